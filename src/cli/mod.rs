@@ -1,0 +1,51 @@
+//! The command line: arguments, wiring and exit status.
+
+mod engine_flags;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::engine_flags::EngineFlags;
+
+/// An engine for Ultimate Tic-Tac-Toe and the classic game.
+///
+/// With no subcommand, it speaks the UGI line protocol on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "ninefold", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// Runs the program. The status is 0, 1 when some work failed, or 2 for a wrong call.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(status) => status,
+        Err(error) if is_closed_stdout(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            writeln!(io::stderr(), "error: {error:#}").ok();
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    match cli.command {
+        None => crate::engine::Engine::new(cli.engine.options)
+            .map(|_| ExitCode::SUCCESS)
+            .map_err(Into::into),
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure. An error with added context came from elsewhere.
+fn is_closed_stdout(error: &anyhow::Error) -> bool {
+    error.chain().count() == 1
+        && error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,219 @@
+//! The engine: options, a position, and searches of it.
+//!
+//! ```
+//! use ninefold::engine::{Engine, Limits, Options};
+//!
+//! let mut options = Options::default();
+//! options.multi_pv = 2;
+//! let mut engine = Engine::new(options)?;
+//! engine.set_position("9/9/9/9/4x4/9/9/9/9 o 1 e5".parse()?);
+//!
+//! let report = engine.search(&Limits::default().nodes(10_000))?;
+//! assert_eq!(report.lines.len(), 2);
+//! assert!(engine.position().moves().contains(&report.best_move().unwrap()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod background;
+mod error;
+mod level;
+mod options;
+mod searchers;
+mod settings;
+
+use std::num::NonZero;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub use self::background::Running;
+pub use self::error::Error;
+pub use self::options::{Level, MctsLeaf, Options, Search};
+use self::searchers::{Learned, Method};
+pub(crate) use self::settings::{SETTINGS, Setting, Values};
+use crate::game::{Game, Move, Position, State};
+use crate::search::{Budget, Job, Memory, policy};
+pub use crate::search::{Control, Limits, Line, Report, Score, Solution, Wdl};
+
+/// The engine. Under depth and node limits, the same calls give the same results on any machine and any threads.
+pub struct Engine {
+    options: Options,
+    position: Position,
+    memory: Memory,
+    pool: Option<ThreadPool>,
+    learned: Learned,
+}
+
+impl Engine {
+    /// An engine at the start position.
+    ///
+    /// # Errors
+    /// If an option is out of range, or the system refuses the memory or the threads.
+    pub fn new(options: Options) -> Result<Self, Error> {
+        options.check()?;
+        let (memory, pool) = (memory(options.hash)?, pool(options.threads)?);
+        Ok(Self {
+            position: start_position(&options),
+            options,
+            memory,
+            pool,
+            learned: Learned::Nothing,
+        })
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Changes the options. Another game sets the start position; an option that alters values clears what was learned.
+    ///
+    /// # Errors
+    /// As [`Engine::new`]. No option changes then.
+    pub fn configure(&mut self, options: Options) -> Result<(), Error> {
+        options.check()?;
+        let memory =
+            (options.hash != self.options.hash).then(|| memory(options.hash)).transpose()?;
+        if options.threads != self.options.threads {
+            self.pool = pool(options.threads)?;
+        }
+        if let Some(memory) = memory {
+            (self.memory, self.learned) = (memory, Learned::Nothing);
+        }
+        self.position = if options.game == self.options.game {
+            self.position.with_tiebreak(options.tiebreak)
+        } else {
+            start_position(&options)
+        };
+        self.adopt(options);
+        Ok(())
+    }
+
+    /// Sets the start position, and forgets all that searches have learned.
+    pub fn new_game(&mut self) {
+        self.position = start_position(&self.options);
+        self.learned = Learned::Nothing;
+    }
+
+    /// The position that a search starts from.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Sets the position. It is played under the engine's tiebreak, and its game becomes the engine's.
+    pub fn set_position(&mut self, position: Position) {
+        self.adopt(Options { game: position.variant(), ..self.options.clone() });
+        self.position = position.with_tiebreak(self.options.tiebreak);
+    }
+
+    /// Searches the position until a limit is reached. Give one: nothing else can end this search.
+    ///
+    /// # Errors
+    /// If the search does not play this game, or a move to search is illegal.
+    pub fn search(&mut self, limits: &Limits) -> Result<Report, Error> {
+        self.search_with(limits, &Control::default(), |_| {})
+    }
+
+    /// As [`Engine::search`], under a control. `on_report` is given each report, the final one last.
+    ///
+    /// # Errors
+    /// As [`Engine::search`].
+    pub fn search_with(
+        &mut self,
+        limits: &Limits,
+        control: &Control,
+        mut on_report: impl FnMut(&Report) + Send,
+    ) -> Result<Report, Error> {
+        let method = Method::choose(&self.options, limits)?;
+        let moves = self.root_moves(limits)?;
+        let capped = match method {
+            Method::LowerLevel(handicap) => &handicap.cap(limits.clone()),
+            _ => limits,
+        };
+        let report = match (self.position.outcome(), *self.position.state()) {
+            (Some(outcome), _) => {
+                let solution = Solution::from_sign(outcome.sign_for(self.position.mover()));
+                Report { solution: limits.solve.then_some(solution), ..Report::default() }
+            }
+            (None, State::Ultimate(root)) => {
+                self.run(root, &moves, (capped, control), &mut on_report, |learned, job| {
+                    learned.search_ultimate(method, job)
+                })
+            }
+            (None, State::Classic(root)) => {
+                self.run(root, &moves, (capped, control), &mut on_report, |learned, job| {
+                    learned.search_classic(method, job)
+                })
+            }
+        };
+        on_report(&report);
+        control.wait_while(|| self.options.is_unlimited(limits, control));
+        Ok(report)
+    }
+
+    fn run<G: Game>(
+        &mut self,
+        root: G,
+        moves: &[Move],
+        (limits, control): (&Limits, &Control),
+        progress: &mut (dyn FnMut(&Report) + Send),
+        search: impl FnOnce(&mut Learned, Job<G>) -> Report,
+    ) -> Report {
+        let budget = &Budget::start(limits, control, &root, self.options.move_overhead);
+        let (lines, seed) = (self.options.multi_pv.min(moves.len()), self.options.seed);
+        let (memory, pool) = (self.memory.bytes(), self.pool.as_ref());
+        search(&mut self.learned, Job { root, moves, lines, seed, budget, memory, pool, progress })
+    }
+
+    fn root_moves(&self, limits: &Limits) -> Result<Vec<Move>, Error> {
+        limits
+            .search_moves
+            .iter()
+            .try_for_each(|&mv| self.position.check(mv))
+            .map_err(Error::SearchMove)?;
+        let mut moves = self.position.moves();
+        moves.retain(|mv| limits.search_moves.is_empty() || limits.search_moves.contains(mv));
+        Ok(moves)
+    }
+
+    fn adopt(&mut self, options: Options) {
+        if !options.same_values_as(&self.options) {
+            self.learned = Learned::Nothing;
+        }
+        self.options = options;
+    }
+}
+
+impl Options {
+    /// Whether a search under these options will hold its answer until a signal comes, as things stand.
+    pub(crate) fn is_unlimited(&self, limits: &Limits, control: &Control) -> bool {
+        let ends =
+            limits.has_bound() || Method::choose(self, limits).map_or(true, Method::ends_by_itself);
+        limits.infinite || !ends || (limits.ponder && control.ponderhit_at().is_none())
+    }
+}
+
+/// The classic policy's move: `None` in a finished game, and in Ultimate.
+pub fn classic_policy(position: &Position) -> Option<Move> {
+    match *position.state() {
+        State::Classic(state) => policy::choose(state),
+        State::Ultimate(_) => None,
+    }
+}
+
+fn start_position(options: &Options) -> Position {
+    Position::start(options.game).with_tiebreak(options.tiebreak)
+}
+
+fn memory(mebibytes: usize) -> Result<Memory, Error> {
+    Memory::new(mebibytes).map_err(|cause| Error::Memory(mebibytes, cause))
+}
+
+fn pool(threads: usize) -> Result<Option<ThreadPool>, Error> {
+    if threads == 1 {
+        return Ok(None);
+    }
+    // Threads far beyond the cores gain nothing, and would keep `stop` waiting for a turn on one.
+    let useful = 2 * std::thread::available_parallelism().map_or(threads, NonZero::get);
+    let pool = ThreadPoolBuilder::new().num_threads(threads.min(useful)).build();
+    pool.map(Some).map_err(|cause| Error::Threads(threads, cause.to_string()))
+}

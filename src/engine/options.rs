@@ -1,0 +1,104 @@
+//! The engine's options, as typed values.
+
+use std::time::Duration;
+
+use crate::game::{Tiebreak, Variant, named};
+
+/// Which search chooses the moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Search {
+    /// The strongest search in Ultimate, and the policy in the classic game.
+    #[default]
+    Auto,
+    /// Iterative-deepening alpha-beta.
+    AlphaBeta,
+    /// Monte Carlo tree search.
+    Mcts,
+    /// The fixed policy of the classic game.
+    Policy,
+}
+named!(Search { Auto => "auto", AlphaBeta => "alphabeta", Mcts => "mcts", Policy => "policy" });
+
+/// How well the engine plays. The lower levels are capped by nodes, so they play alike on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// As well as it can.
+    #[default]
+    Expert,
+    /// A few plies ahead, with small errors of judgement.
+    Normal,
+    /// Like a beginner: it sees its own move, and hardly where that sends the opponent.
+    Easy,
+}
+named!(Level { Expert => "expert", Normal => "normal", Easy => "easy" });
+
+/// What values a new leaf of the MCTS tree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MctsLeaf {
+    /// A random game.
+    #[default]
+    Playout,
+}
+named!(MctsLeaf { Playout => "playout" });
+
+/// Every option of the engine. Start from the default, and change fields or call [`Options::set`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// `Game`: which game is played.
+    pub game: Variant,
+    /// `Tiebreak`: what decides an Ultimate game with no line.
+    pub tiebreak: Tiebreak,
+    /// `Search`: which search chooses the moves.
+    pub search: Search,
+    /// `Level`: how well the engine plays.
+    pub level: Level,
+    /// `Seed`: the source of all randomness.
+    pub seed: u64,
+    /// `Threads`: the most threads that a search uses, from 1 to 1024.
+    pub threads: usize,
+    /// `Hash`: the most memory that the table or the tree takes, in MiB, from 1.
+    pub hash: usize,
+    /// `MultiPV`: how many lines to report, from 1 to 81.
+    pub multi_pv: usize,
+    /// `MoveOverhead`: what comes off a clock for the delays outside the engine, up to a minute.
+    pub move_overhead: Duration,
+    /// `Ponder`: whether the protocol's `bestmove` names the expected reply.
+    pub ponder: bool,
+    /// `MctsLeaf`: what values a new leaf of the MCTS tree.
+    pub mcts_leaf: MctsLeaf,
+    /// `ShowWDL`: whether the protocol's `info` lines carry the chances of each result.
+    pub show_wdl: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            game: Variant::default(),
+            tiebreak: Tiebreak::default(),
+            search: Search::default(),
+            level: Level::default(),
+            seed: 0,
+            threads: 1,
+            hash: 64,
+            multi_pv: 1,
+            move_overhead: Duration::from_millis(10),
+            ponder: false,
+            mcts_leaf: MctsLeaf::default(),
+            show_wdl: false,
+        }
+    }
+}
+
+impl Options {
+    /// Whether what a search learned under these options holds under the others.
+    pub(super) fn same_values_as(&self, other: &Self) -> bool {
+        let values =
+            |options: &Self| (options.game, options.tiebreak, options.level, options.mcts_leaf);
+        // The lower levels' errors come from the seed.
+        values(self) == values(other) && (self.level == Level::Expert || self.seed == other.seed)
+    }
+}

@@ -1,0 +1,87 @@
+//! Which search does a job, and what it keeps from one job to the next.
+
+use super::level::Handicap;
+use super::{Error, Options, Search};
+use crate::eval::{Blind, Evaluator, Handwritten};
+use crate::game::{Classic, Game, Ultimate, Variant};
+use crate::search::alphabeta::AlphaBeta;
+use crate::search::solve::Solver;
+use crate::search::{Job, Limits, Report, policy};
+
+#[derive(Clone, Copy)]
+pub enum Method {
+    AlphaBeta,
+    Mcts,
+    Solve,
+    Policy,
+    LowerLevel(Handicap),
+}
+
+impl Method {
+    pub fn choose(options: &Options, limits: &Limits) -> Result<Self, Error> {
+        match (options.search, options.game, Handicap::of(options.level)) {
+            _ if limits.solve => Ok(Self::Solve),
+            (Search::Policy, Variant::Ultimate, _) => Err(Error::PolicyNeedsClassic),
+            (Search::Policy | Search::Auto, Variant::Classic, _) => Ok(Self::Policy),
+            (.., Some(handicap)) => Ok(Self::LowerLevel(handicap)),
+            (Search::Mcts, ..) => Ok(Self::Mcts),
+            (Search::AlphaBeta | Search::Auto, ..) => Ok(Self::AlphaBeta),
+        }
+    }
+
+    pub fn ends_by_itself(self) -> bool {
+        !matches!(self, Self::AlphaBeta | Self::Mcts)
+    }
+}
+
+/// What the latest search has learned. The searches share one block of memory, so only one can keep anything.
+#[derive(Default)]
+pub enum Learned {
+    #[default]
+    Nothing,
+    AlphaBeta(Box<AlphaBeta>),
+    Solver(Box<Solver>),
+}
+
+/// The state of one kind of search, begun afresh unless that kind ran last.
+macro_rules! resume {
+    ($learned:expr, $kind:ident) => {
+        loop {
+            match $learned {
+                Learned::$kind(searcher) => break searcher,
+                _ => *$learned = Learned::$kind(Box::default()),
+            }
+        }
+    };
+}
+
+impl Learned {
+    pub fn search_ultimate(&mut self, method: Method, job: Job<Ultimate>) -> Report {
+        self.search(method, job, Handwritten)
+    }
+
+    pub fn search_classic(&mut self, method: Method, job: Job<Classic>) -> Report {
+        match method {
+            Method::Policy => policy::search(&job),
+            _ => self.search(method, job, Blind),
+        }
+    }
+
+    fn search<G: Game, E: Evaluator<G>>(
+        &mut self,
+        method: Method,
+        job: Job<G>,
+        mut evaluator: E,
+    ) -> Report {
+        match method {
+            Method::Solve => resume!(self, Solver).search(job),
+            Method::LowerLevel(handicap) => {
+                let mut evaluator = handicap.blur(evaluator, job.seed);
+                resume!(self, AlphaBeta).search(job, &mut evaluator)
+            }
+            Method::AlphaBeta | Method::Mcts | Method::Policy => {
+                resume!(self, AlphaBeta).search(job, &mut evaluator)
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Why a move or a position is refused.
+
+use thiserror::Error;
+
+use super::Move;
+
+/// A user's word for a message: in quotes, on one line and of bounded length.
+pub(crate) fn quoted(word: &str) -> String {
+    const LONGEST: usize = 100;
+    let mut text = String::from("'");
+    for character in word.chars().take(LONGEST) {
+        if character.is_control() || (character.is_whitespace() && character != ' ') {
+            text.extend(character.escape_default());
+        } else {
+            text.push(character);
+        }
+    }
+    if word.chars().nth(LONGEST).is_some() {
+        text.push_str("...");
+    }
+    text + "'"
+}
+
+/// Why a move cannot be read or played.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The text is not a move.
+    #[error("{} is not a move: write a column and a row, such as b2", quoted(.0))]
+    Unreadable(String),
+    /// The text is two digits.
+    #[error(
+        "{} is ambiguous: two digits mean different cells in different programs, so write a column and a row, such as b2",
+        quoted(.0)
+    )]
+    TwoDigits(String),
+    /// The cell is not on the classic board.
+    #[error("illegal move '{0}': the classic board runs from a1 to c3")]
+    OffBoard(Move),
+    /// The game has ended.
+    #[error("illegal move '{0}': the game is over")]
+    GameOver(Move),
+    /// The cell holds a mark.
+    #[error("illegal move '{0}': the cell is taken")]
+    Taken(Move),
+    /// The cell's board is won or full.
+    #[error("illegal move '{0}': its board is closed")]
+    ClosedBoard(Move),
+    /// The mover was sent to another board, whose number is given.
+    #[error("illegal move '{}': the mover is sent to the board from {} to {}", .0, Move::at(*.1, 6), Move::at(*.1, 2))]
+    WrongBoard(Move, usize),
+}
+
+/// Why a position cannot be read. Its message names the cause.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error(transparent)]
+pub struct PositionError(#[from] pub(super) Flaw);
+
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub(super) enum Flaw {
+    #[error("the position is empty")]
+    Empty,
+    #[error("the position lacks {0}")]
+    Missing(&'static str),
+    #[error("unexpected {} after the position", quoted(.0))]
+    Trailing(String),
+    #[error("{} is not {expected}", quoted(.word))]
+    Unexpected { word: String, expected: &'static str },
+    #[error("{} has {found} {parts}, not {expected}", quoted(.text))]
+    Shape { text: String, parts: &'static str, found: usize, expected: &'static str },
+    #[error("both sides hold a line in the board from {} to {}", Move::at(*.0, 6), Move::at(*.0, 2))]
+    TwoLinesInBoard(usize),
+    #[error("both sides hold a line in the big grid")]
+    TwoLinesInGrid,
+    #[error("the last move '{0}' is not a mark of the side that has just moved")]
+    LastMove(Move),
+    #[error("no mark of the opponent sends the mover to board {0}")]
+    NoSender(usize),
+    #[error("play cannot reach this classic position: {0}")]
+    Unreachable(&'static str),
+}
+
+impl Flaw {
+    pub(super) fn unexpected(word: impl Into<String>, expected: &'static str) -> Self {
+        Self::Unexpected { word: word.into(), expected }
+    }
+
+    pub(super) fn shape(
+        text: &str,
+        found: usize,
+        parts: &'static str,
+        expected: &'static str,
+    ) -> Self {
+        Self::Shape { text: text.into(), parts, found, expected }
+    }
+}

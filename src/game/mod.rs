@@ -1,0 +1,37 @@
+//! The rules and notation of Ultimate Tic-Tac-Toe and the classic game.
+//!
+//! ```
+//! use ninefold::game::{Player, Position, Variant};
+//!
+//! let mut position = Position::start(Variant::Ultimate);
+//! position.play("e5".parse()?)?;
+//! assert_eq!(position.mover(), Player::O);
+//! assert_eq!(position.target(), Some(4));
+//! assert_eq!(position.to_string(), "9/9/9/9/4x4/9/9/9/9 o 1 e5");
+//! # Ok::<(), ninefold::game::MoveError>(())
+//! ```
+
+mod classic;
+mod error;
+pub(crate) mod grid;
+mod moves;
+mod notation;
+mod position;
+mod rules;
+mod symmetry;
+mod terms;
+mod ultimate;
+
+pub use error::{MoveError, PositionError};
+pub use moves::Move;
+pub use position::Position;
+pub use terms::{BoardState, Outcome, Player, Tiebreak, Variant};
+
+pub(crate) use classic::Classic;
+pub(crate) use error::quoted;
+pub(crate) use moves::MoveList;
+pub(crate) use position::State;
+pub(crate) use rules::Game;
+pub(crate) use symmetry::Symmetry;
+pub(crate) use terms::{Named, named};
+pub(crate) use ultimate::Ultimate;

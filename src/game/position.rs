@@ -1,0 +1,256 @@
+//! A position of either game, as users see it.
+
+use super::error::Flaw;
+use super::grid::{self, Mask};
+use super::ultimate::Marks;
+use super::{
+    BoardState, Classic, Game, Move, MoveError, Outcome, Player, Symmetry, Tiebreak, Ultimate,
+    Variant,
+};
+
+/// The rules' view of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum State {
+    Ultimate(Ultimate),
+    Classic(Classic),
+}
+
+/// Evaluates an expression on the state of either game.
+macro_rules! on_state {
+    ($position:expr, $state:ident => $expression:expr) => {
+        match &$position.state {
+            State::Ultimate($state) => $expression,
+            State::Classic($state) => $expression,
+        }
+    };
+}
+
+/// A valid position of either game, with the rules that it is played under.
+///
+/// It prints as a FEN. It parses from a FEN or from the notations of ultimattt and uttt.ai, under [`Tiebreak::Draw`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    state: State,
+    last_move: Option<Move>,
+    move_number: u32,
+}
+
+impl Position {
+    /// The empty board, under [`Tiebreak::Draw`].
+    pub fn start(variant: Variant) -> Self {
+        let state = match variant {
+            Variant::Ultimate => State::Ultimate(Ultimate::START),
+            Variant::Classic => State::Classic(Classic::START),
+        };
+        Self { state, last_move: None, move_number: 1 }
+    }
+
+    /// The position with these marks. Its move number follows from O's marks.
+    pub(super) fn set_up(
+        variant: Variant,
+        marks: Marks,
+        mover: Player,
+        last_move: Option<Move>,
+    ) -> Result<Self, Flaw> {
+        let state = match variant {
+            Variant::Ultimate => {
+                State::Ultimate(Ultimate::new(marks, mover, last_move.map(Move::cell))?)
+            }
+            Variant::Classic => State::Classic(Classic::new(marks[Classic::BOARD], mover)?),
+        };
+        let position = Self { state, last_move, move_number: 1 };
+        match last_move {
+            Some(mv) if position.mark(mv) != Some(mover.opponent()) => Err(Flaw::LastMove(mv)),
+            _ => Ok(position.with_move_number(position.mark_count(Player::O) + 1)),
+        }
+    }
+
+    pub(super) fn with_move_number(self, move_number: u32) -> Self {
+        Self { move_number, ..self }
+    }
+
+    /// The same position under another tiebreak. A classic position has none, and stays as it is.
+    #[must_use]
+    pub fn with_tiebreak(self, tiebreak: Tiebreak) -> Self {
+        match self.state {
+            State::Ultimate(state) => {
+                Self { state: State::Ultimate(state.with_tiebreak(tiebreak)), ..self }
+            }
+            State::Classic(_) => self,
+        }
+    }
+
+    /// The game that this is a position of.
+    pub fn variant(&self) -> Variant {
+        match self.state {
+            State::Ultimate(_) => Variant::Ultimate,
+            State::Classic(_) => Variant::Classic,
+        }
+    }
+
+    /// What decides a game with no line.
+    pub fn tiebreak(&self) -> Tiebreak {
+        match self.state {
+            State::Ultimate(state) => state.tiebreak(),
+            State::Classic(_) => Tiebreak::Draw,
+        }
+    }
+
+    /// The side to move; in a finished game, the side that would be next.
+    pub fn mover(&self) -> Player {
+        on_state!(self, state => state.mover())
+    }
+
+    /// How the game ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        on_state!(self, state => state.outcome())
+    }
+
+    /// The legal moves, in their sort order: none in a finished game.
+    pub fn moves(&self) -> Vec<Move> {
+        on_state!(self, state => state.moves().to_vec())
+    }
+
+    /// The move that led here, where it is known.
+    pub fn last_move(&self) -> Option<Move> {
+        self.last_move
+    }
+
+    /// The move number, which starts at 1 and grows after each move of O.
+    pub fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    /// The board that the mover is sent to: `None` on a free move, in a finished game and in the classic game.
+    pub fn target(&self) -> Option<usize> {
+        let State::Ultimate(state) = self.state else { return None };
+        self.last_move.map(Move::cell).filter(|&board| grid::contains(state.playable(), board))
+    }
+
+    /// Whose mark is in a cell.
+    pub fn mark(&self, cell: Move) -> Option<Player> {
+        [Player::X, Player::O]
+            .into_iter()
+            .find(|&player| grid::contains(self.marks(player, cell.board()), cell.cell()))
+    }
+
+    /// The nine small boards in reading order; in the classic game, the cells.
+    pub fn boards(&self) -> [BoardState; 9] {
+        std::array::from_fn(|place| match self.state {
+            State::Ultimate(state) => state.board_state(place),
+            State::Classic(_) => match self.mark(Move::at(Classic::BOARD, place)) {
+                Some(Player::X) => BoardState::X,
+                Some(Player::O) => BoardState::O,
+                None => BoardState::Open,
+            },
+        })
+    }
+
+    /// The three of [`Position::boards`] that won the game, if a line did.
+    pub fn winning_line(&self) -> Option<[usize; 3]> {
+        let winner = self.outcome()?.winner()?;
+        let line = grid::first_line(match self.state {
+            State::Ultimate(state) => state.won(winner),
+            State::Classic(state) => state.marks(winner),
+        })?;
+        let mut places = grid::places(line);
+        Some([places.next()?, places.next()?, places.next()?])
+    }
+
+    /// Whether the mark counts do not fit the side to move, as in a composed puzzle.
+    pub fn is_composed(&self) -> bool {
+        self.mark_count(Player::X)
+            != self.mark_count(Player::O) + u32::from(self.mover() == Player::O)
+    }
+
+    /// Reads a move and checks that it is legal here.
+    ///
+    /// # Errors
+    /// If the text is no move of this game, or the move is illegal.
+    pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        let mv = text.parse()?;
+        if self.variant() == Variant::Classic && !text.ends_with(|last: char| last.is_ascii_digit())
+        {
+            return Err(MoveError::Unreadable(text.into()));
+        }
+        self.check(mv).map(|()| mv)
+    }
+
+    /// Plays a move.
+    ///
+    /// # Errors
+    /// If the move is illegal. The position then stays as it was.
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        self.check(mv)?;
+        self.move_number = self.move_number.saturating_add(u32::from(self.mover() == Player::O));
+        self.last_move = Some(mv);
+        self.state = match self.state {
+            State::Ultimate(state) => State::Ultimate(state.after(mv)),
+            State::Classic(state) => State::Classic(state.after(mv)),
+        };
+        Ok(())
+    }
+
+    /// The number of move sequences of exactly `depth` plies.
+    pub fn perft(&self, depth: u32) -> u64 {
+        self.perft_while(depth, &|| true).unwrap_or_default()
+    }
+
+    /// As [`Position::perft`], but gives up soon after `keep_going` says no.
+    pub(crate) fn perft_while(&self, depth: u32, keep_going: &impl Fn() -> bool) -> Option<u64> {
+        on_state!(self, state => state.perft(depth, keep_going))
+    }
+
+    /// Says why a move is illegal, if it is.
+    pub(crate) fn check(&self, mv: Move) -> Result<(), MoveError> {
+        if on_state!(self, state => state.is_legal(mv)) {
+            return Ok(());
+        }
+        Err(match (self.state, self.target()) {
+            (State::Classic(_), _) if mv.board() != Classic::BOARD => MoveError::OffBoard(mv),
+            _ if self.outcome().is_some() => MoveError::GameOver(mv),
+            _ if self.mark(mv).is_some() => MoveError::Taken(mv),
+            (State::Ultimate(state), Some(target)) if grid::contains(state.open(), mv.board()) => {
+                MoveError::WrongBoard(mv, target)
+            }
+            _ => MoveError::ClosedBoard(mv),
+        })
+    }
+
+    pub(crate) fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// A hash that a position shares with its reflections and rotations.
+    pub(crate) fn symmetric_key(&self) -> u64 {
+        let images = Symmetry::all().filter_map(|symmetry| self.mapped(symmetry).ok());
+        images.map(|image| on_state!(image, state => state.key())).min().unwrap_or_default()
+    }
+
+    fn mapped(&self, symmetry: Symmetry) -> Result<Self, Flaw> {
+        let map = |mv: Move| match self.variant() {
+            Variant::Ultimate => symmetry.cell(mv),
+            Variant::Classic => Move::at(Classic::BOARD, symmetry.place(mv.cell())),
+        };
+        let mut marks = Marks::default();
+        for (cell, player) in
+            Move::all().filter_map(|cell| self.mark(cell).map(|player| (map(cell), player)))
+        {
+            marks[cell.board()][player.index()] |= grid::bit(cell.cell());
+        }
+        Ok(Self::set_up(self.variant(), marks, self.mover(), self.last_move.map(map))?
+            .with_tiebreak(self.tiebreak()))
+    }
+
+    fn marks(&self, player: Player, board: usize) -> Mask {
+        match self.state {
+            State::Ultimate(state) => state.marks(player, board),
+            State::Classic(state) if board == Classic::BOARD => state.marks(player),
+            State::Classic(_) => 0,
+        }
+    }
+
+    fn mark_count(&self, player: Player) -> u32 {
+        (0..9).map(|board| u32::from(grid::count(self.marks(player, board)))).sum()
+    }
+}

@@ -1,0 +1,97 @@
+//! What the searches need from a game.
+
+use super::grid::{self, Mask};
+use super::{Move, MoveList, Outcome, Player};
+
+/// A position of either game, small enough to copy at every move.
+pub(crate) trait Game: Copy + Eq + Send + Sync + 'static {
+    fn mover(&self) -> Player;
+
+    /// The boards that the mover may play in: none once the game is over.
+    fn playable(&self) -> Mask;
+
+    /// The empty cells of a board.
+    fn empty(&self, board: usize) -> Mask;
+
+    /// How the game ended, if it has.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// The position after a move, which must be legal.
+    fn after(&self, mv: Move) -> Self;
+
+    /// A hash of all that bears on the rest of the game.
+    fn key(&self) -> u64;
+
+    /// The most plies that the game can still last.
+    fn plies_left(&self) -> u8;
+
+    /// A move that wins the game at once, if there is one.
+    fn winning_move(&self) -> Option<Move>;
+
+    /// False only if no sequence of moves lets `player` win.
+    fn may_win(&self, player: Player) -> bool;
+
+    #[inline]
+    fn is_over(&self) -> bool {
+        self.playable() == 0
+    }
+
+    #[inline]
+    fn is_legal(&self, mv: Move) -> bool {
+        grid::contains(self.playable(), mv.board())
+            && grid::contains(self.empty(mv.board()), mv.cell())
+    }
+
+    #[inline]
+    fn move_count(&self) -> u8 {
+        match self.playable() {
+            0 => 0,
+            one if one.is_power_of_two() => grid::count(self.empty(one.trailing_zeros() as usize)),
+            _ => self.plies_left(),
+        }
+    }
+
+    /// Visits the legal moves in their sort order.
+    #[inline]
+    fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+        for board in grid::places(self.playable()) {
+            for cell in grid::places(self.empty(board)) {
+                visit(Move::at(board, cell));
+            }
+        }
+    }
+
+    #[inline]
+    fn moves(&self) -> MoveList {
+        let mut moves = MoveList::new();
+        self.for_each_move(|mv| moves.push(mv));
+        moves
+    }
+
+    /// The number of move sequences of exactly `depth` plies, or `None` if `keep_going` said no.
+    fn perft(&self, depth: u32, keep_going: &impl Fn() -> bool) -> Option<u64> {
+        let mut leaves = 0;
+        match depth {
+            0 => leaves = 1,
+            1 => leaves = self.move_count().into(),
+            2 => self.for_each_move(|mv| leaves += u64::from(self.after(mv).move_count())),
+            _ if depth > self.plies_left().into() => {}
+            _ if depth > 3 && !keep_going() => return None,
+            _ => {
+                for mv in self.moves() {
+                    leaves += self.after(mv).perft(depth - 1, keep_going)?;
+                }
+            }
+        }
+        Some(leaves)
+    }
+}
+
+/// The finaliser of `SplitMix64`: a bijection that spreads every input bit, to make hash keys from.
+#[inline]
+pub(super) const fn scramble(number: u64) -> u64 {
+    let mut mixed = number.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ mixed >> 31
+}

@@ -1,0 +1,328 @@
+//! The rules of Ultimate Tic-Tac-Toe.
+
+use std::cmp::Ordering;
+
+use super::error::Flaw;
+use super::grid::{self, FULL, Mask};
+use super::rules::scramble;
+use super::{BoardState, Game, Move, Outcome, Player, Tiebreak};
+
+/// X's and O's marks in each of the nine boards.
+pub(crate) type Marks = [[Mask; 2]; 9];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Ultimate {
+    /// The hash of the boards. A closed board counts by its result alone, as its cells no longer matter.
+    boards_key: u64,
+    marks: Marks,
+    won: [Mask; 2],
+    open: Mask,
+    playable: Mask,
+    /// For each side, the open boards where a line of cells is still free of the other's marks.
+    winnable: [Mask; 2],
+    /// The empty cells of the open boards.
+    vacancies: u8,
+    mover: Player,
+    tiebreak: Tiebreak,
+}
+
+/// A hash key for each board and side: nine for the cells, and one for having won the board.
+static KEYS: [[[u64; 10]; 2]; 9] = {
+    let mut keys = [[[0; 10]; 2]; 9];
+    let mut index = 0;
+    while index < 180 {
+        keys[index / 20][index / 10 % 2][index % 10] = scramble(index as u64);
+        index += 1;
+    }
+    keys
+};
+const WON_KEY: usize = 9;
+
+impl Ultimate {
+    pub const START: Self = Self {
+        boards_key: 0,
+        marks: [[0; 2]; 9],
+        won: [0; 2],
+        open: FULL,
+        playable: FULL,
+        winnable: [FULL; 2],
+        vacancies: 81,
+        mover: Player::X,
+        tiebreak: Tiebreak::Draw,
+    };
+
+    /// The position with these marks, the mover sent to `target` if that board is open.
+    pub(super) fn new(marks: Marks, mover: Player, target: Option<usize>) -> Result<Self, Flaw> {
+        let mut state = Self { marks, mover, ..Self::START };
+        for (board, [x, o]) in marks.into_iter().enumerate() {
+            state.boards_key ^= state.cells_key(board);
+            state.vacancies -= grid::count(x | o);
+            state.note_blocks(board, Player::X);
+            state.note_blocks(board, Player::O);
+            match (grid::has_line(x), grid::has_line(o)) {
+                (true, true) => return Err(Flaw::TwoLinesInBoard(board)),
+                (true, false) => state.close(board, Some(Player::X)),
+                (false, true) => state.close(board, Some(Player::O)),
+                (false, false) if x | o == FULL => state.close(board, None),
+                (false, false) => {}
+            }
+        }
+        state.playable = match state.won.map(grid::has_line) {
+            [true, true] => return Err(Flaw::TwoLinesInGrid),
+            [false, false] => target.map_or(state.open, |board| state.sent_to(board)),
+            _ => 0,
+        };
+        Ok(state)
+    }
+
+    pub fn with_tiebreak(self, tiebreak: Tiebreak) -> Self {
+        Self { tiebreak, ..self }
+    }
+
+    #[inline]
+    pub fn tiebreak(&self) -> Tiebreak {
+        self.tiebreak
+    }
+
+    /// A side's marks in a board.
+    #[inline]
+    pub fn marks(&self, player: Player, board: usize) -> Mask {
+        self.marks[board][player.index()]
+    }
+
+    /// The boards that a side has won.
+    #[inline]
+    pub fn won(&self, player: Player) -> Mask {
+        self.won[player.index()]
+    }
+
+    /// The boards that are neither won nor full.
+    #[inline]
+    pub fn open(&self) -> Mask {
+        self.open
+    }
+
+    /// The open boards where a side still has room for a line.
+    #[inline]
+    pub fn winnable(&self, player: Player) -> Mask {
+        self.winnable[player.index()]
+    }
+
+    /// The empty cells that would win an open board for a side.
+    #[inline]
+    pub fn winning_cells(&self, player: Player, board: usize) -> Mask {
+        grid::completions(self.marks(player, board)) & self.empty(board)
+    }
+
+    /// The boards that a move in this cell of any board leaves to the opponent, if it closes nothing.
+    #[inline]
+    pub fn sent_to(&self, board: usize) -> Mask {
+        if grid::contains(self.open, board) { grid::bit(board) } else { self.open }
+    }
+
+    pub fn board_state(&self, board: usize) -> BoardState {
+        match [self.won[0], self.won[1], self.open].map(|boards| grid::contains(boards, board)) {
+            [true, ..] => BoardState::X,
+            [_, true, _] => BoardState::O,
+            [.., true] => BoardState::Open,
+            _ => BoardState::Dead,
+        }
+    }
+
+    fn cells_key(&self, board: usize) -> u64 {
+        let keys = |side: usize| {
+            grid::places(self.marks[board][side]).map(move |cell| KEYS[board][side][cell])
+        };
+        keys(0).chain(keys(1)).fold(0, |all, key| all ^ key)
+    }
+
+    /// Records it if `player`'s marks leave the opponent no line in a board.
+    #[inline]
+    fn note_blocks(&mut self, board: usize, player: Player) {
+        let blocked = !grid::has_line(!self.marks(player, board));
+        self.winnable[player.opponent().index()] &= !(Mask::from(blocked) << board);
+    }
+
+    #[inline]
+    fn close(&mut self, board: usize, winner: Option<Player>) {
+        self.open &= !grid::bit(board);
+        self.winnable = self.winnable.map(|boards| boards & self.open);
+        self.vacancies -= grid::count(self.empty(board));
+        self.boards_key ^= self.cells_key(board);
+        if let Some(winner) = winner {
+            self.won[winner.index()] |= grid::bit(board);
+            self.boards_key ^= KEYS[board][winner.index()][WON_KEY];
+        } else {
+            self.boards_key ^= KEYS[board][0][WON_KEY] ^ KEYS[board][1][WON_KEY];
+        }
+    }
+
+    /// Under the count rule, a move that closes the last board with the mover ahead.
+    fn winning_move_by_count(&self) -> Option<Move> {
+        let board = self.open.trailing_zeros() as usize;
+        let [own, other] =
+            [self.mover, self.mover.opponent()].map(|player| grid::count(self.won(player)));
+        let cells = match self.winning_cells(self.mover, board) {
+            0 if self.vacancies == 1 && own > other => self.empty(board),
+            cells if own >= other => cells,
+            _ => 0,
+        };
+        grid::places(cells).next().map(|cell| Move::at(board, cell))
+    }
+}
+
+impl Game for Ultimate {
+    #[inline]
+    fn mover(&self) -> Player {
+        self.mover
+    }
+
+    #[inline]
+    fn playable(&self) -> Mask {
+        self.playable
+    }
+
+    #[inline]
+    fn empty(&self, board: usize) -> Mask {
+        let [x, o] = self.marks[board];
+        FULL & !(x | o)
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        if !self.is_over() {
+            return None;
+        }
+        let [x, o] = self.won;
+        let lead = match (grid::has_line(x).cmp(&grid::has_line(o)), self.tiebreak) {
+            (Ordering::Equal, Tiebreak::Count) => grid::count(x).cmp(&grid::count(o)),
+            (by_lines, _) => by_lines,
+        };
+        Some(match lead {
+            Ordering::Greater => Outcome::XWins,
+            Ordering::Less => Outcome::OWins,
+            Ordering::Equal => Outcome::Draw,
+        })
+    }
+
+    // Inlined, a caller that reads one field of the result pays for that field alone.
+    #[expect(clippy::inline_always)]
+    #[inline(always)]
+    fn after(&self, mv: Move) -> Self {
+        debug_assert!(self.is_legal(mv));
+        let (board, cell, mover) = (mv.board(), mv.cell(), self.mover);
+        let marks = self.marks(mover, board) | grid::bit(cell);
+        let mut next = *self;
+        next.marks[board][mover.index()] = marks;
+        next.boards_key ^= KEYS[board][mover.index()][cell];
+        next.vacancies -= 1;
+        next.mover = mover.opponent();
+        if grid::has_line(marks) {
+            next.close(board, Some(mover));
+            if grid::has_line(next.won(mover)) {
+                next.playable = 0;
+                return next;
+            }
+        } else if self.empty(board) == grid::bit(cell) {
+            next.close(board, None);
+        } else {
+            next.note_blocks(board, mover);
+        }
+        next.playable = next.sent_to(cell);
+        next
+    }
+
+    #[inline]
+    fn key(&self) -> u64 {
+        let turn = u64::from(self.playable) << 2 | (self.mover as u64) << 1 | self.tiebreak as u64;
+        self.boards_key ^ scramble(turn << 8 | 0xFF)
+    }
+
+    #[inline]
+    fn plies_left(&self) -> u8 {
+        self.vacancies
+    }
+
+    #[inline]
+    fn winning_move(&self) -> Option<Move> {
+        for board in grid::places(grid::completions(self.won(self.mover)) & self.playable) {
+            if let Some(cell) = grid::places(self.winning_cells(self.mover, board)).next() {
+                return Some(Move::at(board, cell));
+            }
+        }
+        let last_board = self.open & self.open.wrapping_sub(1) == 0 && !self.is_over();
+        if last_board && self.tiebreak == Tiebreak::Count {
+            self.winning_move_by_count()
+        } else {
+            None
+        }
+    }
+
+    #[inline]
+    fn may_win(&self, player: Player) -> bool {
+        let within_reach = self.won(player) | self.winnable(player);
+        grid::has_line(within_reach)
+            || (self.tiebreak == Tiebreak::Count
+                && grid::count(within_reach) > grid::count(self.won(player.opponent())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IndexedRandom;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    /// Every position of some random games, each with its last move and the outcome of its game.
+    fn random_positions() -> Vec<(Ultimate, Move, Outcome)> {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        let mut positions = Vec::new();
+        for tiebreak in [Tiebreak::Draw, Tiebreak::Count].repeat(1000) {
+            let (mut state, mut game) = (Ultimate::START.with_tiebreak(tiebreak), Vec::new());
+            while let Some(&mv) = state.moves().choose(&mut rng) {
+                state = state.after(mv);
+                game.push((state, mv));
+            }
+            positions
+                .extend(game.into_iter().map(|(seen, mv)| (seen, mv, state.outcome().unwrap())));
+        }
+        positions
+    }
+
+    #[test]
+    fn playing_moves_and_setting_up_marks_give_the_same_state() {
+        for (state, last, _) in random_positions() {
+            let built = Ultimate::new(state.marks, state.mover, Some(last.cell())).unwrap();
+            assert_eq!(built.with_tiebreak(state.tiebreak), state);
+        }
+    }
+
+    #[test]
+    fn a_winning_move_is_found_exactly_when_there_is_one() {
+        for (state, ..) in random_positions() {
+            let wins = |&mv: &Move| state.after(mv).outcome() == Some(Outcome::won_by(state.mover));
+            assert_eq!(state.winning_move().is_some(), state.moves().iter().any(wins), "{state:?}");
+            assert!(state.winning_move().iter().all(wins), "{state:?}");
+        }
+    }
+
+    #[test]
+    fn the_winner_could_always_win() {
+        for (state, _, outcome) in random_positions() {
+            assert!(outcome.winner().is_none_or(|winner| state.may_win(winner)), "{state:?}");
+        }
+    }
+
+    #[test]
+    fn the_cells_of_a_closed_board_leave_the_key_alone() {
+        let with_first_board = |cells| {
+            let mut marks = [[0; 2]; 9];
+            marks[0] = cells;
+            Ultimate::new(marks, Player::X, None).unwrap().key()
+        };
+        assert_eq!(with_first_board([0o007, 0o030]), with_first_board([0o421, 0o002]));
+        assert_ne!(with_first_board([0o007, 0o030]), with_first_board([0o030, 0o007]));
+    }
+}

@@ -1,0 +1,15 @@
+//! An engine for Ultimate Tic-Tac-Toe and the classic game.
+//!
+//! [`game`] has the rules and the notation, and [`engine`] the searches. These two modules are the whole public
+//! API, and a program written against them keeps working in later releases.
+
+pub mod engine;
+pub mod game;
+
+mod eval;
+mod lines;
+mod rng;
+mod search;
+
+#[doc(hidden)]
+pub mod cli;

@@ -1,0 +1,155 @@
+//! One iteration at the root: a line at a time, each in an aspiration window.
+
+use super::value::{self, INFINITE, PROVEN};
+use super::worker::{Aborted, Worker};
+use crate::eval::Evaluator;
+use crate::game::{Game, Move};
+use crate::search::Line;
+
+const ASPIRATION_DEPTH: i32 = 4;
+const ASPIRATION_WINDOW: i32 = 25;
+
+#[derive(Clone)]
+struct Candidate {
+    value: i32,
+    pv: Vec<Move>,
+}
+
+/// The root moves, best first, as far as they are known.
+#[derive(Clone)]
+pub struct Root<G> {
+    state: G,
+    candidates: Vec<Candidate>,
+    lines: usize,
+    /// The depth of the last whole iteration.
+    pub depth: i32,
+}
+
+impl<G: Game> Root<G> {
+    /// Ranks the moves by a look at each, so that there is an answer however small the limit.
+    pub fn new<E: Evaluator<G>>(
+        state: G,
+        moves: &[Move],
+        lines: usize,
+        worker: &mut Worker<G, E>,
+    ) -> Self {
+        let mut glance = |mv: Move| {
+            let child = state.after(mv);
+            match (child.outcome(), child.winning_move()) {
+                (Some(outcome), _) => {
+                    Candidate { value: value::of_outcome(outcome, state.mover(), 1), pv: vec![mv] }
+                }
+                (None, Some(reply)) => Candidate { value: -value::win_at(2), pv: vec![mv, reply] },
+                (None, None) => Candidate { value: -worker.estimate(&child), pv: vec![mv] },
+            }
+        };
+        let mut candidates: Vec<_> = moves.iter().map(|&mv| glance(mv)).collect();
+        candidates.sort_by_key(|candidate| -candidate.value);
+        Self { state, candidates, lines, depth: 0 }
+    }
+
+    pub fn best_move(&self) -> Move {
+        self.candidates[0].pv[0]
+    }
+
+    pub fn lines(&self) -> Vec<Line> {
+        let line = |&Candidate { value, ref pv }| match value {
+            0 if self.is_exact() => Line::proven_draw(pv.clone()),
+            _ => Line::new(value::score(value), pv.clone()),
+        };
+        self.candidates[..self.lines].iter().map(line).collect()
+    }
+
+    /// Whether more depth has nothing to add: every line is exact, or ends within the depth searched.
+    pub fn is_settled(&self) -> bool {
+        let ends = |line: &Candidate| {
+            value::plies_to_end(line.value).is_some_and(|plies| plies as i32 <= self.depth)
+        };
+        self.is_exact() || self.candidates[..self.lines].iter().all(ends)
+    }
+
+    fn is_exact(&self) -> bool {
+        self.depth >= self.state.plies_left().into()
+    }
+
+    /// Searches one ply deeper. If that is cut short, a single line keeps what it has gained, and several stay as they were.
+    pub fn deepen<E: Evaluator<G>>(&mut self, worker: &mut Worker<G, E>) -> Result<(), Aborted> {
+        let before = self.candidates[..].to_vec();
+        let result = (0..self.lines).try_for_each(|line| self.search_line(worker, line));
+        match result {
+            Ok(()) => {
+                self.candidates[..self.lines].sort_by_key(|candidate| -candidate.value);
+                self.depth += 1;
+            }
+            // A loss is proven only once every move has been searched.
+            Err(Aborted) if self.lines > 1 || self.candidates[0].value <= -PROVEN => {
+                self.candidates = before;
+            }
+            Err(Aborted) => {}
+        }
+        result
+    }
+
+    /// Finds the best of the moves from `line` on, widening the window until its value lies inside.
+    fn search_line<E: Evaluator<G>>(
+        &mut self,
+        worker: &mut Worker<G, E>,
+        line: usize,
+    ) -> Result<(), Aborted> {
+        let expected = self.candidates[line].value;
+        let mut margin = ASPIRATION_WINDOW;
+        let around = |value: i32, offset: i32| match value + offset {
+            edge if value::is_proven(value) || value::is_proven(edge) => INFINITE * offset.signum(),
+            edge => edge,
+        };
+        let (mut alpha, mut beta) = match self.depth {
+            ..ASPIRATION_DEPTH => (-INFINITE, INFINITE),
+            _ => (around(expected, -margin), around(expected, margin)),
+        };
+        loop {
+            let value = self.search_moves(worker, line, alpha, beta)?;
+            margin *= 2;
+            if value <= alpha {
+                alpha = around(value, -margin);
+            } else if value >= beta {
+                beta = around(value, margin);
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Searches the moves from `line` on, bringing each that raises alpha to the front of them.
+    fn search_moves<E: Evaluator<G>>(
+        &mut self,
+        worker: &mut Worker<G, E>,
+        line: usize,
+        mut alpha: i32,
+        beta: i32,
+    ) -> Result<i32, Aborted> {
+        let candidates = &mut self.candidates[line..];
+        let mut best_value = -INFINITE;
+        for tried in 0..candidates.len() {
+            let mv = candidates[tried].pv[0];
+            let value = worker.search_child::<true>(
+                &self.state.after(mv),
+                tried,
+                self.depth,
+                0,
+                (alpha, beta),
+                0,
+            )?;
+            best_value = best_value.max(value);
+            if value > alpha {
+                alpha = value;
+                worker.extend_pv(0, mv);
+                candidates[tried] = Candidate { value, pv: worker.pv[0].to_vec() };
+                candidates[..=tried].rotate_right(1);
+            }
+            if value >= beta {
+                break;
+            }
+        }
+        Ok(best_value)
+    }
+}

@@ -1,0 +1,135 @@
+//! What a search says.
+
+use std::time::Duration;
+
+use crate::eval;
+use crate::game::{Move, named};
+
+/// The value of a line for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// 400·log10(p / (1 − p)) for an expected score p.
+    Centipawns(i32),
+    /// A proven end within this many of the mover's own moves: negative when the mover loses.
+    Mate(i32),
+}
+
+impl Score {
+    /// A proven end within `plies`.
+    pub(crate) fn mate(wins: bool, plies: u32) -> Self {
+        let moves = plies.div_ceil(2) as i32;
+        Self::Mate(if wins { moves } else { -moves })
+    }
+
+    /// The expected score: 0 for a certain loss, 1 for a certain win.
+    pub fn expected(self) -> f64 {
+        match self {
+            Self::Centipawns(value) => eval::expected_score(value),
+            Self::Mate(moves) => f64::from(moves > 0),
+        }
+    }
+}
+
+/// The mover's chances, in thousandths that add up to 1000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wdl {
+    /// Of winning.
+    pub win: u16,
+    /// Of drawing.
+    pub draw: u16,
+    /// Of losing.
+    pub loss: u16,
+}
+
+impl Wdl {
+    /// The chances that give a score, where `drawishness` is the draws' part of the most that the score leaves room for.
+    pub(crate) fn new(score: Score, drawishness: f64) -> Self {
+        let expected = score.expected();
+        let half_draw = drawishness * expected.min(1.0 - expected);
+        let win = libm::round(1000.0 * (expected - half_draw)) as u16;
+        let loss = (libm::round(1000.0 * (1.0 - expected - half_draw)) as u16).min(1000 - win);
+        Self { win, draw: 1000 - win - loss, loss }
+    }
+}
+
+/// A root move, with what the search expects of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// Its value.
+    pub score: Score,
+    /// Its chances.
+    pub wdl: Wdl,
+    /// The principal variation: the move, then the best play found for both sides.
+    pub pv: Vec<Move>,
+}
+
+impl Line {
+    /// A line that expects no draws, until the engine knows better.
+    pub(crate) fn new(score: Score, pv: Vec<Move>) -> Self {
+        Self { score, wdl: Wdl::new(score, 0.0), pv }
+    }
+
+    pub(crate) fn proven_draw(pv: Vec<Move>) -> Self {
+        Self { score: Score::Centipawns(0), wdl: Wdl { win: 0, draw: 1000, loss: 0 }, pv }
+    }
+}
+
+/// The exact value of a position for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Solution {
+    /// The mover can force a win.
+    Win,
+    /// Neither side can force a win.
+    Draw,
+    /// The opponent can force a win.
+    Loss,
+    /// A limit came first.
+    Unknown,
+}
+named!(Solution { Win => "win", Draw => "draw", Loss => "loss", Unknown => "unknown" });
+
+impl Solution {
+    /// The solution whose value has this sign.
+    pub(crate) fn from_sign(value: i32) -> Self {
+        match value {
+            1.. => Self::Win,
+            0 => Self::Draw,
+            _ => Self::Loss,
+        }
+    }
+}
+
+/// The state of a search, as it goes on or at its end.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The depth in plies.
+    pub depth: u32,
+    /// The deepest ply reached.
+    pub seldepth: u32,
+    /// The nodes searched.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub time: Duration,
+    /// The best lines, best first: none in a finished game.
+    pub lines: Vec<Line>,
+    /// The exact value, in the final report of a solve.
+    pub solution: Option<Solution>,
+}
+
+impl Report {
+    /// The move to play: `None` in a finished game.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.pv.first().copied()
+    }
+
+    /// The reply that the search expects.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.lines.first()?.pv.get(1).copied()
+    }
+
+    pub(crate) fn nodes_per_second(&self) -> u64 {
+        (u128::from(self.nodes) * 1_000_000 / self.time.as_micros().max(1)) as u64
+    }
+}
