@@ -8,6 +8,7 @@ pub mod game;
 
 mod eval;
 mod lines;
+mod protocol;
 mod rng;
 mod search;
 

@@ -1,6 +1,7 @@
 //! The command line: arguments, wiring and exit status.
 
 mod engine_flags;
+mod ugi;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -38,9 +39,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
-        None => crate::engine::Engine::new(cli.engine.options)
-            .map(|_| ExitCode::SUCCESS)
-            .map_err(Into::into),
+        None => ugi::run(cli.engine.options),
     }
 }
 

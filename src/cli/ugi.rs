@@ -1,0 +1,18 @@
+//! `ninefold` with no subcommand.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use crate::engine::{Engine, Options};
+use crate::protocol::ugi;
+
+const HINT: &str = "ninefold reads UGI commands: try 'go movetime 1000', 'help' or 'quit'. For a game, run 'ninefold play'.";
+
+pub fn run(options: Options) -> anyhow::Result<ExitCode> {
+    let engine = Engine::new(options)?;
+    if io::stdin().is_terminal() {
+        writeln!(io::stderr(), "{HINT}").ok();
+    }
+    ugi::serve(engine, io::stdin(), io::stdout())?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,3 @@
+//! The wire formats: text to typed commands, and typed replies to text.
+
+pub mod ugi;
