@@ -7,6 +7,7 @@ pub mod engine;
 pub mod game;
 
 mod eval;
+mod input;
 mod lines;
 mod protocol;
 mod rng;

@@ -1,0 +1,213 @@
+//! From named fields, a JSON object's or a table row's, to a record.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::notation::{self, Stated, Written};
+use super::{Flaw, Record};
+use crate::engine::{Limits, Options, SETTINGS, Setting};
+use crate::game::{Player, Position};
+
+/// Keys as they were written, with their values, in order.
+pub type Fields = Vec<(String, Value)>;
+
+/// The keys that describe a game.
+pub const GAME_KEYS: [&str; 8] = ["id", "position", "fen", "moves", "x", "o", "result", "reason"];
+
+const OTHER_KEYS: [&str; 2] = ["solve", "searchmoves"];
+
+type SetLimit = fn(Limits, u64) -> Limits;
+
+/// The limits that take a number, by their names in the protocol.
+const LIMITS: [(&[&str], SetLimit); 8] = [
+    (&["nodes"], Limits::nodes),
+    (&["depth"], |limits, plies| limits.depth(plies.try_into().unwrap_or(u32::MAX))),
+    (&["movetime"], |limits, ms| limits.movetime(Duration::from_millis(ms))),
+    (&["p1time", "wtime"], |limits, ms| limits.clock(Player::X, Duration::from_millis(ms))),
+    (&["p2time", "btime"], |limits, ms| limits.clock(Player::O, Duration::from_millis(ms))),
+    (&["p1inc", "winc"], |limits, ms| limits.increment(Player::X, Duration::from_millis(ms))),
+    (&["p2inc", "binc"], |limits, ms| limits.increment(Player::O, Duration::from_millis(ms))),
+    (&["movestogo"], |limits, moves| limits.moves_to_go(moves.try_into().unwrap_or(u32::MAX))),
+];
+
+/// A key in lower case and without breaks, so that `MultiPV` and `move_time` are known.
+pub fn plain_key(key: &str) -> String {
+    key.chars()
+        .filter(|&symbol| !symbol.is_whitespace() && !"-_".contains(symbol))
+        .collect::<String>()
+        .to_lowercase()
+}
+
+/// Every key, in its plain form.
+pub fn keys() -> impl Iterator<Item = String> {
+    let limits = LIMITS.iter().flat_map(|(names, _)| names.iter().copied());
+    let options = SETTINGS.iter().map(|setting| setting.name);
+    GAME_KEYS.into_iter().chain(limits).chain(OTHER_KEYS).chain(options).map(plain_key)
+}
+
+pub fn find<'a>(fields: &'a Fields, name: &str) -> Option<&'a Value> {
+    fields
+        .iter()
+        .find(|(key, value)| key.trim().eq_ignore_ascii_case(name) && !value.is_null())
+        .map(|(_, value)| value)
+}
+
+/// A value as the text that a user would type for it. A list is its items.
+pub fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(" "),
+        // Data frames write 1000 as 1000.0.
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        _ => value.to_string(),
+    }
+}
+
+/// The record that a text stands for.
+pub fn record_of_text(text: &str, options: &Options) -> Result<Record, Flaw> {
+    let written = notation::read(text)?;
+    if written.is_empty() {
+        return Err(Flaw::NoPosition);
+    }
+    Draft { written, has_position: true, ..Draft::new(options) }.finish()
+}
+
+/// The record that fields stand for. A null is as good as no field.
+pub fn record(fields: &Fields, options: &Options) -> Result<Record, Flaw> {
+    let mut draft = Draft::new(options);
+    let mut seen = Vec::new();
+    for (key, value) in fields {
+        let name = plain_key(key);
+        if !is_known(&name) {
+            return Err(Flaw::UnknownKey { key: key.clone(), nearest: nearest_key(&name) });
+        }
+        if value.is_null() {
+            continue;
+        }
+        let meaning = if name == "fen" { "position".into() } else { name.clone() };
+        if seen.contains(&meaning) {
+            return Err(Flaw::Twice(meaning));
+        }
+        seen.push(meaning);
+        draft.set(&name, text(value).trim())?;
+    }
+    draft.finish()
+}
+
+fn is_known(name: &str) -> bool {
+    GAME_KEYS.contains(&name)
+        || OTHER_KEYS.contains(&name)
+        || find_limit(name).is_some()
+        || Setting::find(name).is_some()
+}
+
+fn find_limit(name: &str) -> Option<SetLimit> {
+    LIMITS.iter().find(|(names, _)| names.contains(&name)).map(|&(_, set)| set)
+}
+
+fn nearest_key(name: &str) -> Option<String> {
+    let near =
+        keys().filter(|_| name.len() < 32).map(|key| (strsim::osa_distance(name, &key), key));
+    near.filter(|(distance, key)| *distance <= key.len() / 3).min().map(|(_, key)| key)
+}
+
+struct Draft {
+    record: Record,
+    written: Written,
+    /// The text of `moves`, which follow any in `position`.
+    moves: Option<Written>,
+    has_position: bool,
+    names_game: bool,
+}
+
+impl Draft {
+    fn new(options: &Options) -> Self {
+        let record = Record {
+            options: options.clone(),
+            ..Record::new(Position::start(options.game), Vec::new())
+        };
+        Self {
+            record,
+            written: Written::default(),
+            moves: None,
+            has_position: false,
+            names_game: false,
+        }
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), Flaw> {
+        let bad = |expected| Flaw::BadValue { key: key.into(), value: value.into(), expected };
+        let record = &mut self.record;
+        match key {
+            "id" => {}
+            "position" | "fen" => {
+                self.written = notation::read(value)?;
+                self.has_position = !self.written.is_empty();
+            }
+            "moves" => self.moves = Some(notation::read(value)?),
+            "x" => record.names[0] = Some(value.into()),
+            "o" => record.names[1] = Some(value.into()),
+            "result" => record.result = notation::read_result(value).and_then(Stated::outcome),
+            "reason" => record.reason = Some(value.into()),
+            "solve" => {
+                record.limits.solve =
+                    value.to_lowercase().parse().map_err(|_| bad("true or false"))?;
+            }
+            "searchmoves" => {
+                let words = notation::read(value)?.moves;
+                let moves: Result<_, _> = words.iter().map(|word| word.parse()).collect();
+                record.limits.search_moves = moves.map_err(|_| bad("a list of moves"))?;
+            }
+            _ => {
+                if let Some(set) = find_limit(key) {
+                    let number = value.strip_suffix(".0").unwrap_or(value).parse();
+                    let number = number.map_err(|_| bad("a whole number from 0"))?;
+                    record.limits = set(std::mem::take(&mut record.limits), number);
+                } else {
+                    record.options.set(key, value)?;
+                    self.names_game |= key == "game";
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Record, Flaw> {
+        let Self { mut record, mut written, moves, has_position, names_game } = self;
+        match moves {
+            None if !has_position => return Err(Flaw::NoPosition),
+            None => {}
+            Some(more) if !has_position => written = more,
+            Some(Written { position: Some(_), .. }) => return Err(Flaw::Twice("position".into())),
+            Some(more) => {
+                written.moves.extend(more.moves);
+                written.result = more.result.or(written.result);
+            }
+        }
+        let (game, tiebreak) = (record.options.game, record.options.tiebreak);
+        let start = match (written.position, written.first_number) {
+            (Some(position), _) if names_game && position.variant() != game => {
+                return Err(Flaw::WrongGame { game, found: position.variant() });
+            }
+            (Some(position), _) => position,
+            (None, Some(number @ 2..)) => return Err(Flaw::NumberedFrom(number)),
+            (None, _) => Position::start(game),
+        };
+        record.options.game = start.variant();
+        record.result = record.result.or(written.result);
+        record.start = start.with_tiebreak(tiebreak);
+        match written.play(record.start) {
+            Ok(moves) => Ok(Record { moves, ..record }),
+            Err(flaw) => as_history(&written, record).ok_or(flaw),
+        }
+    }
+}
+
+/// The record of a game whose moves lead to its position and do not follow it, as many exports have it.
+fn as_history(written: &Written, record: Record) -> Option<Record> {
+    let end = record.start;
+    let start = Position::start(end.variant()).with_tiebreak(end.tiebreak());
+    let game = Record { start, moves: written.play(start).ok()?, ..record };
+    (game.end().state() == end.state()).then_some(game)
+}
