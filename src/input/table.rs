@@ -65,9 +65,10 @@ impl Header {
         let field = |(column, (key, cell)): (usize, (&Option<String>, &String))| {
             let key = key.as_deref()?;
             let value = match key {
-                _ if column == last && self.ends_with_position() => {
-                    cells[last..].join(&self.delimiter.to_string())
-                }
+                _ if column == last && self.ends_with_position() => cells[last..]
+                    .join(&self.delimiter.to_string())
+                    .trim_end_matches(self.delimiter)
+                    .into(),
                 // A game's number is no option.
                 "game" if Variant::from_name(cell).is_none() => return None,
                 _ => cell.clone(),
