@@ -5,6 +5,7 @@ use super::{Error, Options, Search};
 use crate::eval::{Blind, Evaluator, Handwritten};
 use crate::game::{Classic, Game, Ultimate, Variant};
 use crate::search::alphabeta::AlphaBeta;
+use crate::search::mcts::{Mcts, Playouts};
 use crate::search::solve::Solver;
 use crate::search::{Job, Limits, Report, policy};
 
@@ -40,6 +41,8 @@ pub enum Learned {
     #[default]
     Nothing,
     AlphaBeta(Box<AlphaBeta>),
+    UltimateMcts(Box<Mcts<Ultimate>>),
+    ClassicMcts(Box<Mcts<Classic>>),
     Solver(Box<Solver>),
 }
 
@@ -57,12 +60,22 @@ macro_rules! resume {
 
 impl Learned {
     pub fn search_ultimate(&mut self, method: Method, job: Job<Ultimate>) -> Report {
-        self.search(method, job, Handwritten)
+        match method {
+            Method::Mcts => {
+                let leaves = &mut vec![Playouts; job.threads()];
+                resume!(self, UltimateMcts).search(job, leaves)
+            }
+            _ => self.search(method, job, Handwritten),
+        }
     }
 
     pub fn search_classic(&mut self, method: Method, job: Job<Classic>) -> Report {
         match method {
             Method::Policy => policy::search(&job),
+            Method::Mcts => {
+                let leaves = &mut vec![Playouts; job.threads()];
+                resume!(self, ClassicMcts).search(job, leaves)
+            }
             _ => self.search(method, job, Blind),
         }
     }
@@ -79,9 +92,7 @@ impl Learned {
                 let mut evaluator = handicap.blur(evaluator, job.seed);
                 resume!(self, AlphaBeta).search(job, &mut evaluator)
             }
-            Method::AlphaBeta | Method::Mcts | Method::Policy => {
-                resume!(self, AlphaBeta).search(job, &mut evaluator)
-            }
+            _ => resume!(self, AlphaBeta).search(job, &mut evaluator),
         }
     }
 }

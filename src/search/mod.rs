@@ -4,6 +4,7 @@ pub mod alphabeta;
 mod budget;
 mod control;
 mod limits;
+pub mod mcts;
 mod memory;
 pub mod policy;
 mod report;
@@ -37,4 +38,10 @@ pub struct Job<'a, G> {
     pub pool: Option<&'a ThreadPool>,
     /// Takes the reports before the final one.
     pub progress: &'a mut (dyn FnMut(&Report) + Send),
+}
+
+impl<G> Job<'_, G> {
+    pub fn threads(&self) -> usize {
+        self.pool.map_or(1, ThreadPool::current_num_threads)
+    }
 }

@@ -1,0 +1,50 @@
+//! The seam between the tree and what values its leaves.
+
+use super::tree::Edge;
+use super::value::Value;
+use crate::game::{Game, Move};
+use crate::rng::Stream;
+
+/// A way to value leaves, with the rules of exploring and backing up that suit its kind of error.
+///
+/// Each thread has its own. What one answers must not depend on what it was asked before.
+pub trait Leaf<G: Game>: Send {
+    /// The samples that a leaf gets before its moves join the tree.
+    const SAMPLES: u32;
+    /// Whether [`Leaf::introduce`] values the moves. If so, a simulation ends there.
+    const VALUES_MOVES: bool;
+    /// The most simulations in a round: a few milliseconds of work, as `stop` waits for them.
+    const LARGEST_ROUND: u32;
+
+    /// One random measure of an unfinished position for its mover, within [`Value::SURE`].
+    fn sample(&mut self, state: &G, rng: &mut Stream) -> i32;
+
+    /// Gives a position's moves their priors, and first values to those that are open.
+    fn introduce(&mut self, state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream);
+
+    /// How much a position with these visits explores.
+    fn exploration(visits: f32) -> f32;
+
+    /// What a move's lack of visits adds to its value, for each unit of exploration.
+    fn curiosity(prior: u16, visits: u32) -> f32;
+
+    /// The mover's value of a position that has an open move, within [`Value::SURE`].
+    fn back_up(moves: &Summary) -> i32;
+
+    /// How far an open move can be trusted, on the scale of values. The best is played.
+    fn merit(edge: Edge) -> f32;
+
+    /// What to report of an open move.
+    fn centipawns(edge: Edge) -> i32;
+}
+
+/// A position's moves, taken together.
+pub struct Summary {
+    /// The position's own value, from before it had moves.
+    pub estimate: Value,
+    pub best: Value,
+    /// The visits of the open moves.
+    pub visits: i64,
+    /// The values of the open moves, each times its visits.
+    pub total: i64,
+}

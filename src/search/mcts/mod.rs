@@ -1,0 +1,132 @@
+//! Monte Carlo tree search on one tree, with the same result on any number of threads.
+//!
+//! The search goes in rounds. Each is planned serially, run in parallel on disjoint subtrees, and merged serially.
+//! A round's size follows from the node count, and the clock only decides whether another one starts.
+
+mod leaf;
+mod plan;
+mod playouts;
+mod reuse;
+mod root;
+mod round;
+mod simulation;
+mod supply;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod value;
+
+use self::leaf::Leaf;
+use self::plan::Plan;
+pub use self::playouts::Playouts;
+use self::root::Root;
+use self::round::Round;
+use self::simulation::Simulator;
+use self::supply::Supply;
+use self::tree::{Link, MOST_BLOCKS, Tree};
+use self::value::Value;
+use super::{Budget, Job, Report};
+use crate::game::Game;
+use crate::rng::{self, Purpose};
+
+/// A round adds one simulation for each this many that the search has done.
+const GROWTH: u64 = 24;
+
+/// What MCTS keeps between moves, beside the tree in the job's memory.
+pub struct Mcts<G> {
+    /// The position at the top of the tree, and its moves.
+    top: Option<(G, Link)>,
+    supply: Supply,
+    rounds: u64,
+}
+
+impl<G> Default for Mcts<G> {
+    fn default() -> Self {
+        Self { top: None, supply: Supply::default(), rounds: 0 }
+    }
+}
+
+impl<G: Game> Mcts<G> {
+    /// Searches on as many of the job's threads as there are `leaves`: one at least.
+    pub fn search<L: Leaf<G>>(&mut self, job: Job<G>, leaves: &mut [L]) -> Report {
+        match job.pool {
+            Some(pool) => pool.install(|| self.run(job, leaves)),
+            None => self.run(job, &mut leaves[..1]),
+        }
+    }
+
+    fn run<L: Leaf<G>>(&mut self, job: Job<G>, leaves: &mut [L]) -> Report {
+        let Job { root: state, moves, lines, seed, budget, memory, progress, .. } = job;
+        let tree = Tree::new(memory);
+        let top =
+            self.reuse(tree, &state).unwrap_or_else(|| self.plant(tree, &state, seed, leaves));
+        self.top = Some((state, top));
+        let root = Root::new(tree, top, state, moves, lines);
+        let mut plan = Plan::new(tree);
+        let (mut nodes, mut seldepth) = (0, 0);
+        let mut next_report = Budget::REPORT_INTERVAL / 16;
+        while nodes < budget.max_nodes() && !self.is_done::<L>(tree, &root, budget) {
+            let time = budget.elapsed();
+            if time >= next_report {
+                progress(&report::<G, L>(&root, nodes, seldepth, budget));
+                next_report = time + time.min(Budget::REPORT_INTERVAL);
+            }
+            self.rounds += 1;
+            plan.draw_up::<L>(&root, (nodes / GROWTH).clamp(1, L::LARGEST_ROUND.into()) as u32);
+            let round = Round { tree, seed, number: self.rounds };
+            let deepest =
+                round.run(&mut plan, &mut self.supply, leaves, budget.max_nodes() - nodes);
+            seldepth = seldepth.max(deepest);
+            nodes += u64::from(plan.merge::<L>());
+        }
+        report::<G, L>(&root, nodes, seldepth, budget)
+    }
+
+    /// The moves of `state` in the last search's tree, the rest of which is given back.
+    fn reuse(&mut self, tree: Tree, state: &G) -> Option<Link> {
+        let (last, top) = self.top?;
+        if last == *state {
+            return Some(top);
+        }
+        reuse::detach(tree, top, &last, state).inspect(|_| self.supply.abandon(top))
+    }
+
+    /// Starts a new tree.
+    fn plant<L: Leaf<G>>(&mut self, tree: Tree, state: &G, seed: u64, leaves: &mut [L]) -> Link {
+        *self = Self::default();
+        self.supply.prepare(tree, MOST_BLOCKS);
+        let (rng, blocks) = (rng::stream(seed, Purpose::Mcts, [0, 0]), &self.supply.ready[..]);
+        let mut simulator = Simulator { tree, leaf: &mut leaves[0], rng, blocks, seldepth: 0 };
+        let top = simulator.expand(state, Value::LEVEL);
+        self.supply.ready = simulator.blocks.to_vec();
+        top
+    }
+
+    fn is_done<L: Leaf<G>>(&self, tree: Tree, root: &Root<G>, budget: &Budget) -> bool {
+        let is_deep = || {
+            self.supply.is_spent(tree)
+                || root.lines::<L>()[0].pv.len() >= budget.max_depth() as usize
+        };
+        root.is_settled()
+            || budget.is_out()
+            || (budget.is_past(0) && budget.is_past(patience::<G, L>(root)))
+            || (budget.max_depth() < u32::MAX && is_deep())
+    }
+}
+
+/// The percentage of an ordinary move's time to take: less, the more of the visits the best move has had.
+fn patience<G: Game, L: Leaf<G>>(root: &Root<G>) -> u32 {
+    if root.slots().count() == 1 { 0 } else { 180 - 3 * root.agreement::<L>() as u32 / 2 }
+}
+
+fn report<G: Game, L: Leaf<G>>(
+    root: &Root<G>,
+    nodes: u64,
+    seldepth: u32,
+    budget: &Budget,
+) -> Report {
+    let lines = root.lines::<L>();
+    let depth = lines[0].pv.len() as u32;
+    let (seldepth, time) = (seldepth.max(depth), budget.elapsed());
+    Report { depth, seldepth, nodes, time, lines, solution: None }
+}

@@ -1,0 +1,134 @@
+//! The serial part of a round: sharing its simulations among disjoint subtrees, and merging what they found.
+
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+
+use super::leaf::Leaf;
+use super::root::Root;
+use super::simulation::back_up;
+use super::tree::{Edge, NONE, Slot, Tree};
+use crate::game::{Game, Move};
+
+/// A round is cut into about this many batches, which bounds the threads that it can keep busy.
+const BATCHES: u32 = 48;
+/// A smaller batch is not worth handing to a thread.
+const SMALLEST_BATCH: u32 = 24;
+/// A position hands out its simulations in at least this many steps.
+const STEPS: u32 = 8;
+
+/// Simulations to run in one subtree.
+pub struct Task<'a, G> {
+    slot: Slot<'a>,
+    /// A copy of the subtree's edge, whose block other threads would otherwise share.
+    pub edge: Edge,
+    pub state: G,
+    pub ply: u32,
+    pub wanted: u32,
+    /// Less than `wanted` if the subtree is proven first, or the search's node limit is reached.
+    pub done: u32,
+}
+
+/// A position above the tasks.
+struct Fork<'a, G> {
+    slot: Slot<'a>,
+    state: G,
+    tasks: Range<usize>,
+}
+
+/// A round's work. It follows from the tree and the round's size, and from nothing else.
+pub struct Plan<'a, G> {
+    tree: Tree<'a>,
+    pub tasks: Vec<Task<'a, G>>,
+    /// Each comes after those below it.
+    trunk: Vec<Fork<'a, G>>,
+    /// The simulations that make a batch. No task has more, unless its subtree is a leaf.
+    pub grain: u32,
+}
+
+impl<'a, G: Game> Plan<'a, G> {
+    pub fn new(tree: Tree<'a>) -> Self {
+        Self { tree, tasks: Vec::new(), trunk: Vec::new(), grain: 0 }
+    }
+
+    /// Plans a round of `size` simulations from a root that is not settled.
+    pub fn draw_up<L: Leaf<G>>(&mut self, root: &Root<'a, G>, size: u32) {
+        self.tasks.clear();
+        self.trunk.clear();
+        self.grain = (size / BATCHES).max(SMALLEST_BATCH);
+        self.share::<L>(&root.state, root.slots(), root.ceiling(), size, 1);
+    }
+
+    /// Stores the tasks' results, and backs them up the trunk. Returns the simulations done.
+    pub fn merge<L: Leaf<G>>(&self) -> u32 {
+        let done = |tasks: &[Task<G>]| tasks.iter().map(|task| task.done).sum::<u32>();
+        self.tasks.iter().for_each(|task| task.slot.set(task.edge));
+        for Fork { slot, state, tasks } in &self.trunk {
+            let edge = slot.get();
+            let visits = edge.visits.saturating_add(done(&self.tasks[tasks.clone()]));
+            slot.set(Edge {
+                value: back_up::<G, L>(self.tree, state, edge.replies),
+                visits,
+                ..edge
+            });
+        }
+        done(&self.tasks)
+    }
+
+    /// Shares simulations among a position's moves as selection would, were their values to stay as they are.
+    fn share<L: Leaf<G>>(
+        &mut self,
+        state: &G,
+        slots: impl Iterator<Item = Slot<'a>>,
+        ceiling: i32,
+        size: u32,
+        ply: u32,
+    ) {
+        let mut shares: ArrayVec<_, { Move::COUNT }> = ArrayVec::new();
+        let mut visits = 0.0;
+        slots.for_each(|slot| {
+            visits += slot.visits() as f32;
+            if slot.value().is_open() {
+                shares.push((slot, 0));
+            }
+        });
+        let exploration = L::exploration(visits);
+        let urgency = |&(slot, share): &(Slot, u32)| {
+            let curiosity = L::curiosity(slot.prior(), slot.visits().saturating_add(share));
+            slot.value().size().min(ceiling) as f32 + exploration * curiosity
+        };
+        let mut urgencies: ArrayVec<_, { Move::COUNT }> = shares.iter().map(urgency).collect();
+        let mut left = size;
+        while left > 0 {
+            let best = first_greatest(&urgencies);
+            let (slot, share) = &mut shares[best];
+            // Small steps for a move with few visits, whose urgency falls fast.
+            let step = (slot.visits() / 4 + *share / 4 + 1).min(size.div_ceil(STEPS)).min(left);
+            *share += step;
+            left -= step;
+            urgencies[best] = urgency(&shares[best]);
+        }
+        for &(slot, share) in shares.iter().filter(|(_, share)| *share > 0) {
+            self.assign::<L>(slot, state.after(slot.mv()), share, ply);
+        }
+    }
+
+    fn assign<L: Leaf<G>>(&mut self, slot: Slot<'a>, state: G, wanted: u32, ply: u32) {
+        let edge = slot.get();
+        if wanted <= self.grain || edge.replies == NONE {
+            self.tasks.push(Task { slot, edge, state, ply, wanted, done: 0 });
+        } else {
+            let first = self.tasks.len();
+            self.share::<L>(&state, self.tree.slots(edge.replies), i32::MAX, wanted, ply + 1);
+            self.trunk.push(Fork { slot, state, tasks: first..self.tasks.len() });
+        }
+    }
+}
+
+fn first_greatest(numbers: &[f32]) -> usize {
+    let mut best = (0, f32::MIN);
+    for (index, &number) in numbers.iter().enumerate() {
+        best = std::hint::select_unpredictable(number > best.1, (index, number), best);
+    }
+    best.0
+}

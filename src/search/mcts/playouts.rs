@@ -1,0 +1,64 @@
+//! Leaves valued by random games: UCT, with means backed up.
+
+use rand::Rng;
+
+use super::leaf::{Leaf, Summary};
+use super::tree::Edge;
+use super::value::Value;
+use crate::eval;
+use crate::game::{Move, Playout};
+use crate::rng::Stream;
+
+const SURE: f32 = Value::SURE as f32;
+const EXPLORATION: f32 = 0.9 * SURE;
+/// A move's merit is its mean less this many of the greatest standard errors.
+const CAUTION: f32 = 2.0 * SURE;
+
+#[derive(Clone, Copy)]
+pub struct Playouts;
+
+impl<G: Playout> Leaf<G> for Playouts {
+    const SAMPLES: u32 = 2;
+    const VALUES_MOVES: bool = false;
+    const LARGEST_ROUND: u32 = 4096;
+
+    #[inline]
+    fn sample(&mut self, state: &G, rng: &mut Stream) -> i32 {
+        state.playout(|| rng.next_u32(), |_| {}).sign_for(state.mover()) * Value::SURE
+    }
+
+    /// The priors differ just enough to shuffle the order of first visits.
+    #[inline]
+    fn introduce(&mut self, _state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream) {
+        for (_, edge) in moves {
+            edge.prior = u16::MAX - (rng.next_u32() >> 24) as u16;
+        }
+    }
+
+    #[inline]
+    fn exploration(visits: f32) -> f32 {
+        EXPLORATION / f32::from(u16::MAX) * libm::logf(visits + 2.0).sqrt()
+    }
+
+    #[inline]
+    fn curiosity(prior: u16, visits: u32) -> f32 {
+        f32::from(prior) / (visits as f32 + 0.25).sqrt()
+    }
+
+    #[inline]
+    fn back_up(moves: &Summary) -> i32 {
+        let samples = i64::from(<Self as Leaf<G>>::SAMPLES);
+        let total = moves.total + samples * i64::from(moves.estimate.size());
+        (total as f32 / (moves.visits + samples) as f32) as i32
+    }
+
+    fn merit(edge: Edge) -> f32 {
+        edge.value.size() as f32 - CAUTION / (edge.visits as f32 + 0.25).sqrt()
+    }
+
+    /// Two drawn games are added, so that a few lucky ones do not read as a won position.
+    fn centipawns(edge: Edge) -> i32 {
+        let weight = f64::from(edge.visits) / (f64::from(edge.visits) + 2.0);
+        eval::centipawns(0.5 + 0.5 * weight * f64::from(edge.value.size()) / f64::from(Value::SURE))
+    }
+}

@@ -1,0 +1,113 @@
+//! The root: which of its moves are searched, when nothing is left to find, and what is reported.
+
+use std::cmp::Reverse;
+
+use super::leaf::Leaf;
+use super::tree::{Edge, Link, Slot, Tree};
+use super::value::{Proof, Value};
+use crate::game::{Game, Move};
+use crate::search::{Line, Score};
+
+/// A view of the tree's top. It writes nothing there, so other `searchmoves` can use the same tree.
+pub struct Root<'a, G> {
+    pub state: G,
+    tree: Tree<'a>,
+    slots: Vec<Slot<'a>>,
+    lines: usize,
+}
+
+impl<'a, G: Game> Root<'a, G> {
+    pub fn new(tree: Tree<'a>, top: Link, state: G, moves: &[Move], lines: usize) -> Self {
+        let slots = tree.slots(top).filter(|slot| moves.contains(&slot.mv())).collect();
+        Self { state, tree, slots, lines }
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = Slot<'a>> {
+        self.slots.iter().copied()
+    }
+
+    /// Whether every line asked for is proven, and no open move could do better.
+    pub fn is_settled(&self) -> bool {
+        self.lines_to_find() == 0 || !self.slots().any(|slot| slot.value().is_open())
+    }
+
+    /// The value of the last line asked for. Better moves count as no better, so that all lines get a like effort.
+    pub fn ceiling(&self) -> i32 {
+        let Some(last @ 1..) = self.lines_to_find().checked_sub(1) else { return i32::MAX };
+        let mut values: Vec<_> =
+            self.slots().map(Slot::value).filter(|value| value.is_open()).collect();
+        values.sort_unstable_by_key(|&value| Reverse(value));
+        values.iter().take(last + 1).next_back().map_or(i32::MAX, |value| value.size())
+    }
+
+    /// The part of the visits, in hundredths, that the best move has had.
+    pub fn agreement<L: Leaf<G>>(&self) -> u64 {
+        let all: u64 = self.slots().map(|slot| u64::from(slot.visits())).sum();
+        let best = best::<G, L>(&self.state, self.slots());
+        best.map_or(0, |slot| 100 * u64::from(slot.visits()) / all.max(1))
+    }
+
+    /// The lines asked for, best first.
+    pub fn lines<L: Leaf<G>>(&self) -> Vec<Line> {
+        let mut slots = self.slots.clone();
+        slots.sort_by_cached_key(|slot| Reverse(rank::<G, L>(&self.state, slot.get())));
+        slots.truncate(self.lines);
+        slots.sort_by_key(|slot| match slot.value() {
+            Value::DRAW => Reverse(0),
+            value if value.is_open() => Reverse(self.centipawns::<L>(slot.get())),
+            value => Reverse(value.size()),
+        });
+        slots.into_iter().map(|slot| self.line::<L>(slot)).collect()
+    }
+
+    fn lines_to_find(&self) -> usize {
+        let may_win = self.state.may_win(self.state.mover());
+        let is_final = |slot: &Slot| match slot.value().proof() {
+            Some(Proof::Win(_)) => true,
+            Some(Proof::Draw) => !may_win,
+            Some(Proof::Loss(_)) | None => false,
+        };
+        self.lines.saturating_sub(self.slots().filter(is_final).count())
+    }
+
+    fn centipawns<L: Leaf<G>>(&self, edge: Edge) -> i32 {
+        let most = if self.state.may_win(self.state.mover()) { i32::MAX } else { 0 };
+        L::centipawns(edge).min(most)
+    }
+
+    fn line<L: Leaf<G>>(&self, first: Slot<'a>) -> Line {
+        let (mut state, mut pv) = (self.state, Vec::new());
+        let mut next = Some(first);
+        while let Some(slot) = next {
+            pv.push(slot.mv());
+            state = state.after(slot.mv());
+            next = best::<G, L>(&state, self.tree.slots(slot.replies()));
+        }
+        // A move that allows a win at once is lost without the win being stored.
+        pv.extend(state.winning_move());
+        match first.value().proof() {
+            None => Line::new(Score::Centipawns(self.centipawns::<L>(first.get())), pv),
+            Some(Proof::Win(plies)) => Line::new(Score::mate(true, plies), pv),
+            Some(Proof::Draw) => Line::proven_draw(pv),
+            Some(Proof::Loss(plies)) => Line::new(Score::mate(false, plies), pv),
+        }
+    }
+}
+
+/// The first of the moves that rank highest.
+fn best<'a, G: Game, L: Leaf<G>>(
+    state: &G,
+    slots: impl Iterator<Item = Slot<'a>>,
+) -> Option<Slot<'a>> {
+    slots.min_by_key(|slot| Reverse(rank::<G, L>(state, slot.get())))
+}
+
+/// Wins, then open moves and draws by their merit, then losses. A side that cannot win takes a sure draw.
+fn rank<G: Game, L: Leaf<G>>(state: &G, edge: Edge) -> (i8, i32) {
+    match edge.value.proof() {
+        Some(Proof::Win(_)) => (1, edge.value.size()),
+        None => (0, L::merit(edge) as i32),
+        Some(Proof::Draw) => (i8::from(!state.may_win(state.mover())), 0),
+        Some(Proof::Loss(_)) => (-1, edge.value.size()),
+    }
+}
