@@ -51,6 +51,11 @@ pub(crate) trait Game: Copy + Eq + Send + Sync + 'static {
         }
     }
 
+    /// The replies to all the legal moves, added up.
+    fn reply_count(&self) -> u64 {
+        self.moves().iter().map(|&mv| u64::from(self.after(mv).move_count())).sum()
+    }
+
     /// Visits the legal moves in their sort order.
     #[inline]
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {
@@ -74,9 +79,10 @@ pub(crate) trait Game: Copy + Eq + Send + Sync + 'static {
         match depth {
             0 => leaves = 1,
             1 => leaves = self.move_count().into(),
-            2 => self.for_each_move(|mv| leaves += u64::from(self.after(mv).move_count())),
+            2 => leaves = self.reply_count(),
+            3 => self.for_each_move(|mv| leaves += self.after(mv).reply_count()),
             _ if depth > self.plies_left().into() => {}
-            _ if depth > 3 && !keep_going() => return None,
+            _ if !keep_going() => return None,
             _ => {
                 for mv in self.moves() {
                     leaves += self.after(mv).perft(depth - 1, keep_going)?;

@@ -232,6 +232,27 @@ impl Game for Ultimate {
         next
     }
 
+    /// Only a move that closes its board is played out. Any other leaves the target's cells, less its own.
+    #[inline]
+    fn reply_count(&self) -> u64 {
+        let mut replies = 0;
+        for board in grid::places(self.playable) {
+            let empty = self.empty(board);
+            let closing =
+                if empty.is_power_of_two() { empty } else { self.winning_cells(self.mover, board) };
+            for cell in grid::places(closing) {
+                replies += u64::from(self.after(Move::at(board, cell)).move_count());
+            }
+            let quiet = empty & !closing;
+            for target in grid::places(quiet & self.open) {
+                replies += u64::from(grid::count(self.empty(target)));
+            }
+            replies -= u64::from(grid::contains(quiet, board));
+            replies += u64::from(grid::count(quiet & !self.open)) * u64::from(self.vacancies - 1);
+        }
+        replies
+    }
+
     #[inline]
     fn key(&self) -> u64 {
         let turn = u64::from(self.playable) << 2 | (self.mover as u64) << 1 | self.tiebreak as u64;
@@ -305,6 +326,15 @@ mod tests {
             let wins = |&mv: &Move| state.after(mv).outcome() == Some(Outcome::won_by(state.mover));
             assert_eq!(state.winning_move().is_some(), state.moves().iter().any(wins), "{state:?}");
             assert!(state.winning_move().iter().all(wins), "{state:?}");
+        }
+    }
+
+    #[test]
+    fn replies_are_counted_as_if_each_move_were_played() {
+        for (state, ..) in random_positions() {
+            let replies: usize =
+                state.moves().iter().map(|&mv| state.after(mv).moves().len()).sum();
+            assert_eq!(state.reply_count(), replies as u64, "{state:?}");
         }
     }
 
