@@ -6,6 +6,7 @@
 pub mod engine;
 pub mod game;
 
+mod analysis;
 mod eval;
 mod input;
 mod lines;

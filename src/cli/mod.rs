@@ -1,6 +1,9 @@
 //! The command line: arguments, wiring and exit status.
 
+mod analyze;
+mod batch;
 mod engine_flags;
+mod review;
 mod ugi;
 
 use std::io::{self, Write};
@@ -23,7 +26,12 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Search each position of a file, and answer in the same order
+    Analyze(analyze::Args),
+    /// Go through games move by move: what each move cost, and why
+    Review(review::Args),
+}
 
 /// Runs the program. The status is 0, 1 when some work failed, or 2 for a wrong call.
 pub fn main() -> ExitCode {
@@ -39,6 +47,8 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
+        Some(Command::Analyze(args)) => analyze::run(args),
+        Some(Command::Review(args)) => review::run(args),
         None => ugi::run(cli.engine.options),
     }
 }

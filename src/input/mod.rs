@@ -28,6 +28,8 @@ use crate::game::{Move, Outcome, Position};
 pub struct Entry {
     /// The line that it starts on, from 1.
     pub line: u64,
+    /// A journal's number for the game; in other files, how many entries come before it.
+    pub index: u64,
     /// The user's name for it; in a journal, the game's index.
     pub id: Option<Value>,
     pub record: Result<Record, Flaw>,

@@ -12,7 +12,7 @@ use super::fields::{self, Fields, GAME_KEYS};
 use super::json::{self, Item, Splitter};
 use super::source::{Line, Source};
 use super::table::Header;
-use super::{Entry, Flaw, decode, notation};
+use super::{Entry, Flaw, Record, decode, notation};
 use crate::engine::Options;
 use crate::game::quoted;
 use crate::lines::MAX_LINE;
@@ -29,8 +29,8 @@ pub struct Reader {
     options: Options,
     header: Option<Header>,
     splitter: Option<Splitter>,
-    /// Whether a title or a first header can still come.
-    is_at_top: bool,
+    /// How many entries have been given. A title, and the first header, come before any.
+    entries: u64,
     is_done: bool,
     /// JSON values that are whole but not yet read.
     items: VecDeque<Item>,
@@ -60,7 +60,7 @@ impl Reader {
             options: options.clone(),
             header: None,
             splitter: None,
-            is_at_top: true,
+            entries: 0,
             is_done: false,
             items: VecDeque::new(),
         })
@@ -79,7 +79,7 @@ impl Reader {
                 return Ok(None);
             };
             if entry.is_some() {
-                self.is_at_top = false;
+                self.entries += 1;
                 return Ok(entry);
             }
         }
@@ -99,11 +99,7 @@ impl Reader {
             return Ok(None);
         }
         if line.is_long {
-            return Ok(line.is_first.then_some(Entry {
-                line: number,
-                id: None,
-                record: Err(Flaw::TooLong),
-            }));
+            return Ok(line.is_first.then_some(self.entry(number, Err(Flaw::TooLong))));
         }
         if self.take_header_with_id(&whole) {
             return Ok(None);
@@ -114,11 +110,7 @@ impl Reader {
             None if notation::is_blank(text) => return Ok(None),
             None => match unquote(text) {
                 object if object.starts_with('{') => return self.read_object(&object, number),
-                text => Entry {
-                    line: number,
-                    id: None,
-                    record: fields::record_of_text(&text, &self.options),
-                },
+                text => self.entry(number, fields::record_of_text(&text, &self.options)),
             },
         };
         let is_no_entry = entry.record.is_err()
@@ -129,7 +121,7 @@ impl Reader {
     /// Takes a header at the top, or another one in a table, as joined files have.
     fn take_header(&mut self, text: &str) -> bool {
         let header =
-            (self.is_at_top || self.header.is_some()).then(|| Header::read(text)).flatten();
+            (self.entries == 0 || self.header.is_some()).then(|| Header::read(text)).flatten();
         let found = header.is_some();
         if let Some(header) = header {
             self.header = (!header.is_single()).then_some(header);
@@ -147,7 +139,7 @@ impl Reader {
     /// After an unreadable line at the top: if a header comes before any entry, skips to it.
     fn skip_title(&mut self) -> io::Result<bool> {
         let mut seen = Vec::new();
-        while self.is_at_top && self.header.is_none() && seen.len() < LOOK_AHEAD {
+        while self.entries == 0 && self.header.is_none() && seen.len() < LOOK_AHEAD {
             let Some(line) = self.source.look_ahead()? else { break };
             let text = decode::text(&line.bytes);
             let is_entry = line.is_long
@@ -173,7 +165,10 @@ impl Reader {
                 let fields = header.fields(&cells);
                 let record =
                     header.check(&cells).and_then(|()| fields::record(&fields, &self.options));
-                return Ok(Entry { line, id: fields::find(&fields, "id").cloned(), record });
+                return Ok(Entry {
+                    id: fields::find(&fields, "id").cloned(),
+                    ..self.entry(line, record)
+                });
             }
             let has_room = more.len() < LOOK_AHEAD && row.len() <= MAX_LINE;
             let Some(next) = has_room.then(|| self.source.next_line()).transpose()?.flatten()
@@ -184,7 +179,7 @@ impl Reader {
             more.push(next);
         }
         self.source.put_back(more);
-        Ok(Entry { line, id: None, record: Err(Flaw::OpenQuote) })
+        Ok(self.entry(line, Err(Flaw::OpenQuote)))
     }
 
     /// Gives a line to the JSON value that is open.
@@ -219,7 +214,7 @@ impl Reader {
                 let value = text.and_then(|text| json::parse::<Value>(&text));
                 let record = value
                     .and_then(|value| fields::record_of_text(&fields::text(&value), &self.options));
-                Some(Entry { line, id: None, record })
+                Some(self.entry(line, record))
             }
         };
         if let Some(index) = index {
@@ -234,7 +229,7 @@ impl Reader {
     fn read_object(&mut self, text: &str, line: u64) -> Result<Option<Entry>> {
         let mut fields = match json::object(text) {
             Ok(fields) => fields,
-            Err(flaw) => return Ok(Some(Entry { line, id: None, record: Err(flaw) })),
+            Err(flaw) => return Ok(Some(self.entry(line, Err(flaw)))),
         };
         let has = |key| fields::find(&fields, key).is_some();
         if has("format") && !["position", "fen", "moves"].into_iter().any(has) {
@@ -243,13 +238,18 @@ impl Reader {
                 .map(|()| None)
                 .with_context(|| format!("line {line}"));
         }
-        let index = fields::find(&fields, "game").filter(|game| game.is_u64()).cloned();
+        let index = fields::find(&fields, "game").and_then(Value::as_u64);
         if index.is_some() {
             // A journal's games carry more than is needed here.
             fields.retain(|(key, _)| GAME_KEYS.contains(&fields::plain_key(key).as_str()));
         }
-        let id = fields::find(&fields, "id").cloned().or(index);
-        Ok(Some(Entry { line, id, record: fields::record(&fields, &self.options) }))
+        let id = fields::find(&fields, "id").cloned().or(index.map(Value::from));
+        let record = fields::record(&fields, &self.options);
+        Ok(Some(Entry { line, index: index.unwrap_or(self.entries), id, record }))
+    }
+
+    fn entry(&self, line: u64, record: Result<Record, Flaw>) -> Entry {
+        Entry { line, index: self.entries, id: None, record }
     }
 
     fn take_journal_header(&mut self, fields: &Fields) -> Result<()> {

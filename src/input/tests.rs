@@ -67,7 +67,7 @@ fn a_file_may_be_saved_in_many_ways() {
         format!(r#"["e5", "{FEN}"]"#),
         format!("[\n  {{\n    \"moves\": [\n      \"e5\"\n    ]\n  }},\n  \"{MOVES}\",\n]\n"),
         format!("{{\n  \"moves\": \"e5\"\n}}\n{{\n  \"fen\": \"{FEN}\"\n}}"),
-        format!("[\"e5\"]\n[[\"d6\", \"b8\", \"e6\", \"e8\", \"f6\", \"h8\", \"f2\"]]"),
+        "[\"e5\"]\n[[\"d6\", \"b8\", \"e6\", \"e8\", \"f6\", \"h8\", \"f2\"]]".into(),
         format!("Moves\ne5\n{}", MOVES.replace(' ', ",")),
         format!("id,moves\n#1,e5\n2,{}", MOVES.replace(' ', ",")),
         format!(
@@ -132,7 +132,7 @@ fn a_broken_row_costs_only_itself() {
 #[test]
 fn an_array_on_one_line_may_be_of_any_length() {
     let item = format!("{{\"id\": \"{}\", \"moves\": \"e5\"}}", "é".repeat(500));
-    assert_eq!(read(format!("[{}]", [item.as_str(); 3000].join(","))), [AFTER_E5; 3000]);
+    assert_eq!(read(format!("[{}]", vec![item; 3000].join(","))), vec![AFTER_E5; 3000]);
 }
 
 #[test]

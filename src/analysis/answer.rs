@@ -1,0 +1,108 @@
+//! One position, one fresh search, one answer.
+
+use serde_json::Value;
+
+use super::limits_for;
+use crate::engine::{self, Engine, Limits, Line, Options, Report, Score, Wdl};
+use crate::game::{Outcome, Position};
+use crate::input::{Entry, Flaw, Record};
+
+/// The nodes for a search that was given no limit.
+const DEFAULT_NODES: u64 = 200_000;
+const DEFAULT_SOLVE_NODES: u64 = 20_000_000;
+
+/// Where in the input a position comes from.
+#[derive(Clone)]
+pub struct Origin {
+    pub line: u64,
+    pub id: Option<Value>,
+    /// The moves played from the entry's start, when each position of a game is asked about.
+    pub ply: Option<usize>,
+}
+
+pub struct Question {
+    origin: Origin,
+    task: Result<(Position, Options, Limits), Flaw>,
+}
+
+pub struct Answer {
+    pub origin: Origin,
+    pub finding: Result<Finding, String>,
+}
+
+pub struct Finding {
+    pub position: Position,
+    /// It has at least one line, which in a finished game has no moves.
+    pub report: Report,
+    /// Whether several lines were asked for.
+    pub lists_lines: bool,
+}
+
+/// What an entry asks: about its last position, or about each of them.
+pub fn questions(Entry { line, id, record, .. }: Entry, each_move: bool) -> Vec<Question> {
+    let origin = Origin { line, id, ply: None };
+    let ask = |record: &Record, ply: usize, position| {
+        let mut limits = record.limits.clone();
+        // The moves to search are those of the last position.
+        limits.search_moves.retain(|_| ply == record.moves.len());
+        let origin = Origin { ply: each_move.then_some(ply), ..origin.clone() };
+        Question { origin, task: Ok((position, record.options.clone(), limits)) }
+    };
+    match record {
+        Ok(record) if each_move => record
+            .positions()
+            .enumerate()
+            .map(|(ply, position)| ask(&record, ply, position))
+            .collect(),
+        Ok(record) => vec![ask(&record, record.moves.len(), record.end())],
+        Err(flaw) => vec![Question { origin, task: Err(flaw) }],
+    }
+}
+
+/// An engine that remembers nothing from one question to the next.
+pub struct Analyst {
+    engine: Engine,
+    limits: Limits,
+}
+
+impl Analyst {
+    /// `limits` are for the questions that bring none.
+    pub fn new(options: Options, limits: Limits) -> Result<Self, engine::Error> {
+        Ok(Self { engine: Engine::new(options)?, limits })
+    }
+
+    pub fn answer(&mut self, Question { origin, task }: Question) -> Answer {
+        let finding =
+            task.map_err(|flaw| flaw.to_string()).and_then(|(position, options, limits)| {
+                self.search(position, options, &limits).map_err(|cause| cause.to_string())
+            });
+        Answer { origin, finding }
+    }
+
+    fn search(
+        &mut self,
+        position: Position,
+        options: Options,
+        own: &Limits,
+    ) -> Result<Finding, engine::Error> {
+        let lists_lines = options.multi_pv > 1;
+        if options != *self.engine.options() {
+            self.engine.configure(options)?;
+        }
+        self.engine.new_game();
+        self.engine.set_position(position);
+        let nodes =
+            if own.solve || self.limits.solve { DEFAULT_SOLVE_NODES } else { DEFAULT_NODES };
+        let mut report = self.engine.search(&limits_for(own, &self.limits, nodes))?;
+        report.lines.extend(position.outcome().map(|outcome| final_line(&position, outcome)));
+        Ok(Finding { position, report, lists_lines })
+    }
+}
+
+fn final_line(position: &Position, outcome: Outcome) -> Line {
+    let Some(winner) = outcome.winner() else { return Line::proven_draw(Vec::new()) };
+    let win = if winner == position.mover() { 1000 } else { 0 };
+    let mut line = Line::new(Score::Mate(0), Vec::new());
+    line.wdl = Wdl { win, draw: 0, loss: 1000 - win };
+    line
+}

@@ -1,0 +1,152 @@
+//! Work on several threads, with the results in the order of the input.
+//!
+//! Each thread takes the next task, does it, and delivers whatever results are then due. So no task changes hands,
+//! and a result goes out at once, even while the input is silent.
+
+use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread;
+
+use anyhow::{Context, Result};
+
+/// How many results for each thread may wait behind a slow task. It bounds the memory.
+const BACKLOG: u64 = 256;
+
+/// Takes the results, in order.
+pub trait Sink<R>: Send + 'static {
+    fn take(&mut self, result: R) -> Result<()>;
+}
+
+struct Shared<I, S, R> {
+    /// The tasks, and how many have been taken.
+    input: Mutex<(I, u64)>,
+    output: Mutex<Output<S, R>>,
+    has_room: Condvar,
+    backlog: u64,
+}
+
+struct Output<S, R> {
+    /// `None` once the work has failed or ended.
+    sink: Option<S>,
+    delivered: u64,
+    waiting: BTreeMap<u64, Result<R>>,
+}
+
+/// Runs each worker on a thread, and gives the sink back. The first error in the input's order ends the work.
+///
+/// After an error it returns without waiting for the threads, as one may be reading input that never comes.
+pub fn run<T, R, S, W>(
+    tasks: impl Iterator<Item = Result<T>> + Send + 'static,
+    workers: Vec<W>,
+    sink: S,
+) -> Result<S>
+where
+    R: Send + 'static,
+    S: Sink<R>,
+    W: FnMut(T) -> R + Send + 'static,
+{
+    let shared = Arc::new(Shared {
+        input: Mutex::new((tasks.fuse(), 0)),
+        output: Mutex::new(Output { sink: Some(sink), delivered: 0, waiting: BTreeMap::new() }),
+        has_room: Condvar::new(),
+        backlog: BACKLOG * workers.len() as u64,
+    });
+    let (sender, endings) = mpsc::channel();
+    for worker in workers {
+        let (shared, sender) = (Arc::clone(&shared), sender.clone());
+        let serve =
+            move || sender.send(panic::catch_unwind(AssertUnwindSafe(|| shared.serve(worker))));
+        thread::Builder::new().spawn(serve).context("cannot start a job")?;
+    }
+    drop(sender);
+    let ending = endings
+        .iter()
+        .try_for_each(|ending| ending.unwrap_or_else(|cause| panic::resume_unwind(cause)));
+    let sink = lock(&shared.output).sink.take();
+    shared.has_room.notify_all();
+    ending.and_then(|()| sink.context("the work ended early"))
+}
+
+impl<T, R, I: Iterator<Item = Result<T>>, S: Sink<R>> Shared<I, S, R> {
+    fn serve(&self, mut work: impl FnMut(T) -> R) -> Result<()> {
+        while let Some((place, task)) = self.next_task() {
+            let result = task.map(&mut work);
+            let mut output = lock(&self.output);
+            output.waiting.insert(place, result);
+            let was_full = output.waiting.len() as u64 >= self.backlog;
+            output.deliver().inspect_err(|_| output.sink = None)?;
+            if was_full {
+                self.has_room.notify_all();
+            }
+            let is_full = |output: &mut Output<S, R>| {
+                output.sink.is_some() && output.waiting.len() as u64 >= self.backlog
+            };
+            if self.has_room.wait_while(output, is_full).is_ok_and(|output| output.sink.is_none()) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn next_task(&self) -> Option<(u64, Result<T>)> {
+        let (tasks, taken) = &mut *lock(&self.input);
+        let task = tasks.next()?;
+        *taken += 1;
+        Some((*taken - 1, task))
+    }
+}
+
+impl<R, S: Sink<R>> Output<S, R> {
+    fn deliver(&mut self) -> Result<()> {
+        while let Some(sink) = &mut self.sink
+            && let Some(result) = self.waiting.remove(&self.delivered)
+        {
+            sink.take(result?)?;
+            self.delivered += 1;
+        }
+        Ok(())
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+    use std::time::Duration;
+
+    use super::*;
+
+    impl Sink<u64> for Vec<u64> {
+        fn take(&mut self, result: u64) -> Result<()> {
+            self.push(result);
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_slow_task_keeps_its_place_and_holds_the_reading_back() {
+        static READ: AtomicU64 = AtomicU64::new(0);
+        let tasks = (0..5000).inspect(|_| _ = READ.fetch_add(1, SeqCst)).map(Ok);
+        let work = |task| {
+            if task == 0 {
+                while READ.load(SeqCst) < 3 * BACKLOG {
+                    thread::yield_now();
+                }
+                thread::sleep(Duration::from_millis(50));
+                assert!(READ.load(SeqCst) <= 3 * BACKLOG + 3);
+            }
+            task
+        };
+        assert_eq!(run(tasks, vec![work; 3], Vec::new()).unwrap(), (0..5000).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn an_error_ends_endless_work() {
+        let tasks = (0..).map(|task| if task == 9 { anyhow::bail!("torn") } else { Ok(task) });
+        assert_eq!(run(tasks, vec![|task| task; 2], Vec::new()).unwrap_err().to_string(), "torn");
+    }
+}

@@ -1,0 +1,52 @@
+//! Users' words, made safe for where they are shown.
+
+use serde_json::Value;
+
+use crate::game::Move;
+
+/// An id as its owner wrote it.
+pub fn id_text(id: &Value) -> String {
+    id.as_str().map_or_else(|| id.to_string(), String::from)
+}
+
+pub fn joined(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// Text for a terminal: on one line, and with no control codes.
+pub fn printable(text: &str) -> String {
+    let escape = |symbol: char| {
+        if symbol.is_control() { symbol.escape_default().to_string() } else { symbol.to_string() }
+    };
+    text.chars().map(escape).collect()
+}
+
+/// Text for a spreadsheet, behind an apostrophe if it would be run as a formula, or changed into a number or a date.
+pub fn cell(text: &str) -> String {
+    let is_formula =
+        text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    let is_numeric = text.contains(|symbol: char| symbol.is_ascii_digit())
+        && !text.starts_with(['e', 'E'])
+        && text.chars().all(|symbol| symbol.is_ascii_digit() || " .,:/-+%$()eE".contains(symbol));
+    // Past eleven digits, a spreadsheet shows a number with an exponent.
+    let survives =
+        text.len() <= 11 && text.parse::<u64>().is_ok_and(|number| number.to_string() == text);
+    if is_formula || (is_numeric && !survives) { format!("'{text}") } else { text.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_text_that_a_spreadsheet_would_change_is_marked() {
+        for text in
+            ["=1+1", " @SUM(A1)", "-x", "+1", "\tx", "007", "1e5", "3-4", "1.10", "123456789012"]
+        {
+            assert_eq!(cell(text), format!("'{text}"));
+        }
+        for text in ["", "0", "42", "e5", "1a", "a=b", "puzzle 7"] {
+            assert_eq!(cell(text), text);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! `ninefold analyze`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use super::batch::{self, BatchFlags, Printer};
+use super::engine_flags::EngineFlags;
+use crate::analysis::ordered::{self, Sink};
+use crate::analysis::{Analyst, Answer, Format, Question, questions};
+use crate::engine::{Limits, Options};
+use crate::input::Reader;
+
+/// More could fill the pipe of a script that never reads stderr, and stall the work.
+const MOST_WARNINGS: u64 = 10;
+
+#[derive(clap::Args)]
+#[command(after_help = "With no limit, a search takes 200,000 nodes, and a solve 20,000,000.")]
+pub struct Args {
+    /// Positions or move lists, one on each line; or JSON, CSV, TSV or a match journal
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    batch: BatchFlags,
+    /// Find each position's exact value
+    #[arg(long)]
+    solve: bool,
+    /// Answer for every position of a game, not only its last
+    #[arg(long)]
+    each_move: bool,
+    /// How the answers are written
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Jsonl)]
+    format: Format,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let Args { file, batch, solve, each_move, format, engine: EngineFlags { options, .. } } = args;
+    let limits = Limits { solve, ..batch.limits() };
+    let worker = |_| {
+        let mut analyst = Analyst::new(options.clone(), limits.clone())?;
+        Ok(move |question| {
+            let answer = analyst.answer(question);
+            (format.render(&answer), answer)
+        })
+    };
+    let workers = (0..batch.jobs).map(worker).collect::<Result<_>>()?;
+    let tasks = read(&file, &options, each_move)?;
+    let path = file.clone();
+    let bar = batch::progress(&file, "positions", move || {
+        Some(read(&path, &options, each_move).ok()?.count())
+    });
+    let printer = Printer::new(bar);
+    printer.print(io::stdout(), &format.heading())?;
+    let output = ordered::run(
+        tasks,
+        workers,
+        Output { printer, failures: 0, first_failure: None, warnings: 0 },
+    )?;
+    match (output.failures, output.first_failure) {
+        (_, None) => Ok(ExitCode::SUCCESS),
+        (1, Some(first)) => bail!("{first}"),
+        (failures, Some(first)) => bail!("{first} (and {} more)", failures - 1),
+    }
+}
+
+fn read(
+    file: &Path,
+    options: &Options,
+    each_move: bool,
+) -> Result<impl Iterator<Item = Result<Question>> + use<>> {
+    Ok(Reader::open(file, options)?.flat_map(move |entry| match entry {
+        Ok(entry) => questions(entry, each_move).into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    }))
+}
+
+struct Output {
+    printer: Printer,
+    failures: u64,
+    first_failure: Option<String>,
+    warnings: u64,
+}
+
+impl Sink<(String, Answer)> for Output {
+    fn take(&mut self, (text, Answer { origin, finding }): (String, Answer)) -> Result<()> {
+        let line = origin.line;
+        match finding {
+            Ok(finding)
+                if finding.position.is_composed()
+                    && self.warnings < MOST_WARNINGS
+                    && origin.ply.is_none_or(|ply| ply == 0) =>
+            {
+                self.warnings += 1;
+                let rest = if self.warnings == MOST_WARNINGS {
+                    " (no more such warnings follow)"
+                } else {
+                    ""
+                };
+                self.printer.say(&format!(
+                    "warning: line {line}: the mark counts do not fit the side to move{rest}"
+                ));
+            }
+            Ok(_) => {}
+            Err(cause) => {
+                self.failures += 1;
+                self.first_failure.get_or_insert_with(|| format!("line {line}: {cause}"));
+            }
+        }
+        self.printer.bar.inc(1);
+        Ok(self.printer.print(io::stdout(), &text)?)
+    }
+}

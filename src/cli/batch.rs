@@ -1,0 +1,100 @@
+//! What `analyze` and `review` share: limits, jobs and a progress bar.
+
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZero;
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::engine::Limits;
+
+const MOST_JOBS: usize = 1024;
+
+#[derive(Args)]
+pub struct BatchFlags {
+    /// End each search after this many nodes
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// End each search at this depth in plies
+    #[arg(long, value_name = "D")]
+    depth: Option<u32>,
+    /// End each search after this many milliseconds; the answers then vary from run to run
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u64>,
+    /// How many searches run at once, each with its own Hash: a number, or 'auto' for one on each core
+    #[arg(long, short, value_name = "J", default_value = "1", value_parser = jobs)]
+    pub jobs: usize,
+}
+
+fn jobs(text: &str) -> Result<usize, String> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(thread::available_parallelism().map_or(1, NonZero::get));
+    }
+    let jobs = text.parse().ok().filter(|jobs| (1..=MOST_JOBS).contains(jobs));
+    jobs.ok_or_else(|| format!("it takes a whole number from 1 to {MOST_JOBS}, or 'auto'"))
+}
+
+impl BatchFlags {
+    pub fn limits(&self) -> Limits {
+        let movetime = self.movetime.map(Duration::from_millis);
+        Limits { nodes: self.nodes, depth: self.depth, movetime, ..Limits::default() }
+    }
+}
+
+/// A bar on a terminal's stderr. `count` gives its length, and runs beside the work if the file can be read twice.
+pub fn progress(
+    file: &Path,
+    unit: &str,
+    count: impl FnOnce() -> Option<usize> + Send + 'static,
+) -> ProgressBar {
+    let is_stdin = file == Path::new("-");
+    if is_stdin && io::stdin().is_terminal() {
+        writeln!(io::stderr(), "Type {unit}, one on each line. Ctrl-D ends the input.").ok();
+        return ProgressBar::hidden();
+    }
+    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+    if bar.is_hidden() {
+        return bar;
+    }
+    let style =
+        |template: String| ProgressStyle::with_template(&template).expect("the template is valid");
+    bar.set_style(style(format!("{{spinner}} {{human_pos}} {unit} in {{elapsed}}")));
+    bar.enable_steady_tick(Duration::from_millis(100));
+    if !is_stdin && file.is_file() {
+        let (bar, style) = (
+            bar.downgrade(),
+            style(format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left")),
+        );
+        thread::spawn(move || {
+            if let (Some(total), Some(bar)) = (count(), bar.upgrade()) {
+                bar.set_length(total as u64);
+                bar.set_style(style);
+            }
+        });
+    }
+    bar
+}
+
+/// Writes to stdout at once, without tearing the bar.
+pub struct Printer {
+    pub bar: ProgressBar,
+    shares_screen: bool,
+}
+
+impl Printer {
+    pub fn new(bar: ProgressBar) -> Self {
+        Self { shares_screen: !bar.is_hidden() && io::stdout().is_terminal(), bar }
+    }
+
+    pub fn print(&self, mut out: impl Write, text: &str) -> io::Result<()> {
+        let mut write = || out.write_all(text.as_bytes()).and_then(|()| out.flush());
+        if self.shares_screen { self.bar.suspend(write) } else { write() }
+    }
+
+    pub fn say(&self, message: &str) {
+        self.bar.suspend(|| writeln!(io::stderr(), "{message}").ok());
+    }
+}
