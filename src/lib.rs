@@ -13,6 +13,8 @@ mod lines;
 mod protocol;
 mod rng;
 mod search;
+mod stats;
+mod tournament;
 
 #[doc(hidden)]
 pub mod cli;

@@ -2,7 +2,10 @@
 
 mod analyze;
 mod batch;
+mod codingame;
 mod engine_flags;
+mod r#match;
+mod report;
 mod review;
 mod ugi;
 
@@ -31,6 +34,12 @@ enum Command {
     Analyze(analyze::Args),
     /// Go through games move by move: what each move cost, and why
     Review(review::Args),
+    /// Play as a CodinGame bot, on stdin and stdout
+    Codingame(codingame::Args),
+    /// Referee games between engines, and measure the difference in strength
+    Match(r#match::Args),
+    /// Print the standings from the journals of a match
+    Report(report::Args),
 }
 
 /// Runs the program. The status is 0, 1 when some work failed, or 2 for a wrong call.
@@ -50,6 +59,9 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Analyze(args)) => analyze::run(args),
         Some(Command::Review(args)) => review::run(args),
         None => ugi::run(cli.engine.options),
+        Some(Command::Codingame(args)) => codingame::run(args),
+        Some(Command::Match(args)) => r#match::run(args),
+        Some(Command::Report(args)) => report::run(&args),
     }
 }
 

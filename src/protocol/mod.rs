@@ -1,3 +1,4 @@
 //! The wire formats: text to typed commands, and typed replies to text.
 
+pub mod codingame;
 pub mod ugi;

@@ -1,0 +1,196 @@
+//! Matches between engine processes: the referee, the journal and the standings.
+
+mod header;
+mod journal;
+mod ledger;
+mod limit;
+mod log;
+mod openings;
+mod player;
+mod process;
+mod program;
+mod progress;
+mod record;
+mod referee;
+mod report;
+mod schedule;
+mod spec;
+mod standings;
+mod summary;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+pub use self::header::Settings;
+use self::header::{Entrant, FORMAT, Header};
+use self::journal::Writer;
+use self::ledger::Ledger;
+pub use self::limit::{Limit, milliseconds};
+use self::log::Log;
+use self::openings::Openings;
+use self::player::Player;
+use self::process::{Halt, Shared};
+use self::program::Program;
+pub use self::progress::say;
+pub use self::report::report;
+pub use self::schedule::Shard;
+pub use self::spec::{Protocol, Spec};
+use self::standings::Standings;
+pub use self::summary::Summary;
+use crate::game::{Tiebreak, Variant, quoted};
+
+pub struct Match {
+    pub engines: Vec<Spec>,
+    pub settings: Settings,
+    pub openings: Option<PathBuf>,
+    pub concurrency: usize,
+    pub out: Option<PathBuf>,
+    pub log: Option<PathBuf>,
+}
+
+impl Match {
+    /// Plays until the match is over or `stop` is set. Gives the result, and whether the match is over.
+    pub fn run(&self, stop: &AtomicBool) -> Result<(Summary, bool)> {
+        let settings = &self.settings;
+        let (openings, book) = match &self.openings {
+            Some(path) => Openings::from_file(path, settings)
+                .map(|(openings, book)| (openings, Some(book)))?,
+            None => (Openings::from_seed(settings), None),
+        };
+        let mut programs = Vec::new();
+        for spec in &self.engines {
+            programs.push(
+                Program::locate(spec.clone(), &programs).with_context(|| cannot_start(spec))?,
+            );
+        }
+        let log = self.log.as_deref().map(|path| self.open_log(path)).transpose()?;
+        let shared = Shared { log: log.as_ref(), stop };
+        let new_players =
+            || programs.iter().map(|program| Player::new(program, settings, shared)).collect();
+
+        let mut players: Vec<Player> = new_players();
+        let engines = players
+            .iter_mut()
+            .zip(&programs)
+            .map(|(player, program)| audition(player, program, settings));
+        let header = Header {
+            format: FORMAT,
+            settings: *settings,
+            openings: book,
+            engines: engines.collect::<Result<_>>()?,
+        };
+        header.check()?;
+        let mut standings = Standings::new(&header);
+        let journal = self
+            .out
+            .as_deref()
+            .map(|path| Writer::open(path, &header, &mut standings))
+            .transpose()?;
+
+        let ledger = Mutex::new(Ledger::new(&header, openings, standings, journal));
+        let tables = [players].into_iter().chain((1..self.concurrency).map(|_| new_players()));
+        let played = play_all(tables, &header, &ledger, stop);
+        let mut ledger = ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+        ledger.progress.finish();
+        played?;
+        ledger.journal.as_mut().map(Writer::sync).transpose()?;
+        Ok((Summary::new(&header, &ledger.standings), ledger.is_complete()))
+    }
+
+    fn open_log(&self, path: &Path) -> Result<Log> {
+        let log = Log::open(path)?;
+        let real = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
+        for (flag, other) in [("--out", &self.out), ("--openings", &self.openings)] {
+            let other = other.as_deref().and_then(real);
+            ensure!(
+                other.is_none() || other != real(path),
+                "--log and {flag} are the same file, {}",
+                path.display()
+            );
+        }
+        Ok(log)
+    }
+}
+
+fn cannot_start(spec: &Spec) -> String {
+    format!("engine {} cannot start", quoted(&spec.name))
+}
+
+fn audition(player: &mut Player, program: &Program, settings: &Settings) -> Result<Entrant> {
+    let id = player.audition().map_err(|halt| match halt {
+        Halt::Forfeit(_, detail) => match player.eject().as_str() {
+            "" => anyhow!("it {detail}"),
+            stderr => anyhow!("it {detail}; its stderr ends:\n{stderr}"),
+        },
+        Halt::Stopped => anyhow!("interrupted"),
+        Halt::Failed(error) => error,
+    });
+    let id = id.with_context(|| cannot_start(&program.spec))?;
+    player.end_game();
+    let name = quoted(&program.spec.name);
+    let is_foreign_bot = program.spec.protocol == Protocol::CodinGame && program.spec.cmd.is_some();
+    match (settings.game, settings.tiebreak) {
+        (Variant::Ultimate, Tiebreak::Count) if player.cannot_be_told_tiebreak() => {
+            say(&format!(
+                "warning: {name} has no option Tiebreak, so it is not told of the count rule"
+            ));
+        }
+        (Variant::Ultimate, Tiebreak::Draw) if is_foreign_bot => {
+            say(&format!(
+                "warning: {name} is a CodinGame bot, and CodinGame's rule is --tiebreak count"
+            ));
+        }
+        _ => {}
+    }
+    Ok(program.entrant(id))
+}
+
+/// Gives each table, a player for every engine, a thread that plays games until none is left.
+fn play_all<'a>(
+    tables: impl Iterator<Item = Vec<Player<'a>>>,
+    header: &Header,
+    ledger: &Mutex<Ledger>,
+    stop: &AtomicBool,
+) -> Result<()> {
+    let halt = |_: &anyhow::Error| stop.store(true, Ordering::Relaxed);
+    thread::scope(|scope| {
+        let spawn = |players| {
+            let work = move || play_games(players, header, ledger, stop).inspect_err(halt);
+            thread::Builder::new()
+                .spawn_scoped(scope, work)
+                .context("cannot start a thread")
+                .inspect_err(halt)
+        };
+        let threads: Vec<_> = tables.map(spawn).collect::<Result<_>>()?;
+        threads.into_iter().try_for_each(|thread| {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    })
+}
+
+fn play_games(
+    mut players: Vec<Player>,
+    header: &Header,
+    ledger: &Mutex<Ledger>,
+    stop: &AtomicBool,
+) -> Result<()> {
+    let lock = || ledger.lock().unwrap_or_else(PoisonError::into_inner);
+    while !stop.load(Ordering::Relaxed) {
+        let Some(fixture) = lock().next_fixture() else { break };
+        match referee::play(header, &mut players, &fixture) {
+            Ok(record) => {
+                let mut ledger = lock();
+                ledger.record(record)?;
+                stop.fetch_or(ledger.is_decided(), Ordering::Relaxed);
+            }
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::Stopped | Halt::Forfeit(..)) => break,
+        }
+    }
+    players.into_iter().for_each(Player::dismiss);
+    Ok(())
+}

@@ -1,0 +1,228 @@
+//! An engine's process, which can stall neither a read nor a write, and does not outlive this value.
+
+#[cfg(any(test, not(unix)))]
+mod portable;
+#[cfg(unix)]
+mod unix;
+
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+
+#[cfg(not(unix))]
+use self::portable::Child;
+#[cfg(unix)]
+use self::unix::Child;
+use super::log::Log;
+use super::program::Program;
+use super::record::Reason;
+use crate::lines::MAX_LINE;
+
+/// The most that an engine may write before it answers.
+const MAX_OUTPUT: usize = 16 << 20;
+/// How much of the end of stderr is kept.
+const STDERR_TAIL: usize = 2000;
+/// How much of stderr reaches the log for each request.
+const STDERR_LOGGED: usize = 1 << 16;
+/// The longest wait between looks at the stop flag and at whether the process lives.
+const SLICE: Duration = Duration::from_millis(50);
+
+/// What every process of a match shares.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
+    pub log: Option<&'a Log>,
+    pub stop: &'a AtomicBool,
+}
+
+/// Why an exchange with an engine gave no answer.
+#[derive(Debug)]
+pub enum Halt {
+    /// The engine's fault, with what it did.
+    Forfeit(Reason, String),
+    /// The match is ending, and the game does not count.
+    Stopped,
+    /// The match cannot go on.
+    Failed(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Halt {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// What a child has written.
+#[derive(Default)]
+struct Output {
+    stdout: Vec<u8>,
+    stderr: Vec<u8>,
+    stdout_closed: bool,
+}
+
+pub struct Process<'a> {
+    child: Child,
+    shared: Shared<'a>,
+    name: &'a str,
+    /// Who this is in the log.
+    label: String,
+    output: Output,
+    /// How much of `output.stdout` has been handed out.
+    consumed: usize,
+    asked: Instant,
+    /// Bytes of stdout and of stderr since the last request.
+    written: [usize; 2],
+}
+
+impl<'a> Process<'a> {
+    pub fn spawn(program: &'a Program, args: &[String], shared: Shared<'a>) -> Result<Self, Halt> {
+        program.check_unchanged()?;
+        let mut command = Command::new(&program.path);
+        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let child = Child::spawn(&mut command)
+            .with_context(|| format!("cannot run {}", program.path.display()))?;
+        Ok(Self {
+            child,
+            shared,
+            name: &program.spec.name,
+            label: format!("- {}", program.spec.name),
+            output: Output::default(),
+            consumed: 0,
+            asked: Instant::now(),
+            written: [0; 2],
+        })
+    }
+
+    /// Marks what follows in the log, and in [`Process::stderr_tail`], as this game's.
+    pub fn begin_game(&mut self, game: u64) {
+        self.label = format!("{game} {}", self.name);
+        self.output.stderr.clear();
+    }
+
+    /// Sends whole lines, and starts timing the answer.
+    pub fn ask(&mut self, lines: &str) -> Result<(), Halt> {
+        self.log('<', lines)?;
+        (self.asked, self.written) = (Instant::now(), [0; 2]);
+        self.child.send(lines.as_bytes());
+        Ok(())
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.asked.elapsed()
+    }
+
+    /// The next line, if it comes within `allowed` of the request. `awaited` names the answer for messages.
+    pub fn line(&mut self, allowed: Duration, awaited: &str) -> Result<String, Halt> {
+        let mut is_late = false;
+        loop {
+            if let Some(line) = self.take_line() {
+                self.log('>', &line)?;
+                return Ok(line);
+            }
+            let flood = if self.output.stdout.len() > MAX_LINE {
+                Some(format!("a line of more than {} MiB", MAX_LINE >> 20))
+            } else {
+                (self.written[0] > MAX_OUTPUT)
+                    .then(|| format!("more than {} MiB", MAX_OUTPUT >> 20))
+            };
+            if let Some(flood) = flood {
+                return Err(Halt::Forfeit(
+                    Reason::Time,
+                    format!("flooded its output: {flood} and no {awaited}"),
+                ));
+            } else if self.is_stopped() {
+                return Err(Halt::Stopped);
+            } else if self.output.stdout_closed {
+                return Err(self.crash(awaited));
+            } else if is_late {
+                let detail = format!("gave no {awaited} within {} ms", allowed.as_millis());
+                return Err(Halt::Forfeit(Reason::Time, detail));
+            }
+            let left = allowed.saturating_sub(self.elapsed());
+            is_late = left.is_zero();
+            // A process that the engine started may hold the pipe open after the engine has gone.
+            if !self.receive(left.min(SLICE))? && self.child.status().is_some() {
+                self.output.stdout_closed |= !self.receive(Duration::ZERO)?;
+            }
+        }
+    }
+
+    /// The end of what the engine has written to stderr.
+    pub fn stderr_tail(&mut self) -> String {
+        // The last words may be behind a pipe's worth of others.
+        for _ in 0..16 {
+            self.receive(Duration::ZERO).ok();
+        }
+        let stderr = &self.output.stderr;
+        String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(STDERR_TAIL)..]).trim().into()
+    }
+
+    /// Closes the engine's input, and gives it a moment to end by itself.
+    pub fn dismiss(mut self) {
+        self.child.close_input();
+        self.await_exit(Duration::from_millis(500));
+    }
+
+    fn take_line(&mut self) -> Option<String> {
+        let unread = &self.output.stdout[self.consumed..];
+        let last = (self.output.stdout_closed && !unread.is_empty()).then(|| unread.len() - 1);
+        let Some(end) = unread.iter().position(|&byte| byte == b'\n').or(last) else {
+            self.output.stdout.drain(..std::mem::take(&mut self.consumed));
+            return None;
+        };
+        self.consumed += end + 1;
+        Some(String::from_utf8_lossy(&unread[..=end]).trim_start_matches('\u{feff}').trim().into())
+    }
+
+    /// Waits for output, and says whether any came on stdout.
+    fn receive(&mut self, timeout: Duration) -> Result<bool, Halt> {
+        let (stdout, stderr) = (self.output.stdout.len(), self.output.stderr.len());
+        let began = Instant::now();
+        self.child.receive(timeout, &mut self.output).context("cannot read from an engine")?;
+        // Time that the referee spent suspended, as by Ctrl-Z, is not the engine's.
+        let overslept = began.elapsed().saturating_sub(timeout);
+        if overslept > Duration::from_millis(500) {
+            self.asked += overslept + timeout;
+        }
+        let noise = &self.output.stderr[stderr..];
+        if self.shared.log.is_some() && !noise.is_empty() && self.written[1] < STDERR_LOGGED {
+            self.log('!', &String::from_utf8_lossy(noise))?;
+        }
+        self.written[0] += self.output.stdout.len() - stdout;
+        self.written[1] += noise.len();
+        self.output.stderr.drain(..self.output.stderr.len().saturating_sub(STDERR_TAIL));
+        Ok(self.output.stdout.len() > stdout)
+    }
+
+    fn crash(&mut self, awaited: &str) -> Halt {
+        let status = self.await_exit(Duration::from_millis(500));
+        if status.is_some_and(Child::was_told_to_end) {
+            // A shutdown signals every process, and the referee's turn may be yet to come.
+            std::thread::sleep(Duration::from_millis(300));
+        }
+        if self.is_stopped() {
+            return Halt::Stopped;
+        }
+        let what = status.map_or("closed its output".into(), |status| format!("ended ({status})"));
+        Halt::Forfeit(Reason::Crash, format!("{what} before its {awaited}"))
+    }
+
+    fn await_exit(&mut self, patience: Duration) -> Option<ExitStatus> {
+        let began = Instant::now();
+        while self.child.status().is_none() && began.elapsed() < patience {
+            self.output.stdout.truncate(self.consumed);
+            self.receive(Duration::ZERO).ok();
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.child.status()
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.shared.stop.load(Ordering::Relaxed)
+    }
+
+    fn log(&self, sign: char, text: &str) -> anyhow::Result<()> {
+        self.shared.log.map_or(Ok(()), |log| log.write(&self.label, sign, text))
+    }
+}

@@ -1,0 +1,81 @@
+//! A finished game, as a line of the journal.
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::header::Header;
+use super::schedule::Schedule;
+use crate::game::{Move, Outcome, Position, named, quoted};
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Line,
+    Full,
+    Count,
+    Illegal,
+    Time,
+    Crash,
+}
+named!(Reason {
+    Line => "line", Full => "full", Count => "count", Illegal => "illegal", Time => "time", Crash => "crash",
+});
+
+impl Reason {
+    /// The ways to lose by a fault.
+    pub const FORFEITS: [Self; 3] = [Self::Illegal, Self::Time, Self::Crash];
+
+    /// How the rules have ended a game, if they have.
+    pub fn ending(position: &Position) -> Option<(Outcome, Self)> {
+        position.outcome().map(|outcome| match (outcome, position.winning_line()) {
+            (Outcome::Draw, _) => (outcome, Self::Full),
+            (_, Some(_)) => (outcome, Self::Line),
+            (_, None) => (outcome, Self::Count),
+        })
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub game: u64,
+    pub x: String,
+    pub o: String,
+    pub fen: String,
+    pub moves: Vec<Move>,
+    pub result: Outcome,
+    pub reason: Reason,
+    /// How many of the moves are the opening's.
+    #[serde(default)]
+    pub opening: usize,
+    #[serde(default)]
+    pub seed: u64,
+    /// What the engine that forfeited did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// The end of what it wrote to stderr.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+}
+
+impl Record {
+    /// Checks a game from a file against the schedule and the rules.
+    pub fn check(&self, header: &Header, schedule: &Schedule) -> Result<()> {
+        let [x, o] = schedule.slot(self.game).seats.map(|engine| &header.engines[engine].name);
+        let game = self.game;
+        ensure!(
+            [x, o] == [&self.x, &self.o],
+            "game {game} is one of {} against {}",
+            quoted(x),
+            quoted(o)
+        );
+        let start: Position = self.fen.parse().context("bad fen")?;
+        let mut position = start.with_tiebreak(header.settings.tiebreak);
+        self.moves.iter().try_for_each(|&mv| position.play(mv))?;
+        let fits = match Reason::ending(&position) {
+            Some(ending) => ending == (self.result, self.reason),
+            None => self.result != Outcome::Draw && Reason::FORFEITS.contains(&self.reason),
+        };
+        ensure!(fits, "the moves of game {game} do not end in {} by {}", self.result, self.reason);
+        Ok(())
+    }
+}

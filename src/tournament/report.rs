@@ -1,0 +1,90 @@
+//! The standings from journals, and one journal from several.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::header::Header;
+use super::journal::{Reader, Writer};
+use super::progress::say;
+use super::record::Record;
+use super::standings::Standings;
+use super::summary::Summary;
+
+/// Reads the journals of one match. With `out`, also adds the games that count to that journal, in order.
+pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Summary> {
+    let mut merged = Merged { found: None, records: out.map(|_| Vec::new()) };
+    for path in paths {
+        merged.read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    }
+    let (_, mut header, standings) =
+        merged.found.context("no journal has a header: the files are empty")?;
+    if standings.conflicts > 0 {
+        let count = standings.conflicts;
+        say(&format!(
+            "warning: {count} games were played twice and went differently; the first of each counts"
+        ));
+    }
+    if let (Some(out), Some(records)) = (out, merged.records) {
+        header.settings.shard = None;
+        write(out, &mut header, records, &standings)?;
+    }
+    Ok(Summary::new(&header, &standings))
+}
+
+struct Merged<'a> {
+    /// The first journal, its header and the games so far.
+    found: Option<(&'a Path, Header, Standings)>,
+    /// The games themselves, if they are to be written.
+    records: Option<Vec<Record>>,
+}
+
+impl<'a> Merged<'a> {
+    fn read(&mut self, path: &'a Path) -> Result<()> {
+        let mut reader = Reader::new(BufReader::new(File::open(path)?))?;
+        let Some(own) = reader.header() else {
+            say(&format!("warning: {} is empty", path.display()));
+            return Ok(());
+        };
+        let (first, header, standings) =
+            self.found.get_or_insert_with(|| (path, own.clone(), Standings::new(own)));
+        own.check_same_match(header)
+            .with_context(|| format!("it is not of the same match as {}", first.display()))?;
+        header.settings.games = header.settings.games.max(own.settings.games);
+        while let Some(record) = reader.next_game()? {
+            if standings.add(&record)
+                && let Some(records) = &mut self.records
+            {
+                records.push(record);
+            }
+        }
+        if reader.is_torn() {
+            say(&format!(
+                "warning: the last line of {} is cut short, and is left out",
+                path.display()
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn write(
+    out: &Path,
+    header: &mut Header,
+    mut records: Vec<Record>,
+    standings: &Standings,
+) -> Result<()> {
+    records.retain(|record| !standings.is_past_verdict(record.game));
+    records.sort_unstable_by_key(|record| record.game);
+    // The headers do not show that `--games` has grown.
+    let rounds = records.last().map_or(0, |last| standings.schedule.slot(last.game).round + 1);
+    header.settings.games = header.settings.games.max(rounds.saturating_mul(2));
+    let mut written = Standings::new(header);
+    let mut journal = Writer::open(out, header, &mut written)?;
+    for record in records.iter().filter(|record| written.add(record)) {
+        journal.append(record)?;
+    }
+    journal.sync()
+}

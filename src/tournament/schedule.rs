@@ -1,0 +1,134 @@
+//! Who plays which game.
+//!
+//! A round is one opening, played by every pairing from both sides. Games are numbered from 0, round after round, so a
+//! longer match only adds games at the end.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+use crate::rng::{Purpose, stream};
+
+pub struct Schedule {
+    /// The engines `a` and `b` of each pairing.
+    pub pairings: Vec<[usize; 2]>,
+}
+
+/// A game's place in the schedule.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub round: u64,
+    pub pairing: usize,
+    /// The engines that play X and O. In the first game of a pair, `a` is X.
+    pub seats: [usize; 2],
+}
+
+impl Schedule {
+    /// Every engine against every other or, in a gauntlet, the first against the rest.
+    pub fn new(engines: usize, gauntlet: bool) -> Self {
+        let firsts = 0..if gauntlet { 1 } else { engines };
+        Self { pairings: firsts.flat_map(|a| (a + 1..engines).map(move |b| [a, b])).collect() }
+    }
+
+    pub fn slot(&self, game: u64) -> Slot {
+        let (pair, count) = (game / 2, self.pairings.len() as u64);
+        let pairing = (pair % count) as usize;
+        let [a, b] = self.pairings[pairing];
+        Slot {
+            round: pair / count,
+            pairing,
+            seats: if game.is_multiple_of(2) { [a, b] } else { [b, a] },
+        }
+    }
+
+    /// The two games of a pairing in a round.
+    pub fn games_of(&self, round: u64, pairing: usize) -> [u64; 2] {
+        let pair = round * self.pairings.len() as u64 + pairing as u64;
+        [2 * pair, 2 * pair + 1]
+    }
+
+    /// How many games the whole match has, given the number for each pairing.
+    pub fn length(&self, games: u64) -> u64 {
+        games.saturating_mul(self.pairings.len() as u64)
+    }
+}
+
+/// The `Seed` of a game's pair. It fits any engine's 32-bit integer, and no two of 2³¹ pairs share one.
+pub fn pair_seed(seed: u64, game: u64) -> u64 {
+    const ODD: u64 = 0x4f1b_bcdd;
+    let first: u64 = stream(seed, Purpose::PairSeed, [0, 0]).random();
+    first.wrapping_add((game / 2).wrapping_mul(ODD)) % (1 << 31)
+}
+
+/// One of `count` shares of a match, counted from 1.
+///
+/// Pairs are dealt in turn, so shards that run side by side fill in the order that the SPRT reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// How many of a match's games are this shard's.
+    pub fn share(self, length: u64) -> u64 {
+        2 * (length / 2).saturating_sub(u64::from(self.index - 1)).div_ceil(self.count.into())
+    }
+
+    /// This shard's game that has `place` others before it.
+    pub fn game(self, place: u64) -> u64 {
+        2 * (place / 2 * u64::from(self.count) + u64::from(self.index - 1)) + place % 2
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
+            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => {
+                Ok(Self { index, count })
+            }
+            _ => Err("write I/N with I from 1 to N, such as 1/4"),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_deal_out_whole_pairs_and_miss_no_game() {
+        for (length, count) in [(2, 3), (20, 1), (20, 3), (22, 11)] {
+            let mut games = Vec::new();
+            for shard in (1..=count).map(|index| Shard { index, count }) {
+                let own: Vec<u64> =
+                    (0..shard.share(length)).map(|place| shard.game(place)).collect();
+                assert!(own.chunks(2).all(|pair| pair[0] / 2 == pair[1] / 2));
+                games.extend(own);
+            }
+            games.sort_unstable();
+            assert_eq!(games, (0..length).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn each_pair_has_its_own_seed() {
+        let seeds: std::collections::HashSet<u64> =
+            (0..20_000).map(|game| pair_seed(7, game)).collect();
+        assert_eq!(seeds.len(), 10_000);
+        assert_eq!(pair_seed(7, 4), pair_seed(7, 5));
+        assert_ne!(pair_seed(7, 4), pair_seed(8, 4));
+    }
+}
