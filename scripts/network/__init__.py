@@ -1,0 +1,1 @@
+"""Training of the evaluation network. `docs/network.md` has the recipe."""

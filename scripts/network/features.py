@@ -1,0 +1,96 @@
+"""The network's inputs. `src/eval/network/features.rs` computes the same ones, and a test compares them.
+
+A board's *pattern* is its nine cells in base 3, from the mover's side: 1 for an own mark, 2 for the opponent's.
+A *mask* is a set of the nine places of a grid, as bits in reading order.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+FULL = 0o777
+LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
+PLACES = np.arange(9)
+ANYWHERE = 9
+
+_MASKS = np.arange(FULL + 1)
+BITS: Floats = (_MASKS[:, None] >> PLACES & 1).astype(np.float32)
+COUNT: Ints = BITS.sum(axis=1).astype(np.int64)
+
+
+def _on_lines(own: Ints, blocked: Ints, marks: tuple[int, ...]) -> Ints:
+    """The places on lines that avoid `blocked` and hold one of these numbers of `own`."""
+    found = np.zeros_like(own)
+    for line in LINES:
+        found |= np.where((blocked & line == 0) & np.isin(COUNT[own & line], marks), line, 0)
+    return found
+
+
+_NONE = np.zeros_like(_MASKS)
+HAS_LINE = _on_lines(_MASKS, _NONE, (3,)) != 0
+COMPLETIONS = _on_lines(_MASKS, _NONE, (2,)) & ~_MASKS
+ON_OPEN_LINES = _on_lines(_NONE, _MASKS, (0,))
+
+_CELLS = np.arange(3**9)[:, None] // 3**PLACES % 3
+OWN: Ints = (_CELLS == 1) @ (1 << PLACES)
+OTHER: Ints = (_CELLS == 2) @ (1 << PLACES)
+#: The same board from the other side.
+SWAPPED: Ints = (-_CELLS % 3) @ 3**PLACES
+WON, LOST = HAS_LINE[OWN], HAS_LINE[OTHER]
+#: The cells that can be played: none in a closed board.
+EMPTY: Ints = np.where(WON | LOST, 0, FULL & ~(OWN | OTHER))
+
+
+def _symmetries() -> Ints:
+    grid = PLACES.reshape(3, 3)
+    return np.array([np.rot90(side, turns).ravel() for side in (grid, grid.T) for turns in range(4)])
+
+
+#: For each symmetry, where each place goes.
+SYMMETRIES = _symmetries()
+#: For each symmetry, what each pattern becomes.
+TURNED: Ints = np.array([_CELLS @ 3**places for places in SYMMETRIES])
+
+
+def _board_features() -> Floats:
+    """For each pattern, 64 inputs. A mark that can no longer be part of a line is only a cell that is not empty."""
+    is_open = EMPTY != 0
+    planes = [EMPTY]
+    for own, other, won in ((OWN, OTHER, WON), (OTHER, OWN, LOST)):
+        planes.append(np.where(won, FULL, np.where(is_open, own & ON_OPEN_LINES[other], 0)))
+        planes.append(EMPTY & COMPLETIONS[own])
+        planes.append(EMPTY & _on_lines(own, other, (1,)))
+    odd = (COUNT[EMPTY] % 2).astype(np.float32)
+    return np.column_stack([*(BITS[plane] for plane in planes), odd])
+
+
+#: The distinct inputs of a board, and which of them each pattern has.
+BOARD_FEATURES, BOARD_CLASS = np.unique(_board_features(), axis=0, return_inverse=True)
+
+# Per pattern, four flags 9 bits apart: won, winnable, lost, losable. A shift by the board's place makes them masks.
+_STANDING: Ints = sum(
+    (
+        flag.astype(np.int64) << 9 * field
+        for field, flag in enumerate(
+            (WON, (EMPTY != 0) & HAS_LINE[FULL & ~OTHER], LOST, (EMPTY != 0) & HAS_LINE[FULL & ~OWN])
+        )
+    ),
+    np.zeros_like(OWN),
+)
+
+
+def grid_features(patterns: Ints, count_rule: Ints) -> Floats:
+    """For each position, 64 inputs about the big grid."""
+    standing = _STANDING[patterns] @ (1 << PLACES)
+    won, winnable, lost, losable = (standing >> 9 * field & FULL for field in range(4))
+    planes, flags = [], [count_rule]
+    for held, reachable in ((won, winnable), (lost, losable)):
+        useful = ON_OPEN_LINES[FULL & ~(held | reachable)]
+        planes += [held, reachable & COMPLETIONS[held], reachable & useful]
+        flags.append(useful != 0)
+    lead = np.clip(COUNT[won] - COUNT[lost], -3, 3)
+    flags += [count_rule * (lead == step) for step in range(-3, 4)]
+    bits = BITS.take(np.stack(planes, axis=1), axis=0).reshape(len(patterns), -1)
+    return np.concatenate([bits, np.stack(flags, axis=1).astype(np.float32)], axis=1)

@@ -1,0 +1,110 @@
+"""Turns games into labelled positions, and those into batches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from . import features
+from .features import ANYWHERE, SYMMETRIES, Floats
+from .games import MATE, UNSEARCHED
+
+#: A label is this much the next position's label, and the rest its own search's value: TD(lambda).
+LAMBDA = 0.7
+
+SAMPLE = np.dtype(
+    [
+        ("patterns", "<i2", 9),
+        ("target", "u1"),
+        ("count_rule", "u1"),
+        ("best", "u1"),
+        # Whether the best move matters: in a proven position, many are as good.
+        ("undecided", "u1"),
+        # 1 for a drawn game, 0 for a decisive one, and -1 if a later random move may have changed that.
+        ("drawn", "i1"),
+        ("padding", "u1"),
+        ("label", "<f4"),
+    ]
+)
+
+
+@dataclass
+class Batch:
+    boards: torch.Tensor
+    grid: torch.Tensor
+    target: torch.Tensor
+    count_rule: torch.Tensor
+    legal: torch.Tensor
+    best: torch.Tensor
+    undecided: torch.Tensor
+    drawn: torch.Tensor
+    label: torch.Tensor
+
+
+def _labels(games: NDArray[np.void]) -> Floats:
+    """The mover's expected score at each ply. A random move or a proof cuts the chain from later labels."""
+    values = games["values"].astype(np.float32)
+    searched = 1 / (1 + 10 ** (-np.clip(values, -8000, 8000) / 400))
+    chained = (games["played"] == games["best"]) & (np.abs(values) < MATE / 2)
+    labels = np.zeros_like(searched)
+    following = np.zeros(len(games), np.float32)
+    for ply in reversed(range(81)):
+        final = (1 + games["result"] * (-1) ** ply) / 2
+        ahead = np.where(ply + 1 < games["plies"], 1 - following, final)
+        following = labels[:, ply] = searched[:, ply] + LAMBDA * chained[:, ply] * (ahead - searched[:, ply])
+    return labels
+
+
+def from_games(games: NDArray[np.void]) -> NDArray[np.void]:
+    """Every searched position but those won in one move, which the engine never evaluates."""
+    labels = _labels(games)
+    strayed = (games["played"] != games["best"]) & (np.arange(81) < games["plies"][:, None])
+    last_stray = (strayed * np.arange(81)).max(axis=1, initial=0)
+    rows = np.arange(len(games))
+    patterns = np.zeros((len(games), 9), np.int64)
+    target = np.full(len(games), ANYWHERE)
+    found = []
+    for ply in range(81):
+        values, best = games["values"][:, ply], games["best"][:, ply]
+        playing = ply < games["plies"]
+        keep = playing & (best != UNSEARCHED) & (values != MATE - 1)
+        samples = np.zeros(keep.sum(), SAMPLE)
+        samples["patterns"], samples["target"] = patterns[keep], target[keep]
+        samples["count_rule"], samples["best"] = games["count_rule"][keep], best[keep]
+        samples["undecided"], samples["label"] = values[keep] > -MATE / 2, labels[keep, ply]
+        samples["drawn"] = np.where(ply > last_stray, games["result"] == 0, -1)[keep]
+        found.append(samples)
+
+        board, cell = np.divmod(games["played"][:, ply].astype(np.int64), 9)
+        patterns[rows, board] += playing * 3**cell
+        patterns = features.SWAPPED[patterns]
+        is_open = features.EMPTY[patterns] != 0
+        free = np.where(is_open.sum(axis=1) == 1, is_open.argmax(axis=1), ANYWHERE)
+        target = np.where(is_open[rows, cell], cell, free)
+    return np.concatenate(found)
+
+
+def batch(samples: NDArray[np.void], *, turn: bool) -> Batch:
+    """The samples as tensors. With `turn`, each eighth of them is seen under another symmetry."""
+    patterns, target, best = (samples[field].astype(np.int64) for field in ("patterns", "target", "best"))
+    if turn:
+        for symmetry, places in enumerate(SYMMETRIES):
+            part = slice(symmetry, None, len(SYMMETRIES))
+            patterns[part, places] = features.TURNED[symmetry][patterns[part]]
+            target[part] = np.append(places, ANYWHERE)[target[part]]
+            best[part] = 9 * places[best[part] // 9] + places[best[part] % 9]
+    count_rule = samples["count_rule"].astype(np.int64)
+    playable = (target[:, None] == features.PLACES) | (target[:, None] == ANYWHERE)
+    legal = features.BITS.take(features.EMPTY[patterns] * playable, axis=0).reshape(-1, 81)
+    return Batch(
+        boards=torch.from_numpy(features.BOARD_CLASS[patterns]),
+        grid=torch.from_numpy(features.grid_features(patterns, count_rule)),
+        target=torch.from_numpy(target),
+        count_rule=torch.from_numpy(count_rule),
+        legal=torch.from_numpy(legal),
+        best=torch.from_numpy(best),
+        undecided=torch.from_numpy(samples["undecided"].astype(np.float32)),
+        drawn=torch.from_numpy(samples["drawn"].astype(np.float32)),
+        label=torch.from_numpy(samples["label"].astype(np.float32)),
+    )
