@@ -13,6 +13,7 @@ mod lines;
 mod protocol;
 mod rng;
 mod search;
+mod selfplay;
 mod stats;
 mod tournament;
 

@@ -23,6 +23,7 @@ impl Args for EngineFlags {
                 Values::Number(..) => {
                     (arg.value_name("N").allow_negative_numbers(true), String::new())
                 }
+                Values::Path => (arg.value_name("FILE"), String::new()),
                 Values::Switch => (
                     arg.value_name("BOOL").num_args(0..=1).default_missing_value("true"),
                     String::new(),

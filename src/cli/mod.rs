@@ -7,6 +7,7 @@ mod engine_flags;
 mod r#match;
 mod report;
 mod review;
+mod selfplay;
 mod ugi;
 
 use std::io::{self, Write};
@@ -40,6 +41,8 @@ enum Command {
     Match(r#match::Args),
     /// Print the standings from the journals of a match
     Report(report::Args),
+    /// Play games against itself, as training data for the network
+    Selfplay(selfplay::Args),
 }
 
 /// Runs the program. The status is 0, 1 when some work failed, or 2 for a wrong call.
@@ -58,6 +61,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Analyze(args)) => analyze::run(args),
         Some(Command::Review(args)) => review::run(args),
+        Some(Command::Selfplay(args)) => selfplay::run(args),
         None => ugi::run(cli.engine.options),
         Some(Command::Codingame(args)) => codingame::run(args),
         Some(Command::Match(args)) => r#match::run(args),

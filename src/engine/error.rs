@@ -28,6 +28,9 @@ pub enum Error {
     /// The system refused this many threads.
     #[error("cannot start {0} Threads: {1}")]
     Threads(usize, String),
+    /// The file is not a network that this version can use, for the cause given.
+    #[error("cannot use EvalFile {}: {}", quoted(&.0.to_string_lossy()), .1)]
+    EvalFile(std::path::PathBuf, String),
     /// `Search` is `policy` in a game of Ultimate.
     #[error("Search 'policy' plays the classic game only")]
     PolicyNeedsClassic,

@@ -22,6 +22,8 @@ mod searchers;
 mod settings;
 
 use std::num::NonZero;
+use std::path::Path;
+use std::sync::Arc;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -30,6 +32,7 @@ pub use self::error::Error;
 pub use self::options::{Level, MctsLeaf, Options, Search};
 use self::searchers::{Learned, Method};
 pub(crate) use self::settings::{SETTINGS, Setting, Values};
+use crate::eval::{Network, Neural};
 use crate::game::{Game, Move, Position, State};
 use crate::search::{Budget, Job, Memory, policy};
 pub use crate::search::{Control, Limits, Line, Report, Score, Solution, Wdl};
@@ -41,23 +44,23 @@ pub struct Engine {
     memory: Memory,
     pool: Option<ThreadPool>,
     learned: Learned,
+    network: Arc<Network>,
+    /// One for each thread.
+    evaluators: Vec<Neural>,
 }
 
 impl Engine {
     /// An engine at the start position.
     ///
     /// # Errors
-    /// If an option is out of range, or the system refuses the memory or the threads.
+    /// If an option is out of range, `EvalFile` is no network, or the system refuses the memory or the threads.
     pub fn new(options: Options) -> Result<Self, Error> {
         options.check()?;
         let (memory, pool) = (memory(options.hash)?, pool(options.threads)?);
-        Ok(Self {
-            position: start_position(&options),
-            options,
-            memory,
-            pool,
-            learned: Learned::Nothing,
-        })
+        let (position, network) =
+            (start_position(&options), network(options.eval_file.as_deref())?);
+        let evaluators = evaluators(&network, pool.as_ref());
+        Ok(Self { options, position, memory, pool, learned: Learned::Nothing, network, evaluators })
     }
 
     /// The options in force.
@@ -73,8 +76,16 @@ impl Engine {
         options.check()?;
         let memory =
             (options.hash != self.options.hash).then(|| memory(options.hash)).transpose()?;
-        if options.threads != self.options.threads {
+        let new_file = options.eval_file != self.options.eval_file;
+        let network =
+            if new_file { network(options.eval_file.as_deref())? } else { self.network.clone() };
+        let new_threads = options.threads != self.options.threads;
+        if new_threads {
             self.pool = pool(options.threads)?;
+        }
+        if new_file || new_threads {
+            self.evaluators = evaluators(&network, self.pool.as_ref());
+            self.network = network;
         }
         if let Some(memory) = memory {
             (self.memory, self.learned) = (memory, Learned::Nothing);
@@ -134,13 +145,15 @@ impl Engine {
                 let solution = Solution::from_sign(outcome.sign_for(self.position.mover()));
                 Report { solution: limits.solve.then_some(solution), ..Report::default() }
             }
-            (None, State::Ultimate(root)) => {
-                self.run(root, &moves, (capped, control), &mut on_report, |learned, job| {
-                    learned.search_ultimate(method, job)
-                })
-            }
+            (None, State::Ultimate(root)) => self.run(
+                root,
+                &moves,
+                (capped, control),
+                &mut on_report,
+                |learned, job, networks| learned.search_ultimate(method, job, networks),
+            ),
             (None, State::Classic(root)) => {
-                self.run(root, &moves, (capped, control), &mut on_report, |learned, job| {
+                self.run(root, &moves, (capped, control), &mut on_report, |learned, job, _| {
                     learned.search_classic(method, job)
                 })
             }
@@ -150,18 +163,27 @@ impl Engine {
         Ok(report)
     }
 
+    /// Eight hexadecimal digits that tell the network in use from others.
+    pub(crate) fn network_id(&self) -> String {
+        self.network.id()
+    }
+
     fn run<G: Game>(
         &mut self,
         root: G,
         moves: &[Move],
         (limits, control): (&Limits, &Control),
         progress: &mut (dyn FnMut(&Report) + Send),
-        search: impl FnOnce(&mut Learned, Job<G>) -> Report,
+        search: impl FnOnce(&mut Learned, Job<G>, &mut [Neural]) -> Report,
     ) -> Report {
         let budget = &Budget::start(limits, control, &root, self.options.move_overhead);
         let (lines, seed) = (self.options.multi_pv.min(moves.len()), self.options.seed);
         let (memory, pool) = (self.memory.bytes(), self.pool.as_ref());
-        search(&mut self.learned, Job { root, moves, lines, seed, budget, memory, pool, progress })
+        search(
+            &mut self.learned,
+            Job { root, moves, lines, seed, budget, memory, pool, progress },
+            &mut self.evaluators,
+        )
     }
 
     fn root_moves(&self, limits: &Limits) -> Result<Vec<Move>, Error> {
@@ -216,4 +238,17 @@ fn pool(threads: usize) -> Result<Option<ThreadPool>, Error> {
     let useful = 2 * std::thread::available_parallelism().map_or(threads, NonZero::get);
     let pool = ThreadPoolBuilder::new().num_threads(threads.min(useful)).build();
     pool.map(Some).map_err(|cause| Error::Threads(threads, cause.to_string()))
+}
+
+fn network(file: Option<&Path>) -> Result<Arc<Network>, Error> {
+    let Some(path) = file else { return Ok(Network::embedded()) };
+    Network::load(path)
+        .map(Arc::new)
+        .map_err(|cause| Error::EvalFile(path.into(), cause.to_string()))
+}
+
+fn evaluators(network: &Arc<Network>, pool: Option<&ThreadPool>) -> Vec<Neural> {
+    (0..pool.map_or(1, ThreadPool::current_num_threads))
+        .map(|_| Neural::new(network.clone()))
+        .collect()
 }

@@ -1,5 +1,6 @@
 //! The engine's options, as typed values.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::game::{Tiebreak, Variant, named};
@@ -70,6 +71,8 @@ pub struct Options {
     pub ponder: bool,
     /// `MctsLeaf`: what values a new leaf of the MCTS tree.
     pub mcts_leaf: MctsLeaf,
+    /// `EvalFile`: a network file to use in place of the embedded network.
+    pub eval_file: Option<PathBuf>,
     /// `ShowWDL`: whether the protocol's `info` lines carry the chances of each result.
     pub show_wdl: bool,
 }
@@ -88,6 +91,7 @@ impl Default for Options {
             move_overhead: Duration::from_millis(10),
             ponder: false,
             mcts_leaf: MctsLeaf::default(),
+            eval_file: None,
             show_wdl: false,
         }
     }
@@ -99,6 +103,8 @@ impl Options {
         let values =
             |options: &Self| (options.game, options.tiebreak, options.level, options.mcts_leaf);
         // The lower levels' errors come from the seed.
-        values(self) == values(other) && (self.level == Level::Expert || self.seed == other.seed)
+        values(self) == values(other)
+            && self.eval_file == other.eval_file
+            && (self.level == Level::Expert || self.seed == other.seed)
     }
 }

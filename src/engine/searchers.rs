@@ -2,7 +2,7 @@
 
 use super::level::Handicap;
 use super::{Error, Options, Search};
-use crate::eval::{Blind, Evaluator, Handwritten};
+use crate::eval::{Blind, Evaluator, Handwritten, Neural};
 use crate::game::{Classic, Game, Ultimate, Variant};
 use crate::search::alphabeta::AlphaBeta;
 use crate::search::mcts::{Mcts, Playouts};
@@ -59,13 +59,19 @@ macro_rules! resume {
 }
 
 impl Learned {
-    pub fn search_ultimate(&mut self, method: Method, job: Job<Ultimate>) -> Report {
+    /// `networks` has an evaluator for each thread.
+    pub fn search_ultimate(
+        &mut self,
+        method: Method,
+        job: Job<Ultimate>,
+        networks: &mut [Neural],
+    ) -> Report {
         match method {
             Method::Mcts => {
                 let leaves = &mut vec![Playouts; job.threads()];
                 resume!(self, UltimateMcts).search(job, leaves)
             }
-            _ => self.search(method, job, Handwritten),
+            _ => self.search(method, job, networks, Handwritten),
         }
     }
 
@@ -76,23 +82,25 @@ impl Learned {
                 let leaves = &mut vec![Playouts; job.threads()];
                 resume!(self, ClassicMcts).search(job, leaves)
             }
-            _ => self.search(method, job, Blind),
+            _ => self.search(method, job, &mut [Blind], Blind),
         }
     }
 
-    fn search<G: Game, E: Evaluator<G>>(
+    /// The lower levels judge by `plain`, so that a better network leaves them as they are.
+    fn search<G: Game>(
         &mut self,
         method: Method,
         job: Job<G>,
-        mut evaluator: E,
+        evaluators: &mut [impl Evaluator<G>],
+        plain: impl Evaluator<G>,
     ) -> Report {
         match method {
             Method::Solve => resume!(self, Solver).search(job),
             Method::LowerLevel(handicap) => {
-                let mut evaluator = handicap.blur(evaluator, job.seed);
-                resume!(self, AlphaBeta).search(job, &mut evaluator)
+                let evaluator = handicap.blur(plain, job.seed);
+                resume!(self, AlphaBeta).search(job, &mut [evaluator])
             }
-            _ => resume!(self, AlphaBeta).search(job, &mut evaluator),
+            _ => resume!(self, AlphaBeta).search(job, evaluators),
         }
     }
 }

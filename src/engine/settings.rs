@@ -14,6 +14,8 @@ pub(crate) enum Values {
     Number(u64, u64),
     /// `true` or `false`.
     Switch,
+    /// A file's path, or nothing.
+    Path,
 }
 
 pub(crate) struct Setting {
@@ -43,7 +45,10 @@ macro_rules! setting {
     };
 }
 
-use Values::{Choice, Number, Switch};
+use Values::{Choice, Number, Path, Switch};
+
+/// How UCI writes an empty string.
+const NO_PATH: &str = "<empty>";
 
 #[rustfmt::skip]
 pub(crate) const SETTINGS: &[Setting] = &[
@@ -65,6 +70,17 @@ pub(crate) const SETTINGS: &[Setting] = &[
     },
     setting!("Ponder", "ponder", ponder, Switch, switch, "Name the expected reply after the best move"),
     setting!("MctsLeaf", "mcts-leaf", mcts_leaf, Choice(MctsLeaf::names), MctsLeaf::from_name, "What values a new leaf of the MCTS tree"),
+    Setting {
+        name: "EvalFile",
+        flag: "eval-file",
+        help: "A network to use in place of the embedded one",
+        values: Path,
+        get: |options| options.eval_file.as_ref().map_or(NO_PATH.into(), |path| path.display().to_string()),
+        put: |options, text| {
+            options.eval_file = (!text.is_empty() && text != NO_PATH).then(|| text.into());
+            Some(())
+        },
+    },
     setting!("ShowWDL", "show-wdl", show_wdl, Switch, switch, "Report the chances of a win, a draw and a loss"),
 ];
 
@@ -87,7 +103,7 @@ impl Setting {
             Number(least, most) => {
                 number(value).is_some_and(|number| (least..=most).contains(&number))
             }
-            Choice(_) | Switch => true,
+            Choice(_) | Switch | Path => true,
         };
         in_range.then(|| (self.put)(options, value)).flatten().ok_or_else(|| Error::BadValue {
             option: self.name,
@@ -96,6 +112,7 @@ impl Setting {
                 Choice(names) => names().join(", "),
                 Number(least, most) => format!("a whole number from {least} to {most}"),
                 Switch => "true or false".into(),
+                Path => "a file's path".into(),
             },
         })
     }

@@ -1,6 +1,6 @@
 //! An untuned evaluation of five terms. It starts a network's training, and plays the lower levels.
 
-use super::Evaluator;
+use super::{Estimate, Evaluator, MAX_DOUBT};
 use crate::game::{Game, Move, Player, Ultimate, grid};
 
 /// A board is worth this much for each line of the big grid that it lies on.
@@ -17,20 +17,25 @@ const FREE_MOVE: i32 = 50;
 pub struct Handwritten;
 
 impl Evaluator<Ultimate> for Handwritten {
-    fn value(&mut self, state: &Ultimate) -> i32 {
+    fn estimate(&mut self, state: &Ultimate) -> Estimate {
+        let lead = assets(state, state.mover()) - assets(state, state.mover().opponent());
         let free_move = grid::count(state.playable()) > 1;
-        assets(state, state.mover()) - assets(state, state.mover().opponent())
-            + FREE_MOVE * i32::from(free_move)
+        Estimate { value: lead + FREE_MOVE * i32::from(free_move), doubt: MAX_DOUBT }
     }
 
-    fn promise(&self, state: &Ultimate, mv: Move) -> i32 {
-        let (mover, target) = (state.mover(), mv.cell());
-        let takes =
-            |player| i32::from(grid::contains(state.winning_cells(player, mv.board()), target));
-        let gift = !grid::contains(state.open(), target)
-            || state.winning_cells(mover.opponent(), target) != 0;
-        100 * takes(mover) + 25 * takes(mover.opponent()) - 75 * i32::from(gift)
+    fn rate(&mut self, state: &Ultimate, moves: &mut [(i32, Move)]) {
+        for (rating, mv) in moves {
+            *rating = promise(state, *mv);
+        }
     }
+}
+
+fn promise(state: &Ultimate, mv: Move) -> i32 {
+    let (mover, target) = (state.mover(), mv.cell());
+    let takes = |player| i32::from(grid::contains(state.winning_cells(player, mv.board()), target));
+    let gift =
+        !grid::contains(state.open(), target) || state.winning_cells(mover.opponent(), target) != 0;
+    100 * takes(mover) + 25 * takes(mover.opponent()) - 75 * i32::from(gift)
 }
 
 fn assets(state: &Ultimate, player: Player) -> i32 {

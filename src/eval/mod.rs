@@ -1,28 +1,43 @@
 //! The value of a position, without searching.
 
 mod handwritten;
+mod network;
 mod noisy;
 
 pub use handwritten::Handwritten;
+pub use network::{Network, Neural};
 pub use noisy::Noisy;
 
 use crate::game::{Classic, Game, Move};
 
 /// The largest size of an evaluation, in centipawns. Proven results lie beyond it.
 pub const MAX_VALUE: i32 = 3000;
+pub const MAX_DOUBT: i32 = 511;
+
+/// A position's value, and how far to trust it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Estimate {
+    /// The mover's value in centipawns: 400·log10 of the odds, within [`MAX_VALUE`].
+    pub value: i32,
+    /// How many centipawns a short search is expected to move the value by: from 1 to [`MAX_DOUBT`].
+    pub doubt: i32,
+}
 
 /// The seam between a search and what it knows of the game.
 pub trait Evaluator<G: Game>: Send {
-    /// Whether values say enough about the outcome to prune and reduce by.
-    const INFORMED: bool = true;
+    /// Whether its estimates and ratings are good enough to prune and reduce by.
+    const SELECTIVE: bool = false;
 
-    /// The mover's value of an unfinished position: 400·log10 of the odds, within [`MAX_VALUE`].
-    fn value(&mut self, state: &G) -> i32;
+    /// What the evaluator makes of an unfinished position.
+    fn estimate(&mut self, state: &G) -> Estimate;
 
-    /// How promising a legal move looks, for ordering: higher is better.
-    fn promise(&self, _state: &G, _mv: Move) -> i32 {
-        0
+    /// The draws' part of the most that an unfinished position's expected score leaves room for, from 0 to 1.
+    fn drawishness(&mut self, _state: &G) -> f64 {
+        0.0
     }
+
+    /// Rates each legal move by how likely it is to be best: a logit, in hundredths. It is cheapest just after `estimate`.
+    fn rate(&mut self, state: &G, moves: &mut [(i32, Move)]);
 }
 
 /// Calls every position level. The classic game needs no more, as a search sees to its end.
@@ -30,10 +45,14 @@ pub trait Evaluator<G: Game>: Send {
 pub struct Blind;
 
 impl Evaluator<Classic> for Blind {
-    const INFORMED: bool = false;
+    fn estimate(&mut self, _state: &Classic) -> Estimate {
+        Estimate { value: 0, doubt: MAX_DOUBT }
+    }
 
-    fn value(&mut self, _state: &Classic) -> i32 {
-        0
+    fn rate(&mut self, _state: &Classic, moves: &mut [(i32, Move)]) {
+        for (rating, _) in moves {
+            *rating = 0;
+        }
     }
 }
 

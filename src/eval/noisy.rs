@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Evaluator, MAX_VALUE};
+use super::{Estimate, Evaluator, MAX_VALUE};
 use crate::game::{Game, Move};
 use crate::rng::{self, Purpose};
 
@@ -15,15 +15,14 @@ pub struct Noisy<E> {
 }
 
 impl<G: Game, E: Evaluator<G>> Evaluator<G> for Noisy<E> {
-    const INFORMED: bool = E::INFORMED;
-
-    fn value(&mut self, state: &G) -> i32 {
+    fn estimate(&mut self, state: &G) -> Estimate {
         let error = rng::stream(self.seed, Purpose::Level, [state.key(), 0])
             .random_range(-self.error..=self.error);
-        (self.inner.value(state) + error).clamp(-MAX_VALUE, MAX_VALUE)
+        let Estimate { value, doubt } = self.inner.estimate(state);
+        Estimate { value: (value + error).clamp(-MAX_VALUE, MAX_VALUE), doubt }
     }
 
-    fn promise(&self, state: &G, mv: Move) -> i32 {
-        self.inner.promise(state, mv)
+    fn rate(&mut self, state: &G, moves: &mut [(i32, Move)]) {
+        self.inner.rate(state, moves);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::eval;
-use crate::game::{Move, named};
+use crate::eval::{self, Evaluator};
+use crate::game::{Game, Move, named};
 
 /// The value of a line for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,9 +65,22 @@ pub struct Line {
 }
 
 impl Line {
-    /// A line that expects no draws, until the engine knows better.
+    /// A line that expects no draws.
     pub(crate) fn new(score: Score, pv: Vec<Move>) -> Self {
         Self { score, wdl: Wdl::new(score, 0.0), pv }
+    }
+
+    /// A line whose chance of a draw is the evaluator's, for the last unfinished position on it.
+    pub(crate) fn judged<G: Game>(
+        score: Score,
+        pv: Vec<Move>,
+        root: &G,
+        evaluator: &mut impl Evaluator<G>,
+    ) -> Self {
+        let end = pv.iter().fold(*root, |state, &mv| {
+            Some(state.after(mv)).filter(|next| !next.is_over()).unwrap_or(state)
+        });
+        Self { score, wdl: Wdl::new(score, evaluator.drawishness(&end)), pv }
     }
 
     pub(crate) fn proven_draw(pv: Vec<Move>) -> Self {

@@ -128,7 +128,7 @@ fn write_option(out: &mut impl Write, setting: &Setting, defaults: &Options) -> 
             writeln!(out, "spin default {default} min {least} max {most}")
         }
         // Harnesses read a spin's bounds into 32 bits, so a wider number goes as text.
-        Values::Number(..) => writeln!(out, "string default {default}"),
+        Values::Number(..) | Values::Path => writeln!(out, "string default {default}"),
         Values::Switch => writeln!(out, "check default {default}"),
     }
 }

@@ -1,72 +1,109 @@
 //! What the transposition table remembers of a node, packed into 64 bits.
 
+use super::selectivity::PLY;
+use crate::eval::{Estimate, MAX_VALUE};
 use crate::game::Move;
 
 /// How a stored value relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
-    Lower = 1,
-    Upper = 2,
-    Exact = 3,
+    /// The node was evaluated and not searched.
+    None,
+    Lower,
+    Upper,
+    Exact,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     /// The search's value, with a mate counted from this node.
     pub value: i32,
-    /// The evaluator's value.
-    pub estimate: i32,
+    pub estimate: Estimate,
     pub best: Option<Move>,
     pub depth: i32,
     pub bound: Bound,
-    /// Which search stored it.
+    /// Which search stored it, below [`Entry::AGES`].
     pub age: u8,
 }
 
+/// A run of bits: its lowest, and how many.
+#[derive(Clone, Copy)]
+struct Field(u32, u32);
+
+const VALUE: Field = Field(0, 16);
+const ESTIMATE: Field = Field(16, 13);
+const DOUBT: Field = Field(29, 9);
+const BEST: Field = Field(38, 7);
+const DEPTH: Field = Field(45, 11);
+const BOUND: Field = Field(56, 2);
+const AGE: Field = Field(58, 6);
+
+impl Field {
+    #[inline]
+    fn holding(self, number: i32) -> u64 {
+        (number as u64 & ((1 << self.1) - 1)) << self.0
+    }
+
+    #[inline]
+    fn of(self, packed: u64) -> i32 {
+        (packed >> self.0 & ((1 << self.1) - 1)) as i32
+    }
+
+    #[inline]
+    fn signed_of(self, packed: u64) -> i32 {
+        ((packed << (64 - self.0 - self.1)) as i64 >> (64 - self.1)) as i32
+    }
+}
+
 impl Entry {
+    pub const AGES: u8 = 1 << AGE.1;
+
+    #[inline]
+    pub fn unsearched(estimate: Estimate, age: u8) -> Self {
+        Self { value: 0, estimate, best: None, depth: 0, bound: Bound::None, age }
+    }
+
     #[inline]
     pub fn pack(self) -> u64 {
-        let [value, estimate] =
-            [self.value, self.estimate].map(|number| (number as i16).to_le_bytes());
-        let best = self.best.map_or(u8::MAX, |mv| mv.index() as u8);
-        let (depth, bound) = (self.depth as u8, self.bound as u8);
-        u64::from_le_bytes([
-            value[0],
-            value[1],
-            estimate[0],
-            estimate[1],
-            best,
-            depth,
-            bound,
-            self.age,
-        ])
+        VALUE.holding(self.value)
+            | ESTIMATE.holding(self.estimate.value)
+            | DOUBT.holding(self.estimate.doubt)
+            | BEST.holding(self.best.map_or(Move::COUNT, Move::index) as i32)
+            | DEPTH.holding(self.depth)
+            | BOUND.holding(self.bound as i32)
+            | AGE.holding(self.age.into())
     }
 
     #[inline]
     pub fn unpack(packed: u64) -> Self {
-        let [.., best, depth, bound, age] = packed.to_le_bytes();
         Self {
-            value: (packed as i16).into(),
-            estimate: ((packed >> 16) as i16).into(),
-            best: Move::from_index(best.into()),
-            depth: depth.into(),
-            bound: match bound {
+            value: VALUE.signed_of(packed),
+            estimate: Estimate { value: ESTIMATE.signed_of(packed), doubt: DOUBT.of(packed) },
+            best: Move::from_index(BEST.of(packed) as usize),
+            depth: DEPTH.of(packed),
+            bound: match BOUND.of(packed) {
+                0 => Bound::None,
                 1 => Bound::Lower,
                 2 => Bound::Upper,
                 _ => Bound::Exact,
             },
-            age,
+            age: AGE.of(packed) as u8,
         }
     }
 
-    /// How much the entry deserves its slot: deep ones do, until later searches leave them behind.
+    /// The estimate, moved as far as the search has shown it wrong. It is never a proven value.
     #[inline]
-    pub fn worth(self, age: u8) -> i32 {
-        if self.depth == 0 {
-            i32::MIN
-        } else {
-            self.depth - 4 * i32::from(age.wrapping_sub(self.age))
-        }
+    pub fn best_guess(&self) -> i32 {
+        let estimate = self.estimate.value;
+        let wrong = self.bound.settles(self.value, estimate, estimate);
+        if wrong { self.value.clamp(-MAX_VALUE, MAX_VALUE) } else { estimate }
+    }
+
+    /// How much a packed entry deserves its slot: deep ones do, until later searches leave them behind.
+    #[inline]
+    pub fn worth(packed: u64, age: u8) -> i32 {
+        let searches_ago = (i32::from(age) - AGE.of(packed)) & i32::from(Self::AGES - 1);
+        if packed == 0 { i32::MIN } else { DEPTH.of(packed) - 4 * PLY * searches_ago }
     }
 }
 
@@ -75,9 +112,41 @@ impl Bound {
     #[inline]
     pub fn settles(self, value: i32, alpha: i32, beta: i32) -> bool {
         match self {
+            Self::None => false,
             Self::Lower => value >= beta,
             Self::Upper => value <= alpha,
             Self::Exact => true,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::selectivity::EXHAUSTIVE;
+    use super::super::value::win_at;
+    use super::*;
+    use crate::eval::MAX_DOUBT;
+
+    #[test]
+    fn the_extremes_of_every_field_survive_packing() {
+        let estimate = Estimate { value: MAX_VALUE, doubt: MAX_DOUBT };
+        let best = Move::from_index(80);
+        let high = Entry {
+            value: win_at(0),
+            estimate,
+            best,
+            depth: EXHAUSTIVE,
+            bound: Bound::Exact,
+            age: Entry::AGES - 1,
+        };
+        let low = Entry {
+            value: -win_at(0),
+            ..Entry::unsearched(Estimate { value: -MAX_VALUE, doubt: 1 }, 0)
+        };
+        for entry in
+            [high, low, Entry { bound: Bound::Lower, ..high }, Entry { bound: Bound::Upper, ..low }]
+        {
+            assert_eq!(Entry::unpack(entry.pack()), entry);
         }
     }
 }

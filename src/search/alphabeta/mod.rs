@@ -1,24 +1,32 @@
 //! Iterative-deepening alpha-beta.
+//!
+//! On a clock, more threads search the same tree and share what they find through the table (Lazy SMP).
 
 mod entry;
 mod history;
 mod node;
+mod picker;
 mod root;
+mod selectivity;
+mod tuning;
 mod value;
 mod worker;
 
 use std::cell::RefCell;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use self::entry::Entry;
 use self::history::History;
 use self::root::Root;
 use self::worker::Worker;
 use super::table::{Extent, Table};
 use super::{Budget, Job, Report};
 use crate::eval::Evaluator;
-use crate::game::Game;
+use crate::game::{Game, Move};
 
 /// No iteration starts after this percentage of a move's ordinary time, as it would take about as long again.
-const LAST_START: u32 = 60;
+const LAST_START: u32 = 70;
 
 /// What alpha-beta keeps between moves.
 #[derive(Default)]
@@ -28,49 +36,109 @@ pub struct AlphaBeta {
     history: History,
 }
 
-/// Passes on each iteration's report, and repeats it with fresh counts while the next one takes long.
-struct Reporter<'a> {
-    latest: Report,
+/// What the threads of one search share.
+struct Team<'a, G> {
+    root: G,
+    moves: &'a [Move],
+    lines: usize,
+    table: Table<'a>,
+    age: u8,
     budget: &'a Budget<'a>,
-    progress: &'a mut (dyn FnMut(&Report) + Send),
+    helpers_nodes: AtomicU64,
+    finished: AtomicBool,
 }
 
 impl AlphaBeta {
-    pub fn search<G: Game, E: Evaluator<G>>(&mut self, job: Job<G>, evaluator: &mut E) -> Report {
-        self.age = self.age.wrapping_add(1);
-        let Job { root, moves, lines, budget, memory, progress, .. } = job;
+    /// `evaluators` has one for each thread that may be used.
+    pub fn search<G: Game, E: Evaluator<G>>(
+        &mut self,
+        job: Job<G>,
+        evaluators: &mut [E],
+    ) -> Report {
+        let Job { root, moves, lines, budget, memory, pool, progress, .. } = job;
+        self.age = (self.age + 1) % Entry::AGES;
         let table = Table::new(memory, &self.extent);
+        let (helpers_nodes, finished) = Default::default();
+        let team =
+            &Team { root, moves, lines, table, age: self.age, budget, helpers_nodes, finished };
+        let (leader, helpers) = evaluators.split_at_mut(1);
+        let Some(pool) = pool.filter(|_| !budget.must_repeat()) else {
+            return team.lead(&mut leader[0], &mut self.history, progress);
+        };
+        pool.in_place_scope(|scope| {
+            for evaluator in helpers {
+                let mut history = self.history.clone();
+                scope.spawn(move |_| team.help(evaluator, &mut history));
+            }
+            let report = team.lead(&mut leader[0], &mut self.history, progress);
+            team.finished.store(true, Relaxed);
+            report
+        })
+    }
+}
+
+impl<G: Game> Team<'_, G> {
+    /// The thread that keeps the limits, grows the table and gives the result.
+    fn lead<E: Evaluator<G>>(
+        &self,
+        evaluator: &mut E,
+        history: &mut History,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let budget = self.budget;
         let reporter = RefCell::new(Reporter { latest: Report::default(), budget, progress });
-        let mut poll = |nodes, seldepth| {
+        let mut poll = |own_nodes, seldepth| {
             let going_on = !budget.is_out();
             if going_on {
-                table.grow_to(nodes);
+                let nodes = own_nodes + self.helpers_nodes.load(Relaxed);
+                self.table.grow_to(nodes);
                 reporter.borrow_mut().send_if_due(nodes, seldepth);
             }
             going_on
         };
-        let mut worker = Worker::new(
-            (table, self.age),
-            evaluator,
-            &mut self.history,
-            budget.max_nodes(),
-            &mut poll,
-        );
-        let mut root = Root::new(root, moves, lines, &mut worker);
+        let mut worker =
+            Worker::new((self.table, self.age), evaluator, history, budget.max_nodes(), &mut poll);
+        let mut root = Root::new(self.root, self.moves, self.lines, &mut worker);
         while root.deepen(&mut worker).is_ok()
             && !root.is_settled()
             && (root.depth as u32) < budget.max_depth()
-            && !budget.is_past(if moves.len() == 1 { 0 } else { LAST_START })
+            && !budget.is_past(if self.moves.len() == 1 { 0 } else { LAST_START })
         {
-            reporter.borrow_mut().send(report(&root, &worker, budget));
+            reporter.borrow_mut().send(self.report(&root, &mut worker));
         }
-        report(&root, &worker, budget)
+        self.report(&root, &mut worker)
+    }
+
+    /// A thread that searches only to fill the table.
+    fn help<E: Evaluator<G>>(&self, evaluator: &mut E, history: &mut History) {
+        let mut counted = 0;
+        let mut poll = |nodes, _| {
+            self.helpers_nodes.fetch_add(nodes - std::mem::replace(&mut counted, nodes), Relaxed);
+            !self.finished.load(Relaxed)
+        };
+        let mut worker =
+            Worker::new((self.table, self.age), evaluator, history, u64::MAX, &mut poll);
+        let mut root = Root::new(self.root, self.moves, self.lines, &mut worker);
+        while root.deepen(&mut worker).is_ok() && !root.is_settled() {}
+    }
+
+    fn report<E: Evaluator<G>>(&self, root: &Root<G>, worker: &mut Worker<G, E>) -> Report {
+        Report {
+            depth: root.depth.max(1) as u32,
+            seldepth: worker.seldepth,
+            nodes: worker.nodes + self.helpers_nodes.load(Relaxed),
+            time: self.budget.elapsed(),
+            lines: root.lines(worker.evaluator),
+            solution: None,
+        }
     }
 }
 
-fn report<G: Game, E>(root: &Root<G>, worker: &Worker<G, E>, budget: &Budget) -> Report {
-    let (depth, seldepth, nodes) = (root.depth.max(1) as u32, worker.seldepth, worker.nodes);
-    Report { depth, seldepth, nodes, time: budget.elapsed(), lines: root.lines(), solution: None }
+/// Passes on each iteration's report, and repeats it with fresh counts while the next one takes long.
+struct Reporter<'a> {
+    latest: Report,
+    budget: &'a Budget<'a>,
+    progress: &'a mut dyn FnMut(&Report),
 }
 
 impl Reporter<'_> {

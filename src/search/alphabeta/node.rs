@@ -1,120 +1,150 @@
 //! The principal variation search of one node.
 
-use arrayvec::ArrayVec;
-
 use super::entry::{Bound, Entry};
+use super::picker::Picker;
+use super::selectivity::{self, EXHAUSTIVE, PLY};
+use super::tuning;
 use super::value::{self, INFINITE, PROVEN};
 use super::worker::{Aborted, Worker};
-use crate::eval::Evaluator;
-use crate::game::{Game, Move};
+use crate::eval::{Estimate, Evaluator};
+use crate::game::Game;
 
-/// A node this far above beta for each ply left is taken to fail high.
-const FUTILITY_PER_PLY: i32 = 60;
-const FUTILITY_DEPTH: i32 = 6;
+/// Where a node stands in the search, and what is asked of it.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub ply: usize,
+    pub depth: i32,
+    pub alpha: i32,
+    pub beta: i32,
+}
 
-type Ordered = ArrayVec<(i32, Move), { Move::COUNT }>;
+impl Frame {
+    /// The frame of a child, `step` shallower, seen from the other side.
+    #[inline]
+    pub fn child(self, step: i32) -> Self {
+        let depth = if self.depth == EXHAUSTIVE { EXHAUSTIVE } else { self.depth - step };
+        Self { ply: self.ply + 1, depth, alpha: -self.beta, beta: -self.alpha }
+    }
+}
 
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
-    /// The mover's value, or a bound on it outside the window. `PV` says that the window is open.
-    pub(super) fn search<const PV: bool>(
-        &mut self,
-        state: &G,
-        depth: i32,
-        mut alpha: i32,
-        beta: i32,
-        ply: usize,
-    ) -> Result<i32, Aborted> {
-        self.enter::<PV>(ply)?;
-        if let Some(known) = self.known_value::<PV>(state, alpha, beta, ply) {
-            return Ok(known);
-        }
-        if depth <= 0 {
-            return Ok(self.estimate(state));
-        }
-
-        let key = state.key();
-        let entry = self.table.get(key).map(Entry::unpack);
-        if let Some(entry) = entry.filter(|entry| !PV && entry.depth >= depth) {
-            let value = value::delayed(entry.value, ply as i32);
-            if entry.bound.settles(value, alpha, beta) {
-                return Ok(value);
-            }
-        }
-
-        // A search that reaches every end of the game prunes nothing, so its value is exact.
-        let selective = E::INFORMED && depth < state.plies_left().into();
-        let estimate = entry.map_or_else(|| self.estimate(state), |entry| entry.estimate);
-        if !PV
-            && selective
-            && depth <= FUTILITY_DEPTH
-            && estimate - FUTILITY_PER_PLY * depth >= beta
-            && beta > -PROVEN
-        {
-            return Ok(estimate);
-        }
-
-        let moves = self.ordered_moves(state, entry.and_then(|entry| entry.best));
-        let child_depth = depth - i32::from(moves.len() > 1);
-        let (mut best_value, mut best, mut bound) = (-INFINITE, None, Bound::Upper);
-        for (tried, &(_, mv)) in moves.iter().enumerate() {
-            let reduction =
-                if selective && best_value > -PROVEN { reduction(depth, tried) } else { 0 };
-            let value = self.search_child::<PV>(
-                &state.after(mv),
-                tried,
-                child_depth,
-                reduction,
-                (alpha, beta),
-                ply,
-            )?;
-            best_value = best_value.max(value);
-            if value > alpha {
-                (alpha, best, bound) = (value, Some(mv), Bound::Exact);
-                if PV {
-                    self.extend_pv(ply, mv);
-                }
-            }
-            if value >= beta {
-                bound = Bound::Lower;
-                self.history.note_cutoff(
-                    state.mover(),
-                    mv,
-                    moves[..tried].iter().map(|&(_, mv)| mv),
-                    depth,
-                );
-                break;
-            }
-        }
-
-        let best = best.or(entry.and_then(|entry| entry.best));
-        let (value, age) = (value::delayed(best_value, -(ply as i32)), self.age);
-        let entry = Entry { value, estimate, best, depth, bound, age };
-        self.table.put(key, entry.pack(), |old| Entry::unpack(old).worth(age));
-        Ok(best_value)
-    }
-
-    /// The parent's value of a child. After the first, a child must beat alpha in a cheap search to earn a full one.
+    /// The parent's value of a child. After the first, a child must beat alpha in a null window to earn an open one.
     #[inline]
     pub(super) fn search_child<const PV: bool>(
         &mut self,
         child: &G,
-        tried: usize,
-        depth: i32,
-        reduction: i32,
-        (alpha, beta): (i32, i32),
-        ply: usize,
+        frame: Frame,
+        lateness: i32,
     ) -> Result<i32, Aborted> {
-        if tried > 0 || !PV {
-            let mut value =
-                -self.search::<false>(child, depth - reduction, -alpha - 1, -alpha, ply + 1)?;
-            if value > alpha && reduction > 0 {
-                value = -self.search::<false>(child, depth, -alpha - 1, -alpha, ply + 1)?;
-            }
-            if !PV || value <= alpha {
-                return Ok(value);
+        if !PV || lateness > 0 {
+            let value =
+                self.search::<false>(child, Frame { alpha: frame.beta - 1, ..frame }, lateness)?;
+            if !PV || value >= frame.beta {
+                return Ok(-value);
             }
         }
-        Ok(-self.search::<true>(child, depth, -beta, -alpha, ply + 1)?)
+        Ok(-self.search::<true>(child, frame, 0)?)
+    }
+
+    /// The mover's value, or a bound on it outside the window. `PV` says that the window is open.
+    fn search<const PV: bool>(
+        &mut self,
+        state: &G,
+        frame: Frame,
+        lateness: i32,
+    ) -> Result<i32, Aborted> {
+        self.enter::<PV>(frame.ply)?;
+        if let Some(known) = self.known_value::<PV>(state, frame) {
+            return Ok(known);
+        }
+        let key = state.key();
+        let mut entry = self.recall(state, key);
+
+        // A node that should fail high may show it in a shallower search, or by its estimate alone.
+        if !PV && is_selective::<G, E>(frame) && frame.depth > 0 {
+            let lead = selectivity::lead(entry.best_guess(), entry.estimate.doubt, frame.beta);
+            let reduction = selectivity::reduction(frame.depth, lateness, lead);
+            if reduction >= PLY / 2 {
+                let value = self.resolve::<PV>(
+                    state,
+                    key,
+                    &mut entry,
+                    Frame { depth: frame.depth - reduction, ..frame },
+                )?;
+                if value >= frame.beta {
+                    return Ok(value);
+                }
+            }
+        }
+        self.resolve::<PV>(state, key, &mut entry, frame)
+    }
+
+    /// The value from the table, from the estimate or from the moves, whichever the depth allows.
+    #[inline]
+    fn resolve<const PV: bool>(
+        &mut self,
+        state: &G,
+        key: u64,
+        entry: &mut Entry,
+        frame: Frame,
+    ) -> Result<i32, Aborted> {
+        let stored = value::delayed(entry.value, frame.ply as i32);
+        // A proof holds at any depth.
+        let proof = value::is_proven(stored) && (stored > 0) == (stored >= frame.beta);
+        if !PV
+            && (entry.depth >= frame.depth || proof)
+            && entry.bound.settles(stored, frame.alpha, frame.beta)
+        {
+            return Ok(stored);
+        }
+        if frame.depth <= 0 {
+            return Ok(entry.best_guess());
+        }
+        let value = self.search_moves::<PV>(state, entry, frame)?;
+        self.remember(key, *entry);
+        Ok(value)
+    }
+
+    /// Searches the moves, and writes what they show into the entry.
+    fn search_moves<const PV: bool>(
+        &mut self,
+        state: &G,
+        entry: &mut Entry,
+        mut frame: Frame,
+    ) -> Result<i32, Aborted> {
+        let (mut step, mut latest) = (PLY, i32::MAX);
+        if is_selective::<G, E>(frame) {
+            let lead = selectivity::lead(entry.best_guess(), entry.estimate.doubt, frame.alpha);
+            latest = selectivity::latest(frame.depth, lead);
+            if state.move_count() == 1 {
+                step = tuning::LONE_STEP;
+            }
+        }
+
+        let mut picker = Picker::new(entry.best);
+        let (mut best_value, mut bound) = (-INFINITE, Bound::Upper);
+        while let Some((mv, lateness)) = picker.next(state, self.evaluator, self.history) {
+            if lateness > latest && best_value > -PROVEN {
+                break;
+            }
+            let value = self.search_child::<PV>(&state.after(mv), frame.child(step), lateness)?;
+            best_value = best_value.max(value);
+            if value > frame.alpha {
+                (frame.alpha, entry.best, bound) = (value, Some(mv), Bound::Exact);
+                if PV {
+                    self.extend_pv(frame.ply, mv);
+                }
+            }
+            if value >= frame.beta {
+                bound = Bound::Lower;
+                self.history.note_cutoff(state.mover(), mv, picker.earlier(), frame.depth);
+                break;
+            }
+        }
+
+        let value = value::delayed(best_value, -(frame.ply as i32));
+        *entry = Entry { value, depth: frame.depth, bound, age: self.age, ..*entry };
+        Ok(best_value)
     }
 
     /// The value, or a bound that settles the window, where the rules alone give one.
@@ -122,9 +152,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     fn known_value<const PV: bool>(
         &mut self,
         state: &G,
-        alpha: i32,
-        beta: i32,
-        ply: usize,
+        Frame { ply, alpha, beta, .. }: Frame,
     ) -> Option<i32> {
         if let Some(outcome) = state.outcome() {
             return Some(value::of_outcome(outcome, state.mover(), ply));
@@ -141,30 +169,32 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         if most <= alpha { Some(most) } else { (least >= beta || least == most).then_some(least) }
     }
 
-    /// The evaluator's value, within what the rules still allow.
+    /// The table's entry for a node. A new node is evaluated and stored, as a look-up costs less than the network.
     #[inline]
-    pub(super) fn estimate(&mut self, state: &G) -> i32 {
-        let value = self.evaluator.value(state);
-        let favourite = if value > 0 { state.mover() } else { state.mover().opponent() };
-        if state.may_win(favourite) { value } else { 0 }
+    fn recall(&mut self, state: &G, key: u64) -> Entry {
+        if let Some(packed) = self.table.get(key) {
+            return Entry::unpack(packed);
+        }
+        let entry = Entry::unsearched(self.estimate(state), self.age);
+        self.remember(key, entry);
+        entry
     }
 
-    fn ordered_moves(&self, state: &G, first: Option<Move>) -> Ordered {
-        let mut moves = Ordered::new();
-        state.for_each_move(|mv| {
-            let promise = self.evaluator.promise(state, mv) + self.history.get(state.mover(), mv);
-            moves.push((if Some(mv) == first { i32::MIN } else { -promise }, mv));
-        });
-        moves.sort_unstable();
-        moves
+    #[inline]
+    fn remember(&self, key: u64, entry: Entry) {
+        self.table.put(key, entry.pack(), |old| Entry::worth(old, self.age));
+    }
+
+    /// The evaluator's estimate, within what the rules still allow.
+    #[inline]
+    pub(super) fn estimate(&mut self, state: &G) -> Estimate {
+        let estimate = self.evaluator.estimate(state);
+        let favourite = if estimate.value > 0 { state.mover() } else { state.mover().opponent() };
+        if state.may_win(favourite) { estimate } else { Estimate { value: 0, ..estimate } }
     }
 }
 
-/// Late moves of a deep node are seldom best, so they are first searched less deeply.
 #[inline]
-fn reduction(depth: i32, tried: usize) -> i32 {
-    if depth < 3 || tried == 0 {
-        return 0;
-    }
-    (((depth.ilog2() * (tried + 1).ilog2()) / 2) as i32).min(depth - 2)
+fn is_selective<G: Game, E: Evaluator<G>>(frame: Frame) -> bool {
+    E::SELECTIVE && frame.depth != EXHAUSTIVE
 }

@@ -1,5 +1,8 @@
 //! One iteration at the root: a line at a time, each in an aspiration window.
 
+use super::node::Frame;
+use super::selectivity::{self, EXHAUSTIVE, PLY};
+use super::tuning;
 use super::value::{self, INFINITE, PROVEN};
 use super::worker::{Aborted, Worker};
 use crate::eval::Evaluator;
@@ -7,7 +10,8 @@ use crate::game::{Game, Move};
 use crate::search::Line;
 
 const ASPIRATION_DEPTH: i32 = 4;
-const ASPIRATION_WINDOW: i32 = 25;
+/// Selective iterations go on until their depth is this many times what the game can last, or this deep.
+const SELECTIVE_REACH: (i32, i32) = (2, 100);
 
 #[derive(Clone)]
 struct Candidate {
@@ -21,6 +25,9 @@ pub struct Root<G> {
     state: G,
     candidates: Vec<Candidate>,
     lines: usize,
+    window: i32,
+    /// The iteration that is exhaustive, and so the last.
+    last_depth: i32,
     /// The depth of the last whole iteration.
     pub depth: i32,
 }
@@ -40,22 +47,21 @@ impl<G: Game> Root<G> {
                     Candidate { value: value::of_outcome(outcome, state.mover(), 1), pv: vec![mv] }
                 }
                 (None, Some(reply)) => Candidate { value: -value::win_at(2), pv: vec![mv, reply] },
-                (None, None) => Candidate { value: -worker.estimate(&child), pv: vec![mv] },
+                (None, None) => Candidate { value: -worker.estimate(&child).value, pv: vec![mv] },
             }
         };
         let mut candidates: Vec<_> = moves.iter().map(|&mv| glance(mv)).collect();
         candidates.sort_by_key(|candidate| -candidate.value);
-        Self { state, candidates, lines, depth: 0 }
+        let window = tuning::WINDOW + tuning::WINDOW_PER_DOUBT * worker.estimate(&state).doubt / 16;
+        let reach = if E::SELECTIVE { SELECTIVE_REACH.0 } else { 1 };
+        let last_depth = (reach * i32::from(state.plies_left())).min(SELECTIVE_REACH.1);
+        Self { state, candidates, lines, window, last_depth, depth: 0 }
     }
 
-    pub fn best_move(&self) -> Move {
-        self.candidates[0].pv[0]
-    }
-
-    pub fn lines(&self) -> Vec<Line> {
+    pub fn lines(&self, evaluator: &mut impl Evaluator<G>) -> Vec<Line> {
         let line = |&Candidate { value, ref pv }| match value {
             0 if self.is_exact() => Line::proven_draw(pv.clone()),
-            _ => Line::new(value::score(value), pv.clone()),
+            _ => Line::judged(value::score(value), pv.clone(), &self.state, evaluator),
         };
         self.candidates[..self.lines].iter().map(line).collect()
     }
@@ -69,21 +75,21 @@ impl<G: Game> Root<G> {
     }
 
     fn is_exact(&self) -> bool {
-        self.depth >= self.state.plies_left().into()
+        self.depth == self.last_depth
     }
 
     /// Searches one ply deeper. If that is cut short, a single line keeps what it has gained, and several stay as they were.
     pub fn deepen<E: Evaluator<G>>(&mut self, worker: &mut Worker<G, E>) -> Result<(), Aborted> {
-        let before = self.candidates[..].to_vec();
+        let before = self.candidates[..self.lines].to_vec();
         let result = (0..self.lines).try_for_each(|line| self.search_line(worker, line));
         match result {
             Ok(()) => {
                 self.candidates[..self.lines].sort_by_key(|candidate| -candidate.value);
                 self.depth += 1;
             }
-            // A loss is proven only once every move has been searched.
+            // A loss is proven only once every move has been searched. The other moves will not be read again.
             Err(Aborted) if self.lines > 1 || self.candidates[0].value <= -PROVEN => {
-                self.candidates = before;
+                self.candidates[..self.lines].clone_from_slice(&before);
             }
             Err(Aborted) => {}
         }
@@ -97,7 +103,7 @@ impl<G: Game> Root<G> {
         line: usize,
     ) -> Result<(), Aborted> {
         let expected = self.candidates[line].value;
-        let mut margin = ASPIRATION_WINDOW;
+        let mut margin = self.window;
         let around = |value: i32, offset: i32| match value + offset {
             edge if value::is_proven(value) || value::is_proven(edge) => INFINITE * offset.signum(),
             edge => edge,
@@ -127,18 +133,15 @@ impl<G: Game> Root<G> {
         mut alpha: i32,
         beta: i32,
     ) -> Result<i32, Aborted> {
+        let depth =
+            if self.depth + 1 == self.last_depth { EXHAUSTIVE } else { (self.depth + 1) * PLY };
         let candidates = &mut self.candidates[line..];
         let mut best_value = -INFINITE;
         for tried in 0..candidates.len() {
             let mv = candidates[tried].pv[0];
-            let value = worker.search_child::<true>(
-                &self.state.after(mv),
-                tried,
-                self.depth,
-                0,
-                (alpha, beta),
-                0,
-            )?;
+            let frame = Frame { ply: 0, depth, alpha, beta }.child(PLY);
+            let lateness = if tried == 0 { 0 } else { selectivity::root_lateness(tried) };
+            let value = worker.search_child::<true>(&self.state.after(mv), frame, lateness)?;
             best_value = best_value.max(value);
             if value > alpha {
                 alpha = value;

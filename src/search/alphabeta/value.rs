@@ -3,8 +3,7 @@
 //! A mate is never false. A win counts only as a lower bound or an exact value, and a loss only as an upper bound
 //! or an exact value; a node skips no move until one has been found that may not lose.
 
-use crate::game::Outcome;
-use crate::game::Player;
+use crate::game::{Outcome, Player};
 use crate::search::Score;
 
 /// More plies than any game has.

@@ -1,0 +1,203 @@
+//! The learned evaluation: a small integer network that gives a value, a chance of a draw and a policy.
+
+mod features;
+mod file;
+mod layer;
+mod model;
+mod rows;
+
+use std::sync::{Arc, LazyLock};
+
+use fearless_simd::{Level, dispatch};
+
+use self::layer::ONE;
+pub use self::model::Network;
+use self::model::{Products, SENDING_HINT};
+use self::rows::{Places, RowCache};
+use super::{Estimate, Evaluator, MAX_DOUBT, MAX_VALUE};
+use crate::game::{Move, Ultimate};
+
+/// 400 / ln 10, to the nearest whole number.
+const CENTIPAWNS_PER_LOGIT: i32 = 174;
+
+impl Network {
+    pub fn embedded() -> Arc<Self> {
+        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            Arc::new(Network::from_bytes(include_bytes!("default.net")).expect("a test loads it"))
+        });
+        EMBEDDED.clone()
+    }
+
+    /// Eight hexadecimal digits that tell networks apart.
+    pub fn id(&self) -> String {
+        format!("{:08x}", self.checksum)
+    }
+}
+
+/// The best instruction set of this CPU, or none if `NINEFOLD_SIMD` is `scalar`.
+fn chosen_level() -> Level {
+    if std::env::var_os("NINEFOLD_SIMD").is_some_and(|choice| choice.eq_ignore_ascii_case("scalar"))
+    {
+        Level::fallback()
+    } else {
+        Level::new()
+    }
+}
+
+/// Two to the power of an activation, in logits, as centipawns. A straight line joins the whole powers.
+#[inline]
+fn power_of_two(exponent: i32) -> i32 {
+    let one = i32::from(ONE);
+    let above_least = (exponent + 6 * one).clamp(0, 9 * one);
+    let power = (one + above_least % one) << (above_least / one);
+    (power * CENTIPAWNS_PER_LOGIT / (one << 6)).min(MAX_DOUBT)
+}
+
+/// One thread's way into a network. What it caches never changes a result.
+pub struct Neural {
+    network: Arc<Network>,
+    level: Level,
+    cache: RowCache,
+    /// The position looked at last, whose value and policy share `places` and `products`.
+    seen: Option<Ultimate>,
+    places: Places,
+    products: Products,
+}
+
+impl Neural {
+    pub fn new(network: Arc<Network>) -> Self {
+        let (level, cache) = (chosen_level(), RowCache::new());
+        Self {
+            network,
+            level,
+            cache,
+            seen: None,
+            places: Places::default(),
+            products: Products::default(),
+        }
+    }
+
+    #[inline]
+    fn look_at(&mut self, state: &Ultimate) {
+        self.places = self.cache.fetch(self.level, &self.network, state);
+        self.products =
+            dispatch!(self.level, simd => model::products(simd, self.cache.rows(&self.places)));
+        self.seen = Some(*state);
+    }
+}
+
+impl Evaluator<Ultimate> for Neural {
+    const SELECTIVE: bool = true;
+
+    fn drawishness(&mut self, state: &Ultimate) -> f64 {
+        self.look_at(state);
+        let head = &self.network.heads[state.tiebreak() as usize];
+        let logit = dispatch!(self.level, simd => {
+            head.drawishness.apply(simd, &self.network.head_inputs(simd, head, &self.products))
+        });
+        1.0 / (1.0 + libm::exp(-f64::from(logit) / f64::from(ONE)))
+    }
+
+    #[inline]
+    fn estimate(&mut self, state: &Ultimate) -> Estimate {
+        self.look_at(state);
+        let head = &self.network.heads[state.tiebreak() as usize];
+        let (logit, doubt) = dispatch!(self.level, simd => {
+            let inputs = self.network.head_inputs(simd, head, &self.products);
+            (head.value.apply(simd, &inputs), head.doubt.apply(simd, &inputs))
+        });
+        let value = (logit * CENTIPAWNS_PER_LOGIT / i32::from(ONE)).clamp(-MAX_VALUE, MAX_VALUE);
+        Estimate { value, doubt: power_of_two(doubt) }
+    }
+
+    #[inline]
+    fn rate(&mut self, state: &Ultimate, moves: &mut [(i32, Move)]) {
+        if self.seen.as_ref() != Some(state) {
+            self.look_at(state);
+        }
+        dispatch!(self.level, simd => {
+            for (rating, mv) in moves {
+                let playing = self.cache.hints(&self.places, mv.board())[mv.cell()];
+                let sending = self.cache.hints(&self.places, mv.cell())[SENDING_HINT];
+                let logit = self.network.policy[mv.index()].apply(simd, &self.products);
+                *rating = (logit + i32::from(playing) + i32::from(sending)) * 100 / i32::from(ONE);
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::game::{Game, Tiebreak};
+    use crate::rng::{self, Purpose};
+
+    /// Every instruction set that this CPU can run, the scalar one aside.
+    fn vector_levels() -> Vec<Level> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let lesser = [
+            best.as_sse2().map(Level::Sse2),
+            best.as_sse4_2().map(Level::Sse4_2),
+            best.as_avx2().map(Level::Avx2),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let lesser = [None];
+        lesser.into_iter().flatten().chain([best]).collect()
+    }
+
+    fn positions() -> Vec<Ultimate> {
+        let mut rng = rng::stream(1, Purpose::SelfPlay, [0, 0]);
+        let starts = [Tiebreak::Draw, Tiebreak::Count]
+            .repeat(10)
+            .into_iter()
+            .map(|rule| Ultimate::START.with_tiebreak(rule));
+        let mut next = |state: &Ultimate| state.moves().choose(&mut rng).map(|&mv| state.after(mv));
+        let games = starts
+            .flat_map(|start| std::iter::successors(Some(start), &mut next).collect::<Vec<_>>());
+        games.filter(|state| !state.is_over()).collect()
+    }
+
+    fn outputs(evaluator: &mut Neural, state: &Ultimate) -> (Vec<(i32, Move)>, Estimate, u64) {
+        let mut moves: Vec<_> = state.moves().into_iter().map(|mv| (0, mv)).collect();
+        evaluator.rate(state, &mut moves);
+        (moves, evaluator.estimate(state), evaluator.drawishness(state).to_bits())
+    }
+
+    /// A network of random weights, whose sums overflow and saturate.
+    fn wild_network() -> Arc<Network> {
+        let mut bytes = include_bytes!("default.net").to_vec();
+        let end = bytes.len() - 4;
+        rand::Rng::fill_bytes(&mut rng::stream(2, Purpose::SelfPlay, [0, 0]), &mut bytes[16..end]);
+        let checksum = crc32fast::hash(&bytes[..end]);
+        bytes[end..].copy_from_slice(&checksum.to_le_bytes());
+        Arc::new(Network::from_bytes(&bytes).unwrap())
+    }
+
+    #[test]
+    fn every_instruction_set_gives_the_scalar_bits() {
+        for network in [Network::embedded(), wild_network()] {
+            let all_outputs = |level| {
+                let mut evaluator = Neural { level, ..Neural::new(network.clone()) };
+                positions().iter().map(|state| outputs(&mut evaluator, state)).collect::<Vec<_>>()
+            };
+            let scalar = all_outputs(Level::fallback());
+            for level in vector_levels() {
+                assert!(all_outputs(level) == scalar, "{level:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_cache_changes_no_result() {
+        let mut used = Neural::new(Network::embedded());
+        for (number, state) in positions().iter().enumerate() {
+            let found = outputs(&mut used, state);
+            if number % 16 == 0 {
+                assert_eq!(found, outputs(&mut Neural::new(Network::embedded()), state));
+            }
+        }
+    }
+}

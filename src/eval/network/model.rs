@@ -1,0 +1,102 @@
+//! The network's layers, and the passes through them. `scripts/network/model.py` is the same network in floating point.
+
+// Vector code takes on its caller's instruction set only when it is inlined.
+#![expect(clippy::inline_always)]
+
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
+
+use super::features::{FEATURES, Inputs};
+use super::layer::{ACTIVATION_BITS, Block, Dense, Neuron, flat};
+
+pub const ENCODER: usize = 64;
+pub const CODE: usize = 32;
+pub const LANES: usize = 256;
+pub const PRODUCTS: usize = LANES / 2;
+pub const NECK: usize = 16;
+pub const HEAD: usize = 32;
+/// The nine boards, the target board and the big grid each add a row of lanes.
+pub const ROWS: usize = 11;
+/// The fraction bits of a lane: few enough that the product of two fits 16 bits.
+const LANE_BITS: u32 = 8;
+
+/// In a board's hints, after the logits for playing each of its cells: the logit for sending the opponent there.
+pub const SENDING_HINT: usize = 9;
+
+pub type Row = [Block; LANES / 16];
+pub type Products = [Block; PRODUCTS / 16];
+pub type Projection = Dense<CODE, { LANES / 16 }>;
+
+/// A network's weights.
+pub struct Network {
+    /// The file's checksum, which names the network.
+    pub(super) checksum: u32,
+    /// From a board to its code, and one more block of hints for the policy.
+    pub(super) board: Encoder<{ CODE / 16 + 1 }>,
+    pub(super) grid: Encoder<{ CODE / 16 }>,
+    /// From a code to a row, for each [`Slot`](super::rows::Slot).
+    pub(super) projections: Vec<Projection>,
+    pub(super) neck: Dense<PRODUCTS, { NECK / 16 }>,
+    /// For the draw rule, and for the count rule.
+    pub(super) heads: [Head; 2],
+    pub(super) policy: Vec<Neuron<{ PRODUCTS / 16 }>>,
+}
+
+pub struct Encoder<const BLOCKS: usize> {
+    pub first: Dense<FEATURES, { ENCODER / 16 }>,
+    pub second: Dense<ENCODER, BLOCKS>,
+}
+
+pub struct Head {
+    pub hidden: Dense<{ 2 * NECK }, { HEAD / 16 }>,
+    pub value: Neuron<{ HEAD / 16 }>,
+    pub drawishness: Neuron<{ HEAD / 16 }>,
+    pub doubt: Neuron<{ HEAD / 16 }>,
+}
+
+impl<const BLOCKS: usize> Encoder<BLOCKS> {
+    #[inline(always)]
+    pub fn encode<S: Simd>(&self, simd: S, inputs: &Inputs) -> [Block; BLOCKS] {
+        self.second.linear(simd, &flat(&self.first.rectified(simd, inputs)))
+    }
+}
+
+#[inline(always)]
+pub fn project<S: Simd>(simd: S, projection: &Projection, code: &[Block]) -> Row {
+    projection.apply(simd, &flat(code), LANE_BITS, i16::MIN)
+}
+
+/// Sums the rows, clips each lane to between 0 and 1, and multiplies the first half of the lanes by the second.
+#[inline(always)]
+pub fn products<S: Simd>(simd: S, rows: [&Row; ROWS]) -> Products {
+    let mut products = Products::default();
+    for (block, product) in products.iter_mut().enumerate() {
+        let (mut left, mut right) =
+            (rows[0][block].load(simd), rows[0][block + PRODUCTS / 16].load(simd));
+        for row in &rows[1..] {
+            left += row[block].load(simd);
+            right += row[block + PRODUCTS / 16].load(simd);
+        }
+        let most = (1 << LANE_BITS) - 1;
+        let wide: u16x16<S> = (left.max(0).min(most) * right.max(0).min(most)).bitcast();
+        product.0 = (wide >> (2 * LANE_BITS - ACTIVATION_BITS)).cast_signed().to_array();
+    }
+    products
+}
+
+impl Network {
+    /// The activations that a head's outputs read.
+    #[inline(always)]
+    pub(super) fn head_inputs<S: Simd>(
+        &self,
+        simd: S,
+        head: &Head,
+        products: &Products,
+    ) -> [Block; HEAD / 16] {
+        let [neck] = self.neck.linear(simd, &flat(products));
+        let neck = neck.load(simd);
+        // Each sign gets its own inputs, so that so narrow a layer loses nothing to the ReLU.
+        let signs = [Block(neck.max(0).to_array()), Block((-neck).max(0).to_array())];
+        head.hidden.rectified(simd, &flat(&signs))
+    }
+}

@@ -1,0 +1,126 @@
+//! The rows that boards add to the network's lanes, worked out when first needed and then cached.
+//!
+//! A table of every row would take 100 MB and long to fill, while a search meets only a few thousand.
+
+use fearless_simd::{Level, dispatch};
+
+use super::features::{BoardView, GridView};
+use super::layer::Block;
+use super::model::{self, Network, ROWS, Row};
+use crate::game::{Game, Ultimate};
+
+/// Each slot caches two to this power rows, apart from the others: one position's rows never evict each other.
+const CACHE_BITS: u32 = 8;
+const CACHED: usize = Slot::COUNT << CACHE_BITS;
+const NO_KEY: u64 = u64::MAX;
+
+/// The part that a row plays. Each has its own projection.
+#[derive(Clone, Copy)]
+pub enum Slot {
+    Board(usize),
+    /// The board that the mover is sent to, a second time.
+    Target(usize),
+    FreeMove,
+    Grid,
+}
+
+impl Slot {
+    const COUNT: usize = 20;
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..9).map(Self::Board).chain((0..9).map(Self::Target)).chain([Self::FreeMove, Self::Grid])
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        match self {
+            Self::Board(board) => board,
+            Self::Target(board) => 9 + board,
+            Self::FreeMove => 18,
+            Self::Grid => 19,
+        }
+    }
+}
+
+/// Where a position's rows are in the cache: the nine boards' first.
+pub type Places = [u16; ROWS];
+
+pub struct RowCache {
+    keys: Box<[u64; CACHED]>,
+    rows: Box<[Row; CACHED]>,
+    hints: Box<[Block; CACHED]>,
+}
+
+#[expect(clippy::unnecessary_box_returns, reason = "the array is too large for the stack")]
+fn filled<T: Copy>(value: T) -> Box<[T; CACHED]> {
+    vec![value; CACHED]
+        .try_into()
+        .unwrap_or_else(|_| unreachable!("the vector has the array's length"))
+}
+
+impl RowCache {
+    pub fn new() -> Self {
+        Self { keys: filled(NO_KEY), rows: filled(Row::default()), hints: filled(Block::default()) }
+    }
+
+    /// Brings a position's rows into the cache. They stay until the next call.
+    #[inline]
+    pub fn fetch(&mut self, level: Level, network: &Network, state: &Ultimate) -> Places {
+        let mut places = [0; ROWS];
+        let mut find = |slot: Slot, key: u64| {
+            let place = slot.index() << CACHE_BITS
+                | (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize;
+            if self.keys[place] != key {
+                self.keys[place] = key;
+                self.work_out(level, network, state, slot, place);
+            }
+            place as u16
+        };
+        for (board, place) in places[..9].iter_mut().enumerate() {
+            *place = find(Slot::Board(board), BoardView::new(state, board).key());
+        }
+        let target = state.playable().trailing_zeros() as usize;
+        places[9] = if state.playable().is_power_of_two() {
+            find(Slot::Target(target), BoardView::new(state, target).key())
+        } else {
+            find(Slot::FreeMove, 0)
+        };
+        places[10] = find(Slot::Grid, GridView::new(state).key());
+        places
+    }
+
+    #[inline]
+    pub fn rows(&self, places: &Places) -> [&Row; ROWS] {
+        std::array::from_fn(|row| &self.rows[usize::from(places[row])])
+    }
+
+    /// What a board tells the policy.
+    #[inline]
+    pub fn hints(&self, places: &Places, board: usize) -> &[i16; 16] {
+        &self.hints[usize::from(places[board])].0
+    }
+
+    #[cold]
+    fn work_out(
+        &mut self,
+        level: Level,
+        network: &Network,
+        state: &Ultimate,
+        slot: Slot,
+        place: usize,
+    ) {
+        let projection = &network.projections[slot.index()];
+        dispatch!(level, simd => {
+            let code = match slot {
+                Slot::Board(board) | Slot::Target(board) => {
+                    let [code @ .., hints] = network.board.encode(simd, &BoardView::new(state, board).inputs());
+                    self.hints[place] = hints;
+                    code
+                }
+                Slot::FreeMove => Default::default(),
+                Slot::Grid => network.grid.encode(simd, &GridView::new(state).inputs()),
+            };
+            self.rows[place] = model::project(simd, projection, &code);
+        });
+    }
+}
