@@ -10,6 +10,8 @@ mod analysis;
 mod eval;
 mod input;
 mod lines;
+#[cfg(feature = "play")]
+mod play;
 mod protocol;
 mod rng;
 mod search;

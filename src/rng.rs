@@ -15,6 +15,8 @@ pub enum Purpose {
     Openings = 3,
     PairSeed = 4,
     SelfPlay = 5,
+    #[cfg(feature = "play")]
+    Play = 9,
 }
 
 /// The stream for a seed, a purpose and a place in the work, such as a round and a task.

@@ -4,7 +4,11 @@ mod analyze;
 mod batch;
 mod codingame;
 mod engine_flags;
+#[cfg(feature = "play")]
+mod leaderboard;
 mod r#match;
+#[cfg(feature = "play")]
+mod play;
 mod report;
 mod review;
 mod selfplay;
@@ -43,6 +47,12 @@ enum Command {
     Report(report::Args),
     /// Play games against itself, as training data for the network
     Selfplay(selfplay::Args),
+    /// Play in the terminal, against the engine or a friend
+    #[cfg(feature = "play")]
+    Play(play::Args),
+    /// Show the points and best results of the profiles that have played here
+    #[cfg(feature = "play")]
+    Leaderboard(leaderboard::Args),
 }
 
 /// Runs the program. The status is 0, 1 when some work failed, or 2 for a wrong call.
@@ -66,6 +76,10 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Codingame(args)) => codingame::run(args),
         Some(Command::Match(args)) => r#match::run(args),
         Some(Command::Report(args)) => report::run(&args),
+        #[cfg(feature = "play")]
+        Some(Command::Play(args)) => play::run(args),
+        #[cfg(feature = "play")]
+        Some(Command::Leaderboard(args)) => leaderboard::run(&args),
     }
 }
 

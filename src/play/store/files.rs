@@ -1,0 +1,107 @@
+//! Reading, replacing and locking files so that a crash or a second program loses nothing.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::StoreError;
+
+/// How long to wait for a lock whose holder may have been suspended.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub fn failure(action: &'static str, path: &Path) -> impl Fn(io::Error) -> StoreError {
+    move |cause| StoreError::Io { action, path: path.into(), cause }
+}
+
+/// A file's bytes, if there is such a file.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
+    match fs::read(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        result => result.map(Some).map_err(failure("read", path)),
+    }
+}
+
+/// The text without the byte order mark that an editor may have added.
+pub fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
+/// Gives a file new contents, all or nothing. The caller holds the file's lock, so one draft name is enough.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<(), StoreError> {
+    let draft = path.with_extension("tmp");
+    let written = File::create(&draft).and_then(|file| fill(file, contents));
+    if let Err(cause) = written.and_then(|()| fs::rename(&draft, path)) {
+        fs::remove_file(&draft).ok();
+        return Err(failure("write", path)(cause));
+    }
+    // This makes the new name outlast a power cut, where a folder can be opened at all.
+    if let Some(Ok(folder)) = path.parent().map(File::open) {
+        folder.sync_all().ok();
+    }
+    Ok(())
+}
+
+/// Copies a damaged file's contents to a name beside it that is not in use.
+pub fn set_aside(path: &Path, contents: &[u8]) -> Result<PathBuf, StoreError> {
+    let mut number = 1;
+    loop {
+        let mut name = path.as_os_str().to_owned();
+        name.push(format!(".damaged-{number}"));
+        match File::create_new(&name).and_then(|file| fill(file, contents)) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => number += 1,
+            result => return result.map(|()| name.into()).map_err(failure("set aside", path)),
+        }
+    }
+}
+
+fn fill(mut file: File, contents: &[u8]) -> io::Result<()> {
+    file.write_all(contents)?;
+    file.sync_all()
+}
+
+/// The sole right to change one file. The system takes it back when its holder ends, however that comes.
+///
+/// It is held on a file of its own, because [`replace`] puts another file in the place of the guarded one.
+#[derive(Debug)]
+pub struct Lock(File);
+
+impl Lock {
+    pub fn path(guarded: &Path) -> PathBuf {
+        guarded.with_extension("lock")
+    }
+
+    /// `None` if it is held elsewhere.
+    pub fn try_take(guarded: &Path) -> Result<Option<Self>, StoreError> {
+        if let Some(folder) = guarded.parent() {
+            fs::create_dir_all(folder).map_err(failure("create", folder))?;
+        }
+        let path = Self::path(guarded);
+        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        let file = file.map_err(failure("write", &path))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self(file))),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(cause)) => Err(failure("lock", &path)(cause)),
+        }
+    }
+
+    pub fn wait_for(guarded: &Path) -> Result<Self, StoreError> {
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE {
+            if let Some(lock) = Self::try_take(guarded)? {
+                return Ok(lock);
+            }
+            thread::sleep(Duration::from_millis(5));
+        }
+        Err(failure("lock", guarded)(io::Error::other("another ninefold is holding it")))
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing alone would leave it held by any child process that is just starting.
+        self.0.unlock().ok();
+    }
+}
