@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
@@ -66,7 +67,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     static STOP: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    ctrlc::set_handler(|| {
+        STOP.store(true, Ordering::Relaxed);
+        // Only a blocked file, such as openings from a terminal, keeps the match from ending by itself.
+        std::thread::sleep(Duration::from_secs(10));
+        std::process::exit(1);
+    })?;
     let Args { game, tiebreak, seed, games, gauntlet, shard, openings, out, log, .. } = args;
     let sprt = args.sprt.map(|sprt| Sprt { model: args.sprt_model.unwrap_or_default(), ..sprt });
     let (margin_ms, timeout_ms) = (args.margin, args.timeout);
@@ -155,13 +161,11 @@ fn timeout(text: &str) -> Result<u64, &'static str> {
 }
 
 fn sprt(text: &str) -> Result<Sprt, String> {
+    // A short decimal comes back from the journal as the very same number.
+    let elo = |text: &str| text.trim().parse().ok().map(|elo: f64| (elo * 1e6).round() / 1e6);
     let read = || {
         let (elo0, elo1) = text.split_once(',')?;
-        Some(Sprt {
-            elo0: elo0.trim().parse().ok()?,
-            elo1: elo1.trim().parse().ok()?,
-            model: Model::default(),
-        })
+        Some(Sprt { elo0: elo(elo0)?, elo1: elo(elo1)?, model: Model::default() })
     };
     let hint =
         || format!("write two numbers within ±{}, the lower first, such as 0,5", Sprt::MAX_ELO);

@@ -105,7 +105,7 @@ impl<R: BufRead> Reader<R> {
         }
         let Ok(Version { format }) = self.parse() else {
             bail!(
-                "it is not a match journal: that is JSON Lines in UTF-8, with a header that gives the format"
+                "it is not a match journal, which is JSON Lines in UTF-8 and starts {{\"format\":{FORMAT},"
             );
         };
         ensure!(
@@ -125,7 +125,7 @@ impl<R: BufRead> Reader<R> {
             return other.check_same_match(header).context("another match starts").map(|()| None);
         }
         let record: Record = self.parse()?;
-        record.check(header, schedule)?;
+        record.check_seats(header, schedule)?;
         Ok(Some(record))
     }
 }
@@ -176,6 +176,7 @@ impl Writer {
                 "it holds game {}, and --games may only grow",
                 record.game
             );
+            record.check_moves(header.settings.tiebreak)?;
             standings.add(&record);
         }
         let is_new = reader.header().is_none();

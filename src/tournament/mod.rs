@@ -1,5 +1,6 @@
 //! Matches between engine processes: the referee, the journal and the standings.
 
+mod audition;
 mod header;
 mod journal;
 mod ledger;
@@ -23,10 +24,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
+use self::audition::{audition, cannot_start};
 pub use self::header::Settings;
-use self::header::{Entrant, FORMAT, Header};
+use self::header::{FORMAT, Header};
 use self::journal::Writer;
 use self::ledger::Ledger;
 pub use self::limit::{Limit, milliseconds};
@@ -41,7 +43,6 @@ pub use self::schedule::Shard;
 pub use self::spec::{Protocol, Spec};
 use self::standings::Standings;
 pub use self::summary::Summary;
-use crate::game::{Tiebreak, Variant, quoted};
 
 pub struct Match {
     pub engines: Vec<Spec>,
@@ -114,39 +115,6 @@ impl Match {
         }
         Ok(log)
     }
-}
-
-fn cannot_start(spec: &Spec) -> String {
-    format!("engine {} cannot start", quoted(&spec.name))
-}
-
-fn audition(player: &mut Player, program: &Program, settings: &Settings) -> Result<Entrant> {
-    let id = player.audition().map_err(|halt| match halt {
-        Halt::Forfeit(_, detail) => match player.eject().as_str() {
-            "" => anyhow!("it {detail}"),
-            stderr => anyhow!("it {detail}; its stderr ends:\n{stderr}"),
-        },
-        Halt::Stopped => anyhow!("interrupted"),
-        Halt::Failed(error) => error,
-    });
-    let id = id.with_context(|| cannot_start(&program.spec))?;
-    player.end_game();
-    let name = quoted(&program.spec.name);
-    let is_foreign_bot = program.spec.protocol == Protocol::CodinGame && program.spec.cmd.is_some();
-    match (settings.game, settings.tiebreak) {
-        (Variant::Ultimate, Tiebreak::Count) if player.cannot_be_told_tiebreak() => {
-            say(&format!(
-                "warning: {name} has no option Tiebreak, so it is not told of the count rule"
-            ));
-        }
-        (Variant::Ultimate, Tiebreak::Draw) if is_foreign_bot => {
-            say(&format!(
-                "warning: {name} is a CodinGame bot, and CodinGame's rule is --tiebreak count"
-            ));
-        }
-        _ => {}
-    }
-    Ok(program.entrant(id))
 }
 
 /// Gives each table, a player for every engine, a thread that plays games until none is left.

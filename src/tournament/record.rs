@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::header::Header;
 use super::schedule::Schedule;
-use crate::game::{Move, Outcome, Position, named, quoted};
+use crate::game::{Move, Outcome, Position, Tiebreak, named, quoted};
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,8 +58,8 @@ pub struct Record {
 }
 
 impl Record {
-    /// Checks a game from a file against the schedule and the rules.
-    pub fn check(&self, header: &Header, schedule: &Schedule) -> Result<()> {
+    /// Checks a game from a file against the schedule.
+    pub fn check_seats(&self, header: &Header, schedule: &Schedule) -> Result<()> {
         let [x, o] = schedule.slot(self.game).seats.map(|engine| &header.engines[engine].name);
         let game = self.game;
         ensure!(
@@ -68,9 +68,19 @@ impl Record {
             quoted(x),
             quoted(o)
         );
-        let start: Position = self.fen.parse().context("bad fen")?;
-        let mut position = start.with_tiebreak(header.settings.tiebreak);
-        self.moves.iter().try_for_each(|&mv| position.play(mv))?;
+        Ok(())
+    }
+
+    /// Checks a game from a file against the rules.
+    pub fn check_moves(&self, tiebreak: Tiebreak) -> Result<()> {
+        let game = self.game;
+        let start: Position =
+            self.fen.parse().with_context(|| format!("game {game} has a bad fen"))?;
+        let mut position = start.with_tiebreak(tiebreak);
+        self.moves
+            .iter()
+            .try_for_each(|&mv| position.play(mv))
+            .with_context(|| format!("game {game}"))?;
         let fits = match Reason::ending(&position) {
             Some(ending) => ending == (self.result, self.reason),
             None => self.result != Outcome::Draw && Reason::FORFEITS.contains(&self.reason),

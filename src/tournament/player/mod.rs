@@ -55,9 +55,8 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Whether the engine is left to assume a tiebreak.
-    pub fn cannot_be_told_tiebreak(&self) -> bool {
-        self.program.spec.protocol == Protocol::Ugi && self.profile.offer("Tiebreak").is_none()
+    pub fn offers(&self, option: &str) -> bool {
+        self.profile.offer(option).is_some()
     }
 
     pub fn new_game(&mut self, game: u64, seed: u64) -> Result<(), Halt> {

@@ -1,0 +1,150 @@
+//! Journals: carried on, refused and merged.
+
+use std::fs;
+
+use crate::{DUEL, Folder, NINEFOLD};
+
+#[test]
+fn a_torn_journal_is_carried_on() {
+    let folder = Folder::new();
+    let words = format!("{DUEL} --games 4 --out j");
+    let result = folder.json(&words);
+    let whole = folder.read("j");
+    let ends: Vec<usize> = whole.match_indices('\n').map(|(place, _)| place).collect();
+    let cuts = [0, 5, ends[0] - 9, ends[0], ends[1] + 2, ends[2] - 30, ends[3], ends[4] + 1];
+    let torn = cuts.map(|cut| whole[..cut].to_owned());
+    let padded = [format!("{}\0\0\0", &whole[..=ends[2]]), format!("{}\n", &whole[..ends[2] - 30])];
+    for start in torn.into_iter().chain(padded) {
+        folder.write("j", &start);
+        assert_eq!(folder.json(&words), result, "{start}");
+        assert_eq!(folder.read("j"), whole);
+    }
+    folder.write("j", &whole[..ends[4] - 9]);
+    assert!(folder.run("report j", 0).1.contains("cut short"));
+    assert_eq!(folder.json("report j")["games"], 3);
+}
+
+#[test]
+fn games_may_grow_and_concurrency_and_logging_may_change() {
+    let folder = Folder::new();
+    let whole = folder.json(&format!("{DUEL} --games 10 --out whole"));
+    folder.json(&format!("{DUEL} --games 4 --out j"));
+    let start = folder.read("j");
+    assert_eq!(folder.json(&format!("{DUEL} --games 10 --out j --concurrency 3 --log log")), whole);
+    assert!(folder.read("j").starts_with(&start));
+    assert_eq!(folder.games("j"), folder.games("whole"));
+    assert_eq!(folder.json("report j"), whole);
+    folder.assert_fails(&format!("{DUEL} --games 6 --out j"), 1, "--games may only grow");
+}
+
+#[test]
+fn another_match_is_refused_and_the_journal_kept() {
+    let folder = Folder::new();
+    let words = format!("{DUEL} --games 4 --out j");
+    folder.json(&words);
+    let journal = folder.read("j");
+    folder.write("book", "e5\ne4\n");
+    for (other, cause) in [
+        (format!("{words} --seed 1"), "--seed is 0 there, not 1"),
+        (format!("{words} --tiebreak count"), "--tiebreak"),
+        (format!("{words} --game classic"), "--game"),
+        (format!("{words} --sprt 0,5"), "--sprt"),
+        (format!("{words} --margin 5"), "--margin"),
+        (format!("{words} --shard 1/2"), "--shard"),
+        (format!("{words} --openings book"), "--openings"),
+        (format!("{words} --engine name=c"), "the list of engines"),
+        (format!("{words} --log j"), "the same file"),
+        (words.replace("--games 4", "--games 2"), "may only grow"),
+        (words.replace("--nodes 200", "--nodes 201"), "the limit of engine 'a'"),
+        (words.replace("easy", "normal"), "the list of options of engine 'b'"),
+    ] {
+        folder.assert_fails(&other, 1, cause);
+        assert_eq!(folder.read("j"), journal);
+    }
+}
+
+#[test]
+fn a_file_that_is_no_sound_journal_is_refused_and_kept() {
+    let folder = Folder::new();
+    let words = format!("{DUEL} --games 2 --out j");
+    folder.json(&words);
+    let journal = folder.read("j");
+    for (content, cause) in [
+        ("my notes".into(), "not a match journal"),
+        ("{\"name\":".into(), "not a match journal"),
+        (journal.replace("\"format\":1", "\"format\":2"), "it has format 2"),
+        (journal.replacen("\"moves\":[", "\"moves\":", 1), "line 2"),
+        (journal.replace("\"game\":1", "\"game\":2"), "line 3: game 2 is one of 'a' against 'b'"),
+    ] {
+        folder.write("j", &content);
+        folder.assert_fails(&words, 1, cause);
+        folder.assert_fails("report j", 1, cause);
+        assert_eq!(folder.read("j"), content);
+    }
+}
+
+#[test]
+fn a_game_that_breaks_the_rules_is_reported_and_never_built_on() {
+    let folder = Folder::new();
+    let words = format!("{DUEL} --games 2 --out j");
+    folder.json(&words);
+    let journal = folder.read("j");
+    for (content, cause) in [
+        (journal.replace("\"moves\":[", "\"moves\":[\"e5\",\"e5\","), "game 0: illegal move 'e5'"),
+        (journal.replace("\"line\"", "\"time\"").replace("\"full\"", "\"time\""), "do not end in"),
+    ] {
+        folder.write("j", &content);
+        folder.assert_fails(&words, 1, cause);
+        let (_, warning) = folder.run("report j", 0);
+        assert!(warning.contains("2 of the games in j") && warning.contains(cause), "{warning}");
+    }
+}
+
+#[test]
+fn shards_add_up_to_the_whole_run() {
+    let folder = Folder::new();
+    let words = format!("{DUEL} --engine name=c option.Hash=1 nodes=5 --games 6");
+    let whole = folder.json(&format!("{words} --out whole"));
+    for shard in 1..=2 {
+        let games = &folder.json(&format!("{words} --shard {shard}/2 --out s{shard}"))["games"];
+        assert_eq!(games, [10, 8][shard - 1]);
+    }
+    folder.write("joined", folder.read("s2") + &folder.read("s1").replace('\n', "\r\n"));
+    for files in ["s1 s2", "s2 whole s1 s2", "joined", "s1 --out merged", "s2 s1 --out merged"] {
+        assert_eq!(
+            folder.json(&format!("report {files}")) == whole,
+            files != "s1 --out merged",
+            "{files}"
+        );
+    }
+    assert_eq!(folder.games("merged"), folder.games("whole"));
+    assert_eq!(folder.json(&format!("{words} --out merged")), whole);
+
+    folder.json(&format!("{words} --shard 2/9 --seed 5 --out other"));
+    folder.assert_fails("report s1 other", 1, "not of the same match as s1: --seed is 5");
+    folder.assert_fails("report s1 s2 --out s1", 1, "--shard");
+}
+
+#[test]
+fn a_build_is_known_by_its_bytes_and_not_by_its_path() {
+    let folder = Folder::new();
+    let copy = format!("copy{}", std::env::consts::EXE_SUFFIX);
+    fs::copy(NINEFOLD, folder.path(&copy)).unwrap();
+    let words = format!("{DUEL} --games 2 --out j");
+    let moved = words.replace("name=b", &format!("name=b cmd=./{copy}"));
+    assert_eq!(folder.json(&words), folder.json(&moved));
+    folder.write(&copy, [fs::read(NINEFOLD).unwrap(), vec![0]].concat());
+    folder.assert_fails(&moved, 1, "the build (the hash of the binary) of engine 'b'");
+}
+
+#[cfg(unix)]
+#[test]
+fn so_is_a_file_that_an_engine_is_given() {
+    let folder = Folder::new();
+    let words = crate::scripted("illegal", "--nodes 1 --games 2 --out j");
+    let result = folder.json(&words);
+    folder.write("moved.sh", folder.read("engine.sh"));
+    assert_eq!(folder.json(&words.replace("engine.sh", "moved.sh")), result);
+    folder.write("engine.sh", folder.read("engine.sh") + "# improved\n");
+    folder.assert_fails(&words, 1, "the list of arguments of engine 'bad'");
+}

@@ -1,0 +1,87 @@
+//! `ninefold match`, `report` and `codingame`, run as users run them.
+
+mod codingame;
+mod fairness;
+#[cfg(unix)]
+mod faults;
+mod journal;
+#[cfg(unix)]
+mod signals;
+mod sprt;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const NINEFOLD: &str = env!("CARGO_BIN_EXE_ninefold");
+
+/// Two quick engines, of which `a` is far the stronger.
+const DUEL: &str = "match --engine name=a option.Hash=1 --engine name=b option.Hash=1 option.Level=easy --nodes 200";
+
+/// A folder to run the program in.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("engine.sh", include_str!("engine.sh"));
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The words are split at spaces, and then `NINEFOLD` stands for the program's path.
+    fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(NINEFOLD);
+        command.args(words.split_whitespace().map(|word| word.replace("NINEFOLD", NINEFOLD)));
+        command.current_dir(self.0.path());
+        command
+    }
+
+    /// Gives stdout and stderr, after checking the exit status.
+    fn run(&self, words: &str, status: i32) -> (String, String) {
+        let Output { status: found, stdout, stderr } = self.command(words).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(found.code(), Some(status), "{words}\n{stdout}{stderr}");
+        (stdout, stderr)
+    }
+
+    fn json(&self, words: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{words} --json"), 0).0).unwrap()
+    }
+
+    fn assert_fails(&self, words: &str, status: i32, cause: &str) {
+        let (stdout, stderr) = self.run(words, status);
+        assert!(stdout.is_empty() && stderr.contains(cause), "{words}\n{stdout}{stderr}");
+    }
+
+    /// A journal's games, by index.
+    fn games(&self, journal: &str) -> Vec<Value> {
+        let text = self.read(journal);
+        let mut games: Vec<Value> =
+            text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect();
+        games.sort_by_key(|game| game["game"].as_u64());
+        games
+    }
+}
+
+/// A match of the scripted engine, `bad`, against a sound one.
+#[cfg(unix)]
+fn scripted(mode: &str, flags: &str) -> String {
+    format!(
+        "match --engine name=good option.Hash=1 depth=1 --engine name=bad cmd=sh arg=engine.sh arg={mode} arg=NINEFOLD {flags}"
+    )
+}
