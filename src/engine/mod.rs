@@ -168,6 +168,11 @@ impl Engine {
         self.network.id()
     }
 
+    /// The error that a search under these limits would give, if any.
+    pub(crate) fn check_limits(&self, limits: &Limits) -> Result<(), Error> {
+        Method::choose(&self.options, limits).and(self.root_moves(limits)).map(drop)
+    }
+
     fn run<G: Game>(
         &mut self,
         root: G,

@@ -116,6 +116,8 @@ impl<'a> Session<'a> {
     }
 
     fn search(&mut self, mut work: Work, limits: &Limits) -> Result<(), Error> {
+        // First, so that no later command is answered ahead of the refusal.
+        self.engine.check_limits(limits)?;
         let (options, output, control) = (self.engine.options(), self.output, work.control.clone());
         let (show_wdl, names_reply) = (options.show_wdl, options.ponder);
         let is_unlimited = options.is_unlimited(limits, &control);
