@@ -18,7 +18,7 @@ impl Handicap {
         match level {
             Level::Expert => None,
             Level::Normal => Some(Self { depth: 3, nodes: 1000, error: 40 }),
-            Level::Easy => Some(Self { depth: 1, nodes: 200, error: 250 }),
+            Level::Easy => Some(Self { depth: 1, nodes: 200, error: 1000 }),
         }
     }
 
