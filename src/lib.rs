@@ -7,6 +7,7 @@ pub mod engine;
 pub mod game;
 
 mod analysis;
+mod bench;
 mod eval;
 mod input;
 mod lines;

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod batch;
+mod bench;
 mod codingame;
 mod engine_flags;
 #[cfg(feature = "play")]
@@ -53,6 +54,8 @@ enum Command {
     /// Show the points and best results of the profiles that have played here
     #[cfg(feature = "play")]
     Leaderboard(leaderboard::Args),
+    /// Run a fixed set of searches; the node count is the version's signature
+    Bench(bench::Args),
 }
 
 /// Runs the program. The status is 0, 1 when some work failed, or 2 for a wrong call.
@@ -80,6 +83,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Play(args)) => play::run(args),
         #[cfg(feature = "play")]
         Some(Command::Leaderboard(args)) => leaderboard::run(&args),
+        Some(Command::Bench(args)) => bench::run(&args),
     }
 }
 
