@@ -1,0 +1,29 @@
+//! The rules, the notations and the searches, through the public API.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod alphabeta;
+mod levels;
+mod naive;
+mod notation;
+mod policy;
+mod rules;
+
+use ninefold::engine::{Engine, Options};
+use proptest::test_runner::{Config, RngSeed};
+
+/// An engine with a small table, and these options by name.
+fn engine(settings: &[(&str, &str)]) -> Engine {
+    let mut options = Options::default();
+    options.hash = 4;
+    for (name, value) in settings {
+        options.set(name, value).unwrap();
+    }
+    Engine::new(options).unwrap()
+}
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,38 @@
+//! Results that every machine must give.
+
+use std::fmt::Write;
+use std::{env, fs};
+
+use crate::common::ugi::run;
+use crate::{KINDS, play, start};
+
+const PINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/pins.tsv");
+const HEADER: &str =
+    "# Flags, command, result. To rewrite: NINEFOLD_REPIN=1 cargo test --test reproducibility\n";
+
+fn signature() -> String {
+    let output = run(&["bench"], "");
+    let words: Vec<_> = output.last().unwrap().split(' ').collect();
+    let &[nodes, "nodes", speed, "nps"] = words.as_slice() else { panic!("{output:?}") };
+    assert!(speed.parse::<u64>().unwrap() > 0);
+    format!("\tbench\t{nodes} nodes\n")
+}
+
+#[test]
+fn this_machine_gives_the_pinned_results() {
+    let mut found = HEADER.to_owned() + &signature();
+    for (flags, go) in KINDS {
+        let (flags, go) = (format!("{flags} --seed 7 --show-wdl"), format!("{go} nodes 20000"));
+        for result in play(&mut start(&flags), &go, 3) {
+            writeln!(found, "{flags}\t{go}\t{result}").unwrap();
+        }
+    }
+    if env::var_os("NINEFOLD_REPIN").is_some() {
+        fs::write(PINS, &found).unwrap();
+    }
+    let pinned = fs::read_to_string(PINS).unwrap();
+    for (found, pinned) in found.lines().zip(pinned.lines()) {
+        assert_eq!(found, pinned, "if the change is meant, run this test with NINEFOLD_REPIN=1");
+    }
+    assert_eq!(found.lines().count(), pinned.lines().count());
+}
