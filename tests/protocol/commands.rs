@@ -42,6 +42,17 @@ fn flags_set_options_and_become_the_defaults() {
 }
 
 #[test]
+fn a_path_keeps_its_spaces_and_its_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("A  value Copy.net");
+    let script = format!("setoption name evalfile value {} \r\nisready", path.display());
+    let refusal = "info string error: cannot use EvalFile ...";
+    assert_output(&run(&[], &script), &[refusal, "readyok"]);
+    std::fs::write(&path, include_bytes!("../../src/eval/network/default.net")).unwrap();
+    assert_output(&run(&[], &script), &["readyok"]);
+}
+
+#[test]
 fn untidy_text_is_read() {
     let script =
         b"\xef\xbb\xbfposition\t startpos  moves E5\r\n\r\n  # caf\xe9\n#\n \t\n query \tfen ";
