@@ -1,7 +1,5 @@
 //! The speed of the rules and of both searches: `cargo bench`.
 
-#![expect(missing_docs, reason = "criterion's macros make a public function")]
-
 use std::hint::black_box;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};

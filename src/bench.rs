@@ -46,7 +46,7 @@ impl fmt::Display for Tally {
 pub fn run(search: Search, depth: u32, threads: usize) -> anyhow::Result<Tally> {
     let mut tally = Tally::default();
     for tiebreak in [Tiebreak::Draw, Tiebreak::Count] {
-        let mut engine = Engine::new(Options { search, tiebreak, threads, ..Options::default() })?;
+        let mut engine = Engine::new(Options { tiebreak, search, threads, ..Options::default() })?;
         for fen in POSITIONS {
             engine.new_game();
             engine.set_position(fen.parse::<Position>()?);

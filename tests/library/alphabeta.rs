@@ -92,7 +92,7 @@ fn it_plays_classic_perfectly_in_every_position() {
             for line in &report.lines {
                 match line.score {
                     Score::Mate(moves) => {
-                        assert!(solver.confirms(position, line, moves), "{position}")
+                        assert!(solver.confirms(position, line, moves), "{position}");
                     }
                     Score::Centipawns(value) => {
                         assert_eq!((value, solver.classic_value(position, line.pv[0])), (0, 0));

@@ -56,14 +56,14 @@ impl Model {
     pub fn outcome(&self) -> Option<Outcome> {
         let count = |state| self.boards().iter().filter(|&&board| board == state).count();
         let (x, o) = (count(BoardState::X), count(BoardState::O));
-        match line_holder(self.winners()) {
-            Some(Player::X) => Some(Outcome::XWins),
-            Some(Player::O) => Some(Outcome::OWins),
-            None if count(BoardState::Open) > 0 => None,
-            None if self.tiebreak == Tiebreak::Draw || x == o => Some(Outcome::Draw),
-            None if x > o => Some(Outcome::XWins),
-            None => Some(Outcome::OWins),
-        }
+        let winner = match line_holder(self.winners()) {
+            None if count(BoardState::Open) > 0 => return None,
+            None if self.tiebreak == Tiebreak::Draw || x == o => return Some(Outcome::Draw),
+            None if x > o => Player::X,
+            None => Player::O,
+            Some(holder) => holder,
+        };
+        Some(if winner == Player::X { Outcome::XWins } else { Outcome::OWins })
     }
 
     pub fn target(&self) -> Option<usize> {
@@ -95,7 +95,7 @@ impl Model {
             _ => letter(self.winners()[board]),
         });
         let boards = self.cells.map(|cells| String::from_iter(cells.map(letter)));
-        format!("{};{};{}", letter(Some(self.mover)), String::from_iter(grid), boards.join("/"))
+        format!("{};{};{}", letter(Some(self.mover)), grid.collect::<String>(), boards.join("/"))
     }
 
     /// The position as uttt.ai writes it, but with every result left at 0: a reader must work those out.

@@ -103,7 +103,8 @@ fn exactly_the_reachable_classic_positions_are_read() {
     let mut readable = HashSet::new();
     for number in 0..3_usize.pow(9) {
         let cell = |place: u32| ['1', 'x', 'o'][number / 3_usize.pow(place) % 3];
-        let rows = [0, 3, 6].map(|first| String::from_iter((first..first + 3).map(cell))).join("/");
+        let rows =
+            [0, 3, 6].map(|first| (first..first + 3).map(cell).collect::<String>()).join("/");
         let positions = ["x", "o"].map(|side| format!("{rows} {side}").parse::<Position>());
         readable.extend(positions.iter().flatten().map(Position::to_string));
     }

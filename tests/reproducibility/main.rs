@@ -88,9 +88,8 @@ fn another_seed_gives_other_searches_and_other_games() {
     }
     for flags in ["--level normal", "--level easy"] {
         let moves = |seed| {
-            Vec::from_iter(
-                seeded(flags, seed, 8).iter().map(|text| field(text, "bestmove").to_owned()),
-            )
+            let results = seeded(flags, seed, 8);
+            results.iter().map(|text| field(text, "bestmove")).collect::<String>()
         };
         assert!((0..6).map(moves).collect::<HashSet<_>>().len() >= 4, "{flags}");
     }

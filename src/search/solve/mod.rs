@@ -21,19 +21,20 @@ struct Prover<'a> {
 
 impl Solver {
     pub fn search<G: Game>(&mut self, job: Job<G>) -> Report {
-        let lines = vec![Line::new(Score::Centipawns(0), vec![job.moves[0]])];
+        let Job { root, moves, budget, memory, progress, .. } = job;
+        let lines = vec![Line::new(Score::Centipawns(0), vec![moves[0]])];
         let mut latest = Report { depth: 1, seldepth: 1, lines, ..Report::default() };
         let tick = &mut |nodes| {
-            if job.budget.elapsed() >= latest.time + Budget::REPORT_INTERVAL {
-                (latest.nodes, latest.time) = (nodes, job.budget.elapsed());
-                (job.progress)(&latest);
+            if budget.elapsed() >= latest.time + Budget::REPORT_INTERVAL {
+                (latest.nodes, latest.time) = (nodes, budget.elapsed());
+                progress(&latest);
             }
         };
-        let table = Table::new(job.memory, &self.extent);
-        let mut prover = Prover { table, budget: job.budget, nodes: 0, tick };
-        let (mut best_move, mut best, mut finished) = (job.moves[0], -1, true);
-        for mv in ordered(&job.root, job.moves) {
-            match prover.value(&job.root.after(mv), -1, -best, 1) {
+        let table = Table::new(memory, &self.extent);
+        let mut prover = Prover { table, budget, nodes: 0, tick };
+        let (mut best_move, mut best, mut finished) = (moves[0], -1, true);
+        for mv in ordered(&root, moves) {
+            match prover.value(&root.after(mv), -1, -best, 1) {
                 None => finished = false,
                 Some(value) if -value > best => (best_move, best) = (mv, -value),
                 Some(_) => {}
@@ -42,7 +43,7 @@ impl Solver {
                 break;
             }
         }
-        let plies = job.root.plies_left().into();
+        let plies = root.plies_left().into();
         let solution = if finished { Solution::from_sign(best) } else { Solution::Unknown };
         let line = match solution {
             Solution::Win | Solution::Loss => {
@@ -51,7 +52,7 @@ impl Solver {
             Solution::Draw => Line::proven_draw(vec![best_move]),
             Solution::Unknown => Line::new(Score::Centipawns(0), vec![best_move]),
         };
-        let (nodes, time) = (prover.nodes, job.budget.elapsed());
+        let (nodes, time) = (prover.nodes, budget.elapsed());
         Report {
             depth: plies,
             seldepth: plies,
