@@ -67,7 +67,7 @@ impl Leaderboard {
 }
 
 impl Standing {
-    fn add(&mut self, Finished { round, points }: &Finished) {
+    fn add(&mut self, Finished { round, points, .. }: &Finished) {
         let setup = round.setup();
         self.points += u64::from(*points);
         match round.winner() {

@@ -95,8 +95,8 @@ impl App {
         if let Some(Err(error)) = claim.map(Claim::discard) {
             self.notify(error.to_string());
         }
-        self.latest_finished =
-            games.iter().position(|game| game.round.details.id == round.details.id);
+        let own = games.iter().find(|game| game.round.details.id == round.details.id);
+        self.latest_finished = own.map(|game| game.index);
         Ok(if is_new { Recorded::Now } else { Recorded::Before })
     }
 

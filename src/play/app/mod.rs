@@ -54,8 +54,8 @@ pub struct App {
     request: Request,
     pace: Pace,
     reviewer: Reviewer,
-    /// The place in the journal of the latest round that this program has added.
-    latest_finished: Option<usize>,
+    /// The index in the journal of the latest round that this program has added.
+    latest_finished: Option<u64>,
     store: Store,
     claim: Option<Claim>,
 }

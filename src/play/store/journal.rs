@@ -12,7 +12,7 @@ use crate::play::round::{Details, Round};
 
 #[derive(Deserialize, Serialize)]
 struct Record {
-    game: usize,
+    game: u64,
     x: String,
     o: String,
     fen: String,
@@ -26,6 +26,8 @@ struct Record {
 /// A game in the journal.
 #[derive(Debug)]
 pub struct Finished {
+    /// The number that `ninefold review --index` takes. Mending the journal may leave gaps.
+    pub index: u64,
     pub round: Round,
     pub points: u32,
 }
@@ -119,8 +121,9 @@ impl Journal {
 
     fn add(&mut self, round: &Round) {
         let points = round.points();
+        let index = self.games.iter().map(|game| game.index.saturating_add(1)).max().unwrap_or(0);
         self.lines.extend(json_line(&Record {
-            game: self.games.len(),
+            game: index,
             x: round.name_of(Player::X),
             o: round.name_of(Player::O),
             fen: Position::start(round.setup().variant).to_string(),
@@ -130,7 +133,7 @@ impl Journal {
             points,
             play: round.details.clone(),
         }));
-        self.games.push(Finished { round: round.clone(), points });
+        self.games.push(Finished { index, round: round.clone(), points });
     }
 
     fn write(&self, path: &Path) -> Result<(), StoreError> {
@@ -143,6 +146,9 @@ impl Journal {
 fn parse_game(line: &[u8]) -> Option<Finished> {
     let record: Record = serde_json::from_slice(line).ok()?;
     let round = Round::replay(record.play, &record.moves).ok()?;
-    (round.is_over() && round.position().outcome() == record.result)
-        .then_some(Finished { round, points: record.points })
+    (round.is_over() && round.position().outcome() == record.result).then_some(Finished {
+        index: record.game,
+        round,
+        points: record.points,
+    })
 }

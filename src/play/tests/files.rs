@@ -107,6 +107,10 @@ fn a_damaged_journal_keeps_its_sound_games() {
     assert_eq!(fs::read_to_string(home.path("games.jsonl.damaged-1")).unwrap(), text);
     assert!(home.start(Request::default()).notices.is_empty());
     assert_eq!(home.points("ada"), 110);
+
+    let (mut app, last) = home.about_to_win(Setup::default());
+    app.handle(Mark(last));
+    assert!(app.review_command().unwrap().ends_with(" --index 3"), "2 is another game's");
 }
 
 #[test]
