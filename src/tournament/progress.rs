@@ -33,7 +33,7 @@ impl<'a> Progress<'a> {
         if resumed > 0 {
             say(&format!("carrying on after the {resumed} games in the journal"));
         }
-        let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}");
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}{prefix}\n{wide_msg}");
         let bar = ProgressBar::new(games).with_position(resumed);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.tick();
@@ -63,11 +63,12 @@ impl<'a> Progress<'a> {
             .unwrap_or_default();
         let pairing = standings.schedule.slot(record.game).pairing;
         let score = Summary::running_score(self.header, standings, pairing);
-        let message = format!("{:#} left; {score}", HumanDuration(left));
+        let left = format!(", {} left", HumanDuration(left));
         if self.bar.is_hidden() {
-            say(&format!("{done}/{games} {message}"));
+            say(&format!("{done}/{games}{left}; {score}"));
         } else {
-            self.bar.set_message(message);
+            self.bar.set_prefix(left);
+            self.bar.set_message(score);
         }
     }
 
