@@ -47,7 +47,7 @@ def _labels(games: NDArray[np.void]) -> Floats:
     values = games["values"].astype(np.float32)
     searched = 1 / (1 + 10 ** (-np.clip(values, -8000, 8000) / 400))
     chained = (games["played"] == games["best"]) & (np.abs(values) < MATE / 2)
-    labels = np.zeros_like(searched)
+    labels = np.zeros(searched.shape, np.float32)
     following = np.zeros(len(games), np.float32)
     for ply in reversed(range(81)):
         final = (1 + games["result"] * (-1) ** ply) / 2
