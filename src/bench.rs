@@ -19,7 +19,7 @@ const POSITIONS: [&str; 8] = [
 ];
 
 /// Each search and its depth. A node limit would give the same count whatever the search did.
-pub const SEARCHES: [(Search, u32); 2] = [(Search::AlphaBeta, 13), (Search::Mcts, 9)];
+pub const SEARCHES: [(Search, u32); 2] = [(Search::AlphaBeta, 18), (Search::Mcts, 9)];
 
 /// Work done, which prints as `N nodes R nps`.
 #[derive(Clone, Copy, Default)]
