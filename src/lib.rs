@@ -17,6 +17,7 @@ mod protocol;
 mod rng;
 mod search;
 mod selfplay;
+mod shard;
 mod stats;
 mod tournament;
 

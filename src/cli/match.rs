@@ -11,8 +11,9 @@ use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
 
 use super::report::print;
 use crate::game::{Named, Tiebreak, Variant};
+use crate::shard::Shard;
 use crate::stats::{Model, Sprt};
-use crate::tournament::{Limit, Match, Settings, Shard, Spec, milliseconds, say};
+use crate::tournament::{Limit, Match, Settings, Spec, milliseconds, say};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,13 +3,20 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::value_parser;
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::engine_flags::EngineFlags;
+use crate::engine::Search;
+use crate::game::Variant;
 use crate::selfplay::{self, Plan};
+use crate::shard::Shard;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Without --tiebreak, each game is played under either rule, drawn by the seed."
+)]
 pub struct Args {
     /// How many games, over all shards
     #[arg(long, value_name = "N")]
@@ -23,16 +30,28 @@ pub struct Args {
     /// Games to play at once
     #[arg(long, value_name = "J", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     jobs: u16,
+    /// Play only the Ith of N shares of the games, counted from 1
+    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
+    shard: Shard,
     #[command(flatten)]
     engine: EngineFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let EngineFlags { options, given } = args.engine;
+    if options.game != Variant::Ultimate || options.search == Search::Policy {
+        clap::Error::raw(
+            ErrorKind::InvalidValue,
+            "selfplay plays Ultimate only: the classic game has no network\n",
+        )
+        .exit();
+    }
     let tiebreak = given.contains(&"Tiebreak").then_some(options.tiebreak);
-    let plan = Plan { options, tiebreak, nodes: args.nodes, games: args.games, shard: (1, 1) };
-    let bar = ProgressBar::new(plan.own_games());
+    let plan = Plan { options, tiebreak, nodes: args.nodes, games: args.games, shard: args.shard };
+    let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} games, {eta} left")?;
+    let bar = ProgressBar::new(plan.shard.share(plan.games))
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
     selfplay::run(&plan, &args.out, args.jobs.into(), |games| bar.set_position(games))?;
-    bar.finish_and_clear();
     Ok(ExitCode::SUCCESS)
 }

@@ -44,7 +44,9 @@ pub fn play(engine: &mut Engine, plan: &Plan, index: u64) -> anyhow::Result<Reco
         record.push(played, searched);
         position.play(played)?;
     }
-    position.outcome().into_iter().for_each(|outcome| record.finish(outcome));
+    if let Some(outcome) = position.outcome() {
+        record.finish(outcome);
+    }
     Ok(record)
 }
 

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use self::file::GameFile;
 use crate::engine::{Engine, Options};
 use crate::game::Tiebreak;
+use crate::shard::Shard;
 
 /// Each job plays about this many nodes' worth of moves between writes: a second's work or less.
 const BATCH_NODES: u64 = 40_000;
@@ -26,26 +27,16 @@ pub struct Plan {
     pub nodes: u64,
     /// The games of all shards together.
     pub games: u64,
-    /// Which shard this is, from 1, and of how many.
-    pub shard: (u64, u64),
+    pub shard: Shard,
 }
 
 impl Plan {
-    /// The index of the shard's game at a place in its file.
-    fn index_of(&self, place: u64) -> u64 {
-        place * self.shard.1 + self.shard.0 - 1
-    }
-
-    /// How many games fall to the shard.
-    pub fn own_games(&self) -> u64 {
-        self.games.saturating_sub(self.shard.0 - 1).div_ceil(self.shard.1)
-    }
-
     /// All but the number of games, which may grow.
     fn header(&self, engine: &Engine) -> Value {
         json!({
             "kind": file::KIND,
             "format": file::FORMAT,
+            "multipv": self.options.multi_pv,
             "engine": env!("CARGO_PKG_VERSION"),
             "network": engine.network_id(),
             "search": self.options.search,
@@ -55,7 +46,7 @@ impl Plan {
             "seed": self.options.seed,
             "tiebreak": self.tiebreak,
             "nodes": self.nodes,
-            "shard": format!("{}/{}", self.shard.0, self.shard.1),
+            "shard": self.shard.to_string(),
         })
     }
 }
@@ -71,17 +62,16 @@ pub fn run(
     let mut engines =
         (0..jobs).map(|_| Engine::new(plan.options.clone())).collect::<Result<Vec<_>, _>>()?;
     let cannot_write = || format!("cannot write to {}", path.display());
-    let mut file = GameFile::open(path, &plan.header(&engines[0]), |place| plan.index_of(place))
+    let mut file = GameFile::open(path, &plan.header(&engines[0]), |place| plan.shard.item(place))
         .with_context(cannot_write)?;
 
     let per_job = (BATCH_NODES / plan.nodes.max(100)).max(1) as usize;
+    let own_games = plan.shard.share(plan.games);
     let mut done = file.games;
     on_progress(done);
-    while done < plan.own_games() {
-        let batch: Vec<u64> = (done..plan.own_games())
-            .take(per_job * jobs)
-            .map(|place| plan.index_of(place))
-            .collect();
+    while done < own_games {
+        let batch: Vec<u64> =
+            (done..own_games).take(per_job * jobs).map(|place| plan.shard.item(place)).collect();
         let play_all = |(engine, indices): (&mut Engine, &[u64])| {
             indices
                 .iter()

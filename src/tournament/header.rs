@@ -6,9 +6,10 @@ use std::fmt::Display;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::schedule::{Schedule, Shard};
+use super::schedule::Schedule;
 use super::{Limit, Protocol};
 use crate::game::{Position, Tiebreak, Variant, quoted};
+use crate::shard::Shard;
 use crate::stats::Sprt;
 
 /// The version of the journal's format. The seeded openings and the pairs' seeds are part of it.

@@ -11,8 +11,9 @@ use super::openings::{Opening, Openings};
 use super::progress::Progress;
 use super::record::Record;
 use super::referee::Fixture;
-use super::schedule::Shard;
+use super::schedule;
 use super::standings::Standings;
+use crate::shard::Shard;
 
 pub struct Ledger<'a> {
     header: &'a Header,
@@ -36,7 +37,7 @@ impl<'a> Ledger<'a> {
         journal: Option<Writer>,
     ) -> Self {
         let shard = header.settings.shard.unwrap_or(Shard::WHOLE);
-        let share = shard.share(standings.schedule.length(header.settings.games));
+        let share = schedule::games_in(shard, standings.schedule.length(header.settings.games));
         let progress = Progress::new(header, &standings, share);
         Self {
             header,
@@ -53,7 +54,7 @@ impl<'a> Ledger<'a> {
 
     pub fn next_fixture(&mut self) -> Option<Fixture> {
         while self.dealt < self.share && !self.is_decided() {
-            let game = self.shard.game(self.dealt);
+            let game = schedule::game_of(self.shard, self.dealt);
             self.dealt += 1;
             if self.standings.has(game) || self.is_needless(game) {
                 continue;

@@ -39,7 +39,6 @@ use self::process::{Halt, Shared};
 use self::program::Program;
 pub use self::progress::say;
 pub use self::report::report;
-pub use self::schedule::Shard;
 pub use self::spec::{Protocol, Spec};
 use self::standings::Standings;
 pub use self::summary::Summary;

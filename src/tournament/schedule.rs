@@ -3,13 +3,10 @@
 //! A round is one opening, played by every pairing from both sides. Games are numbered from 0, round after round, so a
 //! longer match only adds games at the end.
 
-use std::fmt;
-use std::str::FromStr;
-
 use rand::RngExt;
-use serde::{Deserialize, Serialize};
 
 use crate::rng::{Purpose, stream};
+use crate::shard::Shard;
 
 pub struct Schedule {
     /// The engines `a` and `b` of each pairing.
@@ -62,46 +59,14 @@ pub fn pair_seed(seed: u64, game: u64) -> u64 {
     first.wrapping_add((game / 2).wrapping_mul(ODD)) % (1 << 31)
 }
 
-/// One of `count` shares of a match, counted from 1.
-///
-/// Pairs are dealt in turn, so shards that run side by side fill in the order that the SPRT reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub index: u32,
-    pub count: u32,
+/// How many of a match's games are a shard's. Shards are dealt whole pairs.
+pub fn games_in(shard: Shard, length: u64) -> u64 {
+    2 * shard.share(length / 2)
 }
 
-impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-
-    /// How many of a match's games are this shard's.
-    pub fn share(self, length: u64) -> u64 {
-        2 * (length / 2).saturating_sub(u64::from(self.index - 1)).div_ceil(self.count.into())
-    }
-
-    /// This shard's game that has `place` others before it.
-    pub fn game(self, place: u64) -> u64 {
-        2 * (place / 2 * u64::from(self.count) + u64::from(self.index - 1)) + place % 2
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
-            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => {
-                Ok(Self { index, count })
-            }
-            _ => Err("write I/N with I from 1 to N, such as 1/4"),
-        }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
+/// A shard's game that has `place` others before it.
+pub fn game_of(shard: Shard, place: u64) -> u64 {
+    2 * shard.item(place / 2) + place % 2
 }
 
 #[cfg(test)]
@@ -114,7 +79,7 @@ mod tests {
             let mut games = Vec::new();
             for shard in (1..=count).map(|index| Shard { index, count }) {
                 let own: Vec<u64> =
-                    (0..shard.share(length)).map(|place| shard.game(place)).collect();
+                    (0..games_in(shard, length)).map(|place| game_of(shard, place)).collect();
                 assert!(own.chunks(2).all(|pair| pair[0] / 2 == pair[1] / 2));
                 games.extend(own);
             }

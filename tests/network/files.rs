@@ -1,0 +1,85 @@
+//! `EvalFile`, and the choice of instruction set.
+
+use std::fs;
+
+use ninefold::engine::{Engine, Limits, Options, Score};
+
+use crate::common::ugi::{field, last_info, ninefold, run};
+
+/// A network of format 1, which every later release must read as this one does.
+const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.net");
+
+fn with_file(path: &str) -> Options {
+    let mut options = Options::default();
+    options.set("EvalFile", path).unwrap();
+    options
+}
+
+/// The network's own value of the position after the centre move.
+fn glance(engine: &mut Engine) -> Score {
+    let limits = Limits::default().nodes(0).search_moves(["e5".parse().unwrap()]);
+    engine.search(&limits).unwrap().lines[0].score
+}
+
+#[test]
+fn a_network_of_format_1_keeps_its_values() {
+    assert_eq!(glance(&mut Engine::new(with_file(FORMAT_1)).unwrap()), Score::Centipawns(-6));
+}
+
+#[test]
+fn changing_the_network_forgets_the_last_one() {
+    let limits = Limits::default().nodes(2000);
+    let fresh = Engine::new(Options::default()).unwrap().search(&limits).unwrap().lines;
+    let mut engine = Engine::new(with_file(FORMAT_1)).unwrap();
+    assert_ne!(engine.search(&limits).unwrap().lines, fresh);
+    engine.configure(with_file("<empty>")).unwrap();
+    assert_eq!(engine.search(&limits).unwrap().lines, fresh);
+}
+
+#[test]
+fn a_damaged_network_is_refused_with_its_cause_and_changes_nothing() {
+    let good = fs::read(FORMAT_1).unwrap();
+    let with_byte = |place: usize, change: u8| {
+        let mut bytes = good.clone();
+        bytes[place] ^= change;
+        bytes
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("damaged.net");
+    let mut engine = Engine::new(with_file(FORMAT_1)).unwrap();
+    let before = glance(&mut engine);
+    for (bytes, cause) in [
+        (Vec::new(), "not a ninefold network"),
+        (good[..14].to_vec(), "cut short: 14 of"),
+        (good[..good.len() - 1].to_vec(), "cut short"),
+        ([good.as_slice(), b"\n"].concat(), "runs on past"),
+        (with_byte(12, 3), "has format 2"),
+        (with_byte(100_000, 1), "checksum"),
+    ] {
+        fs::write(&path, bytes).unwrap();
+        let error = engine.configure(with_file(path.to_str().unwrap())).unwrap_err().to_string();
+        assert!(error.contains("damaged.net") && error.contains(cause), "{error}");
+        assert_eq!(engine.options(), &with_file(FORMAT_1));
+        assert_eq!(glance(&mut engine), before);
+    }
+}
+
+#[test]
+fn the_scalar_path_searches_as_the_vector_one_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("script");
+    let script = "position startpos moves e5 d6\ngo nodes 3000\n";
+    fs::write(&path, script).unwrap();
+    let mut scalar = ninefold(&["--show-wdl"]);
+    let output = scalar
+        .env("NINEFOLD_SIMD", "scalar")
+        .stdin(fs::File::open(path).unwrap())
+        .output()
+        .unwrap();
+    let scalar: Vec<String> =
+        String::from_utf8(output.stdout).unwrap().lines().map(String::from).collect();
+    let vector = run(&["--show-wdl"], script);
+    for keyword in ["depth", "cp", "wdl", "pv"] {
+        assert_eq!(field(last_info(&scalar), keyword), field(last_info(&vector), keyword));
+    }
+}
