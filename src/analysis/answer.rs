@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::limits_for;
-use crate::engine::{self, Engine, Limits, Line, Options, Report, Score, Wdl};
-use crate::game::{Outcome, Position};
+use crate::engine::{self, Engine, Limits, Line, Options, Report, Score, Search, Wdl};
+use crate::game::{Outcome, Position, Variant};
 use crate::input::{Entry, Flaw, Record};
 
 /// The nodes for a search that was given no limit.
@@ -36,6 +36,18 @@ pub struct Finding {
     pub report: Report,
     /// Whether several lines were asked for.
     pub lists_lines: bool,
+    pub caveat: Option<Caveat>,
+}
+
+/// Why an answer may not be what its reader takes it for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Caveat {
+    #[error("the mark counts do not fit the side to move, as in a composed puzzle")]
+    Composed,
+    #[error(
+        "the classic policy gives a move but no true score: for exact answers, add --solve or --search alphabeta"
+    )]
+    Policy,
 }
 
 /// What an entry asks: about its last position, or about each of them.
@@ -85,17 +97,20 @@ impl Analyst {
         options: Options,
         own: &Limits,
     ) -> Result<Finding, engine::Error> {
-        let lists_lines = options.multi_pv > 1;
+        let (lists_lines, solves) = (options.multi_pv > 1, own.solve || self.limits.solve);
+        let caveat = match (position.variant(), options.search) {
+            (Variant::Classic, Search::Auto) if !solves => Some(Caveat::Policy),
+            _ => position.is_composed().then_some(Caveat::Composed),
+        };
         if options != *self.engine.options() {
             self.engine.configure(options)?;
         }
         self.engine.new_game();
         self.engine.set_position(position);
-        let nodes =
-            if own.solve || self.limits.solve { DEFAULT_SOLVE_NODES } else { DEFAULT_NODES };
+        let nodes = if solves { DEFAULT_SOLVE_NODES } else { DEFAULT_NODES };
         let mut report = self.engine.search(&limits_for(own, &self.limits, nodes))?;
         report.lines.extend(position.outcome().map(|outcome| final_line(&position, outcome)));
-        Ok(Finding { position, report, lists_lines })
+        Ok(Finding { position, report, lists_lines, caveat })
     }
 }
 

@@ -107,7 +107,7 @@ enum JsonScore {
 impl<'a> Json<'a> {
     fn new(Answer { origin, finding }: &'a Answer) -> Self {
         let body = match finding {
-            Ok(finding @ Finding { position, report, lists_lines }) => Body::Found {
+            Ok(finding @ Finding { position, report, lists_lines, .. }) => Body::Found {
                 fen: position.to_string(),
                 best: JsonLine::new(&report.lines[0]),
                 depth: report.depth,

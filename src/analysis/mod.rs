@@ -6,7 +6,7 @@ pub mod ordered;
 pub mod review;
 mod text;
 
-pub use self::answer::{Analyst, Answer, Question, questions};
+pub use self::answer::{Analyst, Answer, Caveat, Question, questions};
 pub use self::format::Format;
 use crate::engine::Limits;
 

@@ -9,12 +9,9 @@ use anyhow::{Result, bail};
 use super::batch::{self, BatchFlags, Printer};
 use super::engine_flags::EngineFlags;
 use crate::analysis::ordered::{self, Sink};
-use crate::analysis::{Analyst, Answer, Format, Question, questions};
+use crate::analysis::{Analyst, Answer, Caveat, Format, Question, questions};
 use crate::engine::{Limits, Options};
 use crate::input::Reader;
-
-/// More could fill the pipe of a script that never reads stderr, and stall the work.
-const MOST_WARNINGS: u64 = 10;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, a search takes 200,000 nodes, and a solve 20,000,000.")]
@@ -58,7 +55,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let output = ordered::run(
         tasks,
         workers,
-        Output { printer, failures: 0, first_failure: None, warnings: 0 },
+        Output { printer, failures: 0, first_failure: None, warned: Vec::new() },
     )?;
     match (output.failures, output.first_failure) {
         (_, None) => Ok(ExitCode::SUCCESS),
@@ -82,27 +79,17 @@ struct Output {
     printer: Printer,
     failures: u64,
     first_failure: Option<String>,
-    warnings: u64,
+    warned: Vec<Caveat>,
 }
 
 impl Sink<(String, Answer)> for Output {
     fn take(&mut self, (text, Answer { origin, finding }): (String, Answer)) -> Result<()> {
         let line = origin.line;
-        match finding {
-            Ok(finding)
-                if finding.position.is_composed()
-                    && self.warnings < MOST_WARNINGS
-                    && origin.ply.is_none_or(|ply| ply == 0) =>
-            {
-                self.warnings += 1;
-                let rest = if self.warnings == MOST_WARNINGS {
-                    " (no more such warnings follow)"
-                } else {
-                    ""
-                };
-                self.printer.say(&format!(
-                    "warning: line {line}: the mark counts do not fit the side to move{rest}"
-                ));
+        match finding.map(|finding| finding.caveat) {
+            // Once each, or warnings could fill the pipe of a script that never reads stderr, and stall the work.
+            Ok(Some(caveat)) if !self.warned.contains(&caveat) => {
+                self.warned.push(caveat);
+                self.printer.say(&format!("warning: line {line}: {caveat}"));
             }
             Ok(_) => {}
             Err(cause) => {

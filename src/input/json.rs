@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::error::Category;
 
 use super::fields::Fields;
 use super::{Flaw, decode};
@@ -38,9 +39,13 @@ pub fn object(text: &str) -> Result<Fields, Flaw> {
 }
 
 pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Flaw> {
-    // The parser counts lines from the start of this text, not of the file.
-    serde_json::from_str(text)
-        .map_err(|cause| Flaw::Json(cause.to_string().replace(" line 1 ", " ")))
+    serde_json::from_str(text).map_err(|cause| match cause.classify() {
+        Category::Eof => Flaw::Json(
+            "it is cut short, as the last line of an interrupted match's journal may be".into(),
+        ),
+        // The parser counts lines from the start of this text, not of the file.
+        _ => Flaw::Json(cause.to_string().replace(" line 1 ", " ")),
+    })
 }
 
 /// The text of one value.

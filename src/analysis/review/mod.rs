@@ -1,15 +1,18 @@
 //! A game's moves, each with its cost, a label and the reasons for it.
 
+mod exchange;
 mod page;
 mod reasons;
 mod table;
 mod verdict;
 mod weigh;
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 pub use self::page::page;
-use self::reasons::Reason;
+use self::reasons::{Kind, Reason};
 use self::verdict::Label;
 use self::weigh::{Scales, Value};
 use super::limits_for;
@@ -108,6 +111,7 @@ impl Reviewer {
             moves.push(Note::new(index + 1, [pair[0], pair[1]], &played, &later));
         }
         moves.reverse();
+        drop_repeated_sacrifices(&mut moves);
         let [x, o] = game.names.clone();
         Ok(Review {
             place: None,
@@ -146,9 +150,19 @@ impl Note {
             better: (label != Label::Best).then(|| best.pv[0]),
             pv: if label == Label::Best { played } else { best }.pv.clone(),
             missed_win: verdict::misses_win(played, best),
-            reasons: reasons::find(&position, label, played, best),
+            reasons: reasons::find([&position, &reached], label, played, best),
             reached,
         }
+    }
+}
+
+/// A board is sacrificed once, however often it is offered again.
+fn drop_repeated_sacrifices(moves: &mut [Note]) {
+    let mut offered = HashSet::new();
+    for Note { side, reasons, .. } in moves {
+        reasons.retain(|reason| {
+            reason.kind != Kind::Sacrifice || offered.insert((*side, reason.text.clone()))
+        });
     }
 }
 

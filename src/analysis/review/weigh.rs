@@ -1,7 +1,7 @@
 //! What a move was worth, and what the best one was.
 
 use crate::engine::{Engine, Error, Level, Limits, Options, Score, Search, Solution};
-use crate::game::{Move, Position, Variant};
+use crate::game::{Game, Move, Position, State, Variant};
 
 /// How many rivals of a move are checked before the search's word is taken for the next.
 const CHECKS: usize = 3;
@@ -9,6 +9,8 @@ const CHECKS: usize = 3;
 const SLACK: f64 = 0.02;
 /// Going backwards, positions only get harder: after this many failures in a row the solver is left out.
 const SOLVER_FAILURES: u32 = 3;
+/// The solver may take this many times the nodes of a search: a proof is worth more, and few are tried in vain.
+const SOLVER_SHARE: u64 = 10;
 /// No estimate is as good as a proof.
 const MOST_UNPROVEN: f64 = 0.999;
 
@@ -40,8 +42,8 @@ impl Value {
     /// The better of two choices, and the first if they are level. It is exact if neither could be better.
     fn or(self, other: Self) -> Self {
         let both_exact = self.is_exact && other.is_exact;
-        let wins_sooner = other.wins() && other.pv.len() == 1 && self.pv.len() > 1;
-        let better = if other.chances > self.chances || wins_sooner { other } else { self };
+
+        let better = if other.chances > self.chances { other } else { self };
         Self { is_exact: both_exact || better.wins(), ..better }
     }
 }
@@ -85,8 +87,26 @@ impl Scales {
         }
     }
 
-    /// The best move: the one played, unless a rival still beats it when its own position is searched as deeply.
+    /// The best move, given the value of the one played.
     pub fn best(&mut self, position: &Position, played: &Value) -> Result<Value, Error> {
+        if let Some(win) = winning_move(position) {
+            let has_won = after(position, played.pv[0])?.outcome().is_some() && played.wins();
+            return Ok(Value {
+                chances: 1.0,
+                is_exact: true,
+                pv: vec![if has_won { played.pv[0] } else { win }],
+            });
+        }
+        let mut best = self.strongest(position, played)?;
+        // A solver may name the move alone, and the reasons need the reply to it.
+        if let [mv] = best.pv[..] {
+            best.pv.extend(self.weigh(&after(position, mv)?)?.pv);
+        }
+        Ok(best)
+    }
+
+    /// The move played, unless a rival still beats it when its own position is searched as deeply.
+    fn strongest(&mut self, position: &Position, played: &Value) -> Result<Value, Error> {
         let mut rivals = position.moves();
         rivals.retain(|&mv| mv != played.pv[0]);
         let mut best = played.clone();
@@ -98,10 +118,9 @@ impl Scales {
             if rival.is_exact || rival.chances <= best.chances || checks == CHECKS {
                 return Ok(best.or(rival));
             }
-            let (mv, mut next) = (rival.pv[0], *position);
-            next.play(mv).map_err(Error::SearchMove)?;
+            let mv = rival.pv[0];
             rivals.retain(|&other| other != mv);
-            best = best.or(self.weigh(&next)?.before(mv));
+            best = best.or(self.weigh(&after(position, mv)?)?.before(mv));
             if !best.loses() && best.chances >= rival.chances - SLACK {
                 best.is_exact &= best.wins() || rivals.is_empty();
                 break;
@@ -139,7 +158,7 @@ impl Scales {
             return Ok(None);
         }
         // A depth does not bound a solve.
-        let nodes = limits.nodes.unwrap_or(super::DEFAULT_NODES);
+        let nodes = limits.nodes.unwrap_or(super::DEFAULT_NODES).saturating_mul(SOLVER_SHARE);
         self.solver.set_position(*position);
         let mut report =
             self.solver.search(&Limits { depth: None, ..limits.nodes(nodes).solve() })?;
@@ -160,4 +179,17 @@ impl Scales {
             pv: if chances == 0.0 { likely.to_vec() } else { pv },
         }))
     }
+}
+
+/// A move that wins the game at once.
+pub fn winning_move(position: &Position) -> Option<Move> {
+    match position.state() {
+        State::Ultimate(state) => state.winning_move(),
+        State::Classic(state) => state.winning_move(),
+    }
+}
+
+fn after(position: &Position, mv: Move) -> Result<Position, Error> {
+    let mut next = *position;
+    next.play(mv).map(|()| next).map_err(Error::SearchMove)
 }

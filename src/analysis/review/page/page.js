@@ -139,13 +139,16 @@ function drawNote() {
     const chances = html("p", { class: "faint" }, `X's chances: ${percent(chancesOfX()[0])}`);
     return byId("note").replaceChildren(html("h2", {}, "Start"), chances);
   }
-  const line = note.pv.slice(0, 8).join(" ");
-  const better = [html("b", { class: "best" }, `${note.better} was better`), html("span", { class: "faint" }, `: ${line}`)];
+  const line = (heading, kind, moves) =>
+    html("div", {}, html("b", { class: kind }, heading), html("span", { class: "faint" }, moves.slice(0, 8).join(" ")));
+  const reply = isError(note) ? notes()[ply]?.pv : undefined;
+  const chances = `${note.side.toUpperCase()}'s chances: ${percent(note.before)} → ${percent(note.after)}`;
   byId("note").replaceChildren(
     html("h2", {}, `${moveName(note)} · `, html("span", { class: note.label }, note.label)),
-    html("p", { class: "faint" }, `${note.side.toUpperCase()}'s chances: ${percent(note.before)} → ${percent(note.after)}`),
+    html("p", { class: "faint" }, chances),
     html("p", {}, note.reasons.map((reason) => reason.text).join("; ")),
-    html("div", {}, ...(note.better ? better : [])),
+    note.better ? line(`${note.better} was better: `, "best", note.pv) : "",
+    reply ? line("Best reply: ", "", reply) : "",
   );
 }
 
