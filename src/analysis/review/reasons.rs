@@ -70,7 +70,8 @@ pub fn find(
             (false, Some(_)) if label != Label::Best => {
                 Some(Kind::SurerWin.said("could have won at once"))
             }
-            (false, _) => (best.wins() && label.is_error()).then(|| Kind::SurerWin.said("passed over a proven win")),
+            (false, _) => (best.wins() && label.is_error())
+                .then(|| Kind::SurerWin.said("passed over a proven win")),
         });
     if let Some(reply) = winning_move(reached).filter(|_| !best.loses()) {
         reasons.push(Kind::AllowedWin.said(format!("let {foe} win the game with {reply}")));
@@ -163,4 +164,79 @@ fn fork(state: Classic) -> Option<Move> {
         let threats = grid::completions(next.marks(state.mover())) & next.vacant();
         next.winning_move().is_none() && grid::count(threats) > 1
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// X is sent to the bottom left board. O threatens c9 and f6, and the top right board is closed.
+    const THREATS: &str = "oo4xxx/9/9/3oo4/9/9/9/9/6o2 x 1 g1";
+
+    fn why(fen: &str, played: (f64, &str), best: (f64, &str)) -> String {
+        let [played, best] = [played, best].map(|(chances, pv)| Value {
+            chances,
+            is_exact: false,
+            pv: pv.split(' ').map(|mv| mv.parse().unwrap()).collect(),
+        });
+        let position: Position = fen.parse().unwrap();
+        let mut reached = position;
+        reached.play(played.pv[0]).unwrap();
+        let reasons = find([&position, &reached], Label::of(&played, &best), &played, &best);
+        reasons.into_iter().map(|reason| reason.text).collect::<Vec<_>>().join("; ")
+    }
+
+    #[test]
+    fn an_error_is_explained_by_the_board() {
+        for (fen, played, better, expected) in [
+            (THREATS, "a3 c9", "b3 e8", "sent O to the top left board, which c9 wins"),
+            (THREATS, "b2 f6", "b3 e8", "gave up the centre board to f6"),
+            (THREATS, "c3 e8", "b3 e8", "gave O a free move"),
+            (THREATS, "c3 c9", "b3 e8", "gave O a free move; let O win the top left board with c9"),
+            (THREATS, "b3 d8 a6 c9", "a2 b5", "loses the top left board after d8 a6 c9"),
+            (THREATS, "b3 d8 c6 e7", "a2 b5", "gives O a free move after d8 c6"),
+            (
+                "9/9/9/9/9/9/9/9/xx4o2 x 1 g1",
+                "b2 e5",
+                "c1 h2",
+                "could have won the bottom left board",
+            ),
+            (
+                "9/9/9/9/9/9/9/9/oo4o2 x 1 g1",
+                "b2 e5",
+                "c1 h2",
+                "left O's threat in the bottom left board unblocked",
+            ),
+            (
+                "oo1ooo3/9/9/ooo6/9/9/9/9/6o2 x 1 g1",
+                "a3 c9",
+                "c1 h2",
+                "sent O to the top left board, which c9 wins; allowed a double threat in the big grid",
+            ),
+            ("oo1oooooo/9/9/9/9/9/9/9/6o2 x 1 g1", "a3 c9", "c1 h2", "let O win the game with c9"),
+        ] {
+            assert_eq!(why(fen, (0.2, played), (0.5, better)), expected);
+        }
+    }
+
+    #[test]
+    fn what_the_better_move_allows_too_is_no_reason() {
+        assert_eq!(why(THREATS, (0.2, "a3 c9"), (0.5, "c3 c9")), "");
+    }
+
+    #[test]
+    fn a_sacrifice_is_a_best_move_that_does_not_lose() {
+        let offer = |chances, best| why(THREATS, (chances, "a3 c9"), best);
+        assert_eq!(offer(0.6, (0.6, "a3 c9")), "a sound sacrifice of the top left board");
+        assert_eq!(offer(0.1, (0.1, "a3 c9")), "");
+        assert_eq!(offer(0.6, (0.63, "b3 e8")), "");
+    }
+
+    #[test]
+    fn a_win_is_missed_only_when_it_is_gone() {
+        let fen = "xxxxxx3/9/9/9/9/9/9/9/6o2 x 1 g1";
+        assert_eq!(why(fen, (0.5, "b2 e5"), (1.0, "c1 h2")), "missed a forced win");
+        assert_eq!(why(fen, (0.9, "b2 e5"), (1.0, "c1 h2")), "passed over a proven win");
+        assert_eq!(why("x1x/1o1/o2 x", (1.0, "c1"), (1.0, "b3")), "could have won at once");
+    }
 }

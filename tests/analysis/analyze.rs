@@ -1,0 +1,201 @@
+use std::io::{BufRead, BufReader, Write};
+
+use ninefold::game::{Position, Tiebreak, Variant};
+use serde_json::{Value, json};
+
+use crate::{line_of, minimax, random_game, run, start, without};
+
+fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
+    table.lines().filter(|row| !row.starts_with('#')).map(|row| row.split('\t').collect())
+}
+
+#[test]
+fn an_answer_has_the_promised_fields() {
+    let done = run("analyze --nodes 500", "# a note\n{\"id\": [7], \"moves\": \"e5\"}\n");
+    let [answer] = &done.records()[..] else { panic!("{}", done.stdout) };
+    let expected = json!({"line": 2, "id": [7], "fen": "9/9/9/9/4x4/9/9/9/9 o 1 e5", "nodes": 500, "result": "none"});
+    assert_eq!(without(answer, &["bestmove", "score", "wdl", "pv", "depth"]), expected);
+    assert_eq!(answer["bestmove"], answer["pv"][0]);
+    assert!(
+        answer["bestmove"].is_string()
+            && answer["score"]["cp"].is_i64()
+            && answer["depth"].is_u64()
+    );
+    assert_eq!((0..3).map(|at| answer["wdl"][at].as_u64().unwrap()).sum::<u64>(), 1000);
+    assert_eq!((done.status, done.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn a_finished_game_has_a_result_and_no_move() {
+    let answer = &run("analyze --game classic --solve", "a1 b1 a2 b2 a3").records()[0];
+    let expected = json!({
+        "bestmove": null, "score": {"mate": 0}, "wdl": [0, 0, 1000], "pv": [], "result": "p1win", "solution": "loss"
+    });
+    assert_eq!(without(answer, &["line", "id", "fen", "depth", "nodes"]), expected);
+}
+
+#[test]
+fn an_answer_depends_on_neither_jobs_nor_other_lines() {
+    let extras = [
+        json!({}),
+        json!({"multipv": 3}),
+        json!({"search": "mcts", "seed": 5}),
+        json!({"tiebreak": "count", "depth": 3}),
+        json!({"level": "easy"}),
+        json!({"hash": 1, "threads": 2, "solve": true}),
+        json!({"nodes": 20_000}),
+    ];
+    let line = |(seed, mut request): (usize, Value)| {
+        request["moves"] = line_of(&random_game(Variant::Ultimate, seed as u64 % 4)[..30]).into();
+        format!("{request}\n")
+    };
+    let lines: Vec<String> = extras.into_iter().cycle().take(28).enumerate().map(line).collect();
+    let alone = run("analyze --nodes 1000", &lines.concat());
+    assert_eq!((alone.status, alone.records().len()), (0, 28));
+    assert_eq!(run("analyze --nodes 1000 --jobs 3", &lines.concat()).stdout, alone.stdout);
+
+    let backwards = run("analyze --nodes 1000", &lines.into_iter().rev().collect::<String>());
+    for (first, second) in alone.records().iter().zip(backwards.records().iter().rev()) {
+        assert_eq!(without(first, &["line"]), without(second, &["line"]));
+    }
+}
+
+#[test]
+fn an_answer_does_not_depend_on_the_notation() {
+    let table: Vec<_> = rows(include_str!("../data/notations.tsv")).collect();
+    for search in ["--search alphabeta", "--search mcts", "--level easy", "--solve"] {
+        let input: Vec<_> =
+            table.iter().map(|row| format!("startpos moves {}\n", row[..4].join("\n"))).collect();
+        let records = run(&format!("analyze --nodes 1000 {search}"), &input.concat()).records();
+        assert_eq!(records.len(), 4 * table.len());
+        for (row, answers) in table.iter().zip(records.chunks(4)) {
+            assert_eq!(
+                [&answers[0]["fen"], &answers[1]["fen"], &answers[0]["result"]],
+                [row[1], row[1], row[4]]
+            );
+            let findings: Vec<_> =
+                answers.iter().map(|answer| without(answer, &["line", "fen"])).collect();
+            assert_eq!(findings, vec![findings[0].clone(); 4], "{search}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_line_is_a_record_and_the_rest_go_on() {
+    let input = "e5\n{\"id\":\"a\",\"moves\":\"e5\",\"nodez\":1}\n{\"moves\":\"\",\"search\":\"policy\"}\ne5 e5\nd4";
+    let done = run("analyze --nodes 100 --jobs 2", input);
+    let records = done.records();
+    assert_eq!(
+        records[1],
+        json!({"line": 2, "id": "a", "error": "unknown key 'nodez': did you mean 'nodes'?"})
+    );
+    let failed: Vec<bool> = records.iter().map(|record| record["error"].is_string()).collect();
+    assert_eq!(failed, [false, true, true, true, false]);
+    assert_eq!(done.status, 1);
+    assert!(done.stderr.contains("line 2") && done.stderr.contains("2 more"), "{}", done.stderr);
+}
+
+#[test]
+fn limits_come_from_the_line_then_the_command_then_the_default() {
+    let input = "e5\n{\"moves\":\"e5\",\"nodes\":3000}\n{\"moves\":\"e5\",\"searchmoves\":[\"f6\"],\"multipv\":2}";
+    let records = run("analyze --depth 1", input).records();
+    assert_eq!([&records[0]["depth"], &records[1]["nodes"], &records[2]["depth"]], [1, 3000, 1]);
+    assert_eq!(records[2]["lines"].as_array().unwrap().len(), 1);
+    assert_eq!(records[2]["lines"][0]["bestmove"], "f6");
+    assert_eq!(run("analyze", "e5").records()[0]["nodes"], 200_000);
+}
+
+#[test]
+fn each_line_is_answered_while_the_input_stays_open() {
+    let mut child = start(&["analyze", "--nodes", "100", "--jobs", "2"]);
+    let mut stdin = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let long = "e5 ".repeat(400_000);
+    for (request, key) in [
+        ("oops\n", "error"),
+        ("e5\r\n", "pv"),
+        ("{\"moves\":\n", "error"),
+        ("[\"e5\"]\n", "pv"),
+        (&long, "error"),
+    ] {
+        stdin.write_all(request.as_bytes()).unwrap();
+        let answer: Value = serde_json::from_str(&answers.next().unwrap().unwrap()).unwrap();
+        assert!(answer.get(key).is_some(), "{answer}");
+    }
+    drop(answers);
+    stdin.write_all(b"\ne5\n").unwrap();
+    // With nobody left to read, it ends quietly, though its input is still open.
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}
+
+#[test]
+fn each_move_answers_for_every_position_of_a_journal() {
+    let journal = r#"{"format":1,"game":"classic","tiebreak":"draw"}
+{"game":4,"x":"a","o":"b","fen":"3/3/3 x 1","moves":["b2","b3"],"result":"p1win","reason":"time"}"#;
+    let records = run("analyze --each-move --solve", journal).records();
+    let found: Vec<_> = records
+        .iter()
+        .map(|record| json!([record["id"], record["ply"], record["solution"]]))
+        .collect();
+    assert_eq!(found, [json!([4, 0, "draw"]), json!([4, 1, "draw"]), json!([4, 2, "win"])]);
+}
+
+#[test]
+fn solutions_follow_each_rows_tiebreak() {
+    let (mut table, mut expected) = (String::from("FEN\tTiebreak\n"), Vec::new());
+    for game in
+        (0..40).map(|seed| random_game(Variant::Ultimate, seed)).filter(|game| game.len() > 64)
+    {
+        let mut position = Position::start(Variant::Ultimate);
+        game[..game.len() - 2].iter().for_each(|&mv| position.play(mv).unwrap());
+        for tiebreak in [Tiebreak::Draw, Tiebreak::Count] {
+            table.extend([position.to_string(), format!("\t{tiebreak}\n")]);
+            expected.push(
+                ["loss", "draw", "win"][(2.0 * minimax(position.with_tiebreak(tiebreak))) as usize],
+            );
+        }
+    }
+    assert!(expected.chunks(2).any(|pair| pair[0] != pair[1]));
+    let records = run("analyze --solve", &table).records();
+    assert_eq!(records.iter().map(|record| &record["solution"]).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn ids_stay_text_in_a_spreadsheet_and_a_terminal() {
+    let ids = ["=HYPERLINK(\"x\")", "007", "a,b\n\u{1b}[2J"];
+    let input = ids.map(|id| json!({"id": id, "moves": "e5"}).to_string()).join("\n") + "\noops";
+    let csv = run("analyze --nodes 100 --format csv", &input).stdout;
+    let rows: Vec<_> =
+        csv::Reader::from_reader(csv.as_bytes()).into_records().map(Result::unwrap).collect();
+    assert_eq!(
+        rows.iter().map(|row| &row[1]).collect::<Vec<_>>(),
+        ["'=HYPERLINK(\"x\")", "'007", ids[2], ""]
+    );
+    assert!(rows[3][16].contains("'oops' is not a move"));
+
+    let table = run("analyze --nodes 100 --format table", &input).stdout;
+    assert_eq!(table.lines().count(), 5);
+    assert!(!table.contains('\u{1b}'));
+}
+
+#[test]
+fn a_doubtful_answer_is_warned_of_once() {
+    let done = run("analyze --nodes 100", &"9/9/9/9/3xx4/9/9/9/9 o 1 e5\n3/3/3 x\n".repeat(3));
+    let [composed, policy] = done.stderr.lines().collect::<Vec<_>>()[..] else {
+        panic!("{}", done.stderr)
+    };
+    assert!(
+        composed.contains("line 1: the mark counts")
+            && policy.contains("line 2: the classic policy")
+    );
+    assert_eq!(done.status, 0);
+}
+
+#[test]
+fn a_wrong_call_and_a_missing_file_differ_in_status() {
+    assert_eq!(run("analyze --jobs 0", "").status, 2);
+    let missing = run("analyze no-such-file --format csv", "");
+    assert_eq!((missing.status, missing.stdout.as_str()), (1, ""));
+    assert!(missing.stderr.contains("no-such-file"));
+}
