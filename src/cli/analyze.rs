@@ -57,6 +57,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         workers,
         Output { printer, failures: 0, first_failure: None, warned: Vec::new() },
     )?;
+    if output.printer.bar.position() == 0 {
+        output.printer.say(&format!("warning: {} has no positions", batch::name(&file)));
+    }
     match (output.failures, output.first_failure) {
         (_, None) => Ok(ExitCode::SUCCESS),
         (1, Some(first)) => bail!("{first}"),

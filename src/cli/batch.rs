@@ -44,6 +44,11 @@ impl BatchFlags {
     }
 }
 
+/// The input, for a message.
+pub fn name(file: &Path) -> String {
+    if file == Path::new("-") { "stdin".into() } else { file.display().to_string() }
+}
+
 /// A bar on a terminal's stderr. `count` gives its length, and runs beside the work if the file can be read twice.
 pub fn progress(
     file: &Path,

@@ -54,8 +54,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     )?;
     output.printer.bar.finish_and_clear();
     match (output.games, index) {
-        (0, Some(index)) => bail!("{} has no game {index}: games count from 0", file.display()),
-        (0, None) => bail!("{} has no games", file.display()),
+        (0, Some(index)) => bail!("{} has no game {index}: games count from 0", batch::name(&file)),
+        (0, None) => bail!("{} has no games", batch::name(&file)),
         _ => {}
     }
     match html.zip(output.kept.filter(|reviews| !reviews.is_empty())) {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::notation::{self, Stated, Written};
 use super::{Flaw, Record};
-use crate::engine::{Limits, Options, SETTINGS, Setting};
+use crate::engine::{Limits, Options, SETTINGS, Setting, Values};
 use crate::game::{Player, Position};
 
 /// Keys as they were written, with their values, in order.
@@ -58,8 +58,7 @@ pub fn text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(" "),
-        // Data frames write 1000 as 1000.0.
-        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+
         _ => value.to_string(),
     }
 }
@@ -93,6 +92,15 @@ pub fn record(fields: &Fields, options: &Options) -> Result<Record, Flaw> {
         draft.set(&name, text(value).trim())?;
     }
     draft.finish()
+}
+
+/// Reads 1000 as data frames and spreadsheets write it too: `1000.0` or `1E+03`. `1.000` could be two numbers.
+fn whole_number(text: &str) -> Option<u64> {
+    const MOST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    let float =
+        || text.parse::<f64>().ok().filter(|_| text.ends_with(".0") || text.contains(['e', 'E']));
+    let is_whole = |number: &f64| (0.0..MOST_EXACT).contains(number) && number.fract() == 0.0;
+    text.parse().ok().or_else(|| float().filter(is_whole).map(|number| number as u64))
 }
 
 fn is_known(name: &str) -> bool {
@@ -161,11 +169,15 @@ impl Draft {
             }
             _ => {
                 if let Some(set) = find_limit(key) {
-                    let number = value.strip_suffix(".0").unwrap_or(value).parse();
-                    let number = number.map_err(|_| bad("a whole number from 0"))?;
+                    let number = whole_number(value).ok_or_else(|| bad("a whole number from 0"))?;
                     record.limits = set(std::mem::take(&mut record.limits), number);
                 } else {
-                    record.options.set(key, value)?;
+                    let takes_number = Setting::find(key)
+                        .is_some_and(|setting| matches!(setting.values, Values::Number(..)));
+                    let number = whole_number(value)
+                        .filter(|_| takes_number)
+                        .map(|number| number.to_string());
+                    record.options.set(key, number.as_deref().unwrap_or(value))?;
                     self.names_game |= key == "game";
                 }
             }

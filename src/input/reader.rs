@@ -286,6 +286,7 @@ impl Iterator for Reader {
 /// A line such as `#12,e5` may be a row or a header, so it is a comment only once it has failed to be one.
 fn is_comment(text: &str) -> bool {
     text.starts_with("//")
+        || text.starts_with("```")
         || text
             .strip_prefix('#')
             .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '#']))

@@ -59,7 +59,7 @@ impl Header {
         split(row, self.delimiter)
     }
 
-    /// The cells under known keys. An empty cell gives no field, but for an empty list of moves.
+    /// The cells under known keys. An empty cell gives no field, so a row of totals is not taken for the start.
     pub fn fields(&self, cells: &[String]) -> Fields {
         let last = self.keys.len() - 1;
         let field = |(column, (key, cell)): (usize, (&Option<String>, &String))| {
@@ -73,7 +73,7 @@ impl Header {
                 "game" if Variant::from_name(cell).is_none() => return None,
                 _ => cell.clone(),
             };
-            (!value.is_empty() || key == "moves").then(|| (key.into(), Value::String(value)))
+            (!value.is_empty()).then(|| (key.into(), Value::String(value)))
         };
         self.keys.iter().zip(cells).enumerate().filter_map(field).collect()
     }

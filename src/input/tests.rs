@@ -63,6 +63,7 @@ fn a_file_may_be_saved_in_many_ways() {
     for file in [
         format!("\u{FEFF}# notes\r\n\r\ne5\r\n  \r\n#d4\r\n{MOVES}\r\n\u{FEFF}// end"),
         format!("e5\r{MOVES}\r"),
+        format!("```csv\nmoves,nodes,hash\ne5,1.2E+03,2.0\n{MOVES},,\n```"),
         format!(r#"[{{"moves": "e5"}}, {{"id": "],\"{{", "position": "{FEN}"}}]"#),
         format!(r#"["e5", "{FEN}"]"#),
         format!("[\n  {{\n    \"moves\": [\n      \"e5\"\n    ]\n  }},\n  \"{MOVES}\",\n]\n"),
@@ -102,6 +103,7 @@ fn a_bad_entry_names_its_cause_and_costs_only_itself() {
         (r#"{"moves": "e5", "nodes": -1}"#, "nodes cannot be '-1'"),
         (r#"{"moves": "e5", "multipv": 0}"#, "MultiPV cannot be '0'"),
         (r#"{"position": "3/3/3 x", "game": "ultimate"}"#, "the position is classic"),
+        (r#"{"moves": "e5", "nodes": "1.000"}"#, "nodes cannot be '1.000'"),
         (r#"{"id": 1}"#, "neither a position"),
         (r#"{"moves": "e5"#, "invalid JSON"),
         (r#"["e5", "d"#, "never closed"),
@@ -127,6 +129,7 @@ fn a_broken_row_costs_only_itself() {
     let found = read(format!("moves,id\ne5,d6,1\n\"e5,2\n{MOVES},3\n"));
     assert!(found[0].starts_with("2: the row has 3 cells"), "{found:?}");
     assert_eq!(found[1..], ["3: a quote is never closed", FEN]);
+    assert!(read("id,moves\nTotal,")[0].contains("neither a position"));
 }
 
 #[test]

@@ -193,8 +193,10 @@ fn a_doubtful_answer_is_warned_of_once() {
 }
 
 #[test]
-fn a_wrong_call_and_a_missing_file_differ_in_status() {
+fn a_wrong_call_an_empty_file_and_a_missing_one_differ_in_status() {
     assert_eq!(run("analyze --jobs 0", "").status, 2);
+    let empty = run("analyze", "id,fen\n");
+    assert_eq!((empty.status, empty.stderr.as_str()), (0, "warning: stdin has no positions\n"));
     let missing = run("analyze no-such-file --format csv", "");
     assert_eq!((missing.status, missing.stdout.as_str()), (1, ""));
     assert!(missing.stderr.contains("no-such-file"));
