@@ -87,8 +87,7 @@ def test_an_ultimate_board_shows_marks_won_boards_and_the_target(page):
     assert press(page, "]", "End") == 7
     assert page.locator("#board .mark.won.x").count() == 1
     centre, won, target, played = (
-        page.locator(f"#board {part}").bounding_box()
-        for part in [".small >> nth=4", ".won", ".playable", ".played"]
+        page.locator(f"#board {part}").bounding_box() for part in [".small >> nth=4", ".won", ".playable", ".played"]
     )
     assert centre["x"] < won["x"] < centre["x"] + centre["width"] < target["x"]
     assert target["y"] == centre["y"] < won["y"] < centre["y"] + centre["height"] < played["y"]
