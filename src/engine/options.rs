@@ -39,11 +39,13 @@ named!(Level { Expert => "expert", Normal => "normal", Easy => "easy" });
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MctsLeaf {
-    /// A random game.
+    /// The network. The classic game has none, and uses playouts.
     #[default]
+    Network,
+    /// A random game.
     Playout,
 }
-named!(MctsLeaf { Playout => "playout" });
+named!(MctsLeaf { Network => "network", Playout => "playout" });
 
 /// Every option of the engine. Start from the default, and change fields or call [`Options::set`].
 #[derive(Clone, Debug, PartialEq, Eq)]

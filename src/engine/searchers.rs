@@ -1,18 +1,18 @@
 //! Which search does a job, and what it keeps from one job to the next.
 
 use super::level::Handicap;
-use super::{Error, Options, Search};
+use super::{Error, MctsLeaf, Options, Search};
 use crate::eval::{Blind, Evaluator, Handwritten, Neural};
 use crate::game::{Classic, Game, Ultimate, Variant};
 use crate::search::alphabeta::AlphaBeta;
-use crate::search::mcts::{Mcts, Playouts};
+use crate::search::mcts::{Judged, Mcts, Playouts};
 use crate::search::solve::Solver;
 use crate::search::{Job, Limits, Report, policy};
 
 #[derive(Clone, Copy)]
 pub enum Method {
     AlphaBeta,
-    Mcts,
+    Mcts(MctsLeaf),
     Solve,
     Policy,
     LowerLevel(Handicap),
@@ -25,13 +25,13 @@ impl Method {
             (Search::Policy, Variant::Ultimate, _) => Err(Error::PolicyNeedsClassic),
             (Search::Policy | Search::Auto, Variant::Classic, _) => Ok(Self::Policy),
             (.., Some(handicap)) => Ok(Self::LowerLevel(handicap)),
-            (Search::Mcts, ..) => Ok(Self::Mcts),
+            (Search::Mcts, ..) => Ok(Self::Mcts(options.mcts_leaf)),
             (Search::AlphaBeta | Search::Auto, ..) => Ok(Self::AlphaBeta),
         }
     }
 
     pub fn ends_by_itself(self) -> bool {
-        !matches!(self, Self::AlphaBeta | Self::Mcts)
+        !matches!(self, Self::AlphaBeta | Self::Mcts(_))
     }
 }
 
@@ -67,7 +67,11 @@ impl Learned {
         networks: &mut [Neural],
     ) -> Report {
         match method {
-            Method::Mcts => {
+            Method::Mcts(MctsLeaf::Network) => {
+                let leaves: &mut Vec<_> = &mut networks.iter_mut().map(Judged).collect();
+                resume!(self, UltimateMcts).search(job, leaves)
+            }
+            Method::Mcts(MctsLeaf::Playout) => {
                 let leaves = &mut vec![Playouts; job.threads()];
                 resume!(self, UltimateMcts).search(job, leaves)
             }
@@ -78,7 +82,7 @@ impl Learned {
     pub fn search_classic(&mut self, method: Method, job: Job<Classic>) -> Report {
         match method {
             Method::Policy => policy::search(&job),
-            Method::Mcts => {
+            Method::Mcts(_) => {
                 let leaves = &mut vec![Playouts; job.threads()];
                 resume!(self, ClassicMcts).search(job, leaves)
             }

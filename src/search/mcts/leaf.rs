@@ -4,6 +4,7 @@ use super::tree::Edge;
 use super::value::Value;
 use crate::game::{Game, Move};
 use crate::rng::Stream;
+use crate::search::{Line, Score};
 
 /// A way to value leaves, with the rules of exploring and backing up that suit its kind of error.
 ///
@@ -36,6 +37,9 @@ pub trait Leaf<G: Game>: Send {
 
     /// What to report of an open move.
     fn centipawns(edge: Edge) -> i32;
+
+    /// The line of an open move, with its chance of a draw.
+    fn line(&mut self, root: &G, score: Score, pv: Vec<Move>) -> Line;
 }
 
 /// A position's moves, taken together.

@@ -3,6 +3,7 @@
 //! The search goes in rounds. Each is planned serially, run in parallel on disjoint subtrees, and merged serially.
 //! A round's size follows from the node count, and the clock only decides whether another one starts.
 
+mod judged;
 mod leaf;
 mod plan;
 mod playouts;
@@ -16,6 +17,7 @@ mod tests;
 mod tree;
 mod value;
 
+pub use self::judged::Judged;
 use self::leaf::Leaf;
 use self::plan::Plan;
 pub use self::playouts::Playouts;
@@ -68,7 +70,7 @@ impl<G: Game> Mcts<G> {
         while nodes < budget.max_nodes() && !self.is_done::<L>(tree, &root, budget) {
             let time = budget.elapsed();
             if time >= next_report {
-                progress(&report::<G, L>(&root, nodes, seldepth, budget));
+                progress(&report(&root, &mut leaves[0], nodes, seldepth, budget));
                 next_report = time + time.min(Budget::REPORT_INTERVAL);
             }
             self.rounds += 1;
@@ -79,7 +81,7 @@ impl<G: Game> Mcts<G> {
             seldepth = seldepth.max(deepest);
             nodes += u64::from(plan.merge::<L>());
         }
-        report::<G, L>(&root, nodes, seldepth, budget)
+        report(&root, &mut leaves[0], nodes, seldepth, budget)
     }
 
     /// The moves of `state` in the last search's tree, the rest of which is given back.
@@ -103,10 +105,8 @@ impl<G: Game> Mcts<G> {
     }
 
     fn is_done<L: Leaf<G>>(&self, tree: Tree, root: &Root<G>, budget: &Budget) -> bool {
-        let is_deep = || {
-            self.supply.is_spent(tree)
-                || root.lines::<L>()[0].pv.len() >= budget.max_depth() as usize
-        };
+        let is_deep =
+            || self.supply.is_spent(tree) || root.depth::<L>() >= budget.max_depth() as usize;
         root.is_settled()
             || budget.is_out()
             || (budget.is_past(0) && budget.is_past(patience::<G, L>(root)))
@@ -121,11 +121,12 @@ fn patience<G: Game, L: Leaf<G>>(root: &Root<G>) -> u32 {
 
 fn report<G: Game, L: Leaf<G>>(
     root: &Root<G>,
+    leaf: &mut L,
     nodes: u64,
     seldepth: u32,
     budget: &Budget,
 ) -> Report {
-    let lines = root.lines::<L>();
+    let lines = root.lines(leaf);
     let depth = lines[0].pv.len() as u32;
     let (seldepth, time) = (seldepth.max(depth), budget.elapsed());
     Report { depth, seldepth, nodes, time, lines, solution: None }

@@ -47,17 +47,36 @@ impl<'a, G: Game> Root<'a, G> {
         best.map_or(0, |slot| 100 * u64::from(slot.visits()) / all.max(1))
     }
 
+    /// The length of the best line.
+    pub fn depth<L: Leaf<G>>(&self) -> usize {
+        self.pv::<L>(self.leaders::<L>()[0]).len()
+    }
+
     /// The lines asked for, best first.
-    pub fn lines<L: Leaf<G>>(&self) -> Vec<Line> {
+    pub fn lines<L: Leaf<G>>(&self, leaf: &mut L) -> Vec<Line> {
+        let line = |slot: Slot<'a>| {
+            let pv = self.pv::<L>(slot);
+            match slot.value().proof() {
+                None => leaf.line(&self.state, Score::Centipawns(self.centipawns::<L>(slot)), pv),
+                Some(Proof::Win(plies)) => Line::new(Score::mate(true, plies), pv),
+                Some(Proof::Draw) => Line::proven_draw(pv),
+                Some(Proof::Loss(plies)) => Line::new(Score::mate(false, plies), pv),
+            }
+        };
+        self.leaders::<L>().into_iter().map(line).collect()
+    }
+
+    /// A move for each line: chosen by rank, and put in the order of their scores.
+    fn leaders<L: Leaf<G>>(&self) -> Vec<Slot<'a>> {
         let mut slots = self.slots.clone();
         slots.sort_by_cached_key(|slot| Reverse(rank::<G, L>(&self.state, slot.get())));
         slots.truncate(self.lines);
-        slots.sort_by_key(|slot| match slot.value() {
+        slots.sort_by_key(|&slot| match slot.value() {
             Value::DRAW => Reverse(0),
-            value if value.is_open() => Reverse(self.centipawns::<L>(slot.get())),
+            value if value.is_open() => Reverse(self.centipawns::<L>(slot)),
             value => Reverse(value.size()),
         });
-        slots.into_iter().map(|slot| self.line::<L>(slot)).collect()
+        slots
     }
 
     fn lines_to_find(&self) -> usize {
@@ -70,12 +89,12 @@ impl<'a, G: Game> Root<'a, G> {
         self.lines.saturating_sub(self.slots().filter(is_final).count())
     }
 
-    fn centipawns<L: Leaf<G>>(&self, edge: Edge) -> i32 {
+    fn centipawns<L: Leaf<G>>(&self, slot: Slot) -> i32 {
         let most = if self.state.may_win(self.state.mover()) { i32::MAX } else { 0 };
-        L::centipawns(edge).min(most)
+        L::centipawns(slot.get()).min(most)
     }
 
-    fn line<L: Leaf<G>>(&self, first: Slot<'a>) -> Line {
+    fn pv<L: Leaf<G>>(&self, first: Slot<'a>) -> Vec<Move> {
         let (mut state, mut pv) = (self.state, Vec::new());
         let mut next = Some(first);
         while let Some(slot) = next {
@@ -85,12 +104,7 @@ impl<'a, G: Game> Root<'a, G> {
         }
         // A move that allows a win at once is lost without the win being stored.
         pv.extend(state.winning_move());
-        match first.value().proof() {
-            None => Line::new(Score::Centipawns(self.centipawns::<L>(first.get())), pv),
-            Some(Proof::Win(plies)) => Line::new(Score::mate(true, plies), pv),
-            Some(Proof::Draw) => Line::proven_draw(pv),
-            Some(Proof::Loss(plies)) => Line::new(Score::mate(false, plies), pv),
-        }
+        pv
     }
 }
 

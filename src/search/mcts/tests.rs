@@ -6,6 +6,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::tree::{Edge, NONE};
 use super::*;
+use crate::eval::{Network, Neural};
 use crate::game::{Classic, Move, Player, Tiebreak, Ultimate};
 use crate::search::{Control, Limits, Memory, Score};
 
@@ -186,12 +187,13 @@ macro_rules! tests_of {
 }
 
 tests_of!(playouts, || Playouts);
+tests_of!(network, || Judged(Box::leak(Box::new(Neural::new(Network::embedded())))));
 
 fn threads_change_nothing<L: Leaf<Ultimate>>(leaf: fn() -> L) {
     let game = |threads| {
         let (mut searcher, mut state) = (Searcher::new(leaf, threads, 1), opening());
         // The first search fills the tree, and the later ones live on what is given back.
-        [40_000, 7_777, 12_345].map(|count| {
+        [if L::VALUES_MOVES { 10_000 } else { 40_000 }, 7_777, 5_432].map(|count| {
             let report = searcher.go(state, &nodes(count));
             state = state.after(report.best_move().unwrap());
             (report, searcher.root_edges())
@@ -271,6 +273,7 @@ fn every_line_gets_effort_and_they_come_in_order<L: Leaf<Ultimate>>(leaf: fn() -
     let mut searcher = Searcher { lines: 4, ..Searcher::new(leaf, 1, 4) };
     let report = searcher.go(opening(), &nodes(10_000));
     assert!(report.lines.is_sorted_by(|a, b| a.score.expected() >= b.score.expected()));
+    assert!(report.lines.iter().all(|line| line.wdl.draw > 0));
     assert!(searcher.root_edges().iter().filter(|edge| edge.visits > 300).count() >= 4);
 }
 

@@ -1,0 +1,124 @@
+//! Leaves valued by an evaluator: all of a position's moves at once, with a softened minimax backed up.
+
+use arrayvec::ArrayVec;
+use rand::Rng;
+
+use super::leaf::{Leaf, Summary};
+use super::tree::Edge;
+use super::value::Value;
+use crate::eval::{Evaluator, MAX_VALUE};
+use crate::game::{Game, Move};
+use crate::rng::Stream;
+use crate::search::{Line, Score};
+
+const SURE: f32 = Value::SURE as f32;
+/// Values are proportional to centipawns up to about this many, and level off beyond.
+const KNEE: f32 = 400.0;
+const EXPLORATION: f32 = 0.105 * SURE;
+const CAUTION: f32 = 0.13 * SURE;
+/// The prior of the policy's favourite, at a doubt of [`USUAL_DOUBT`].
+const USUAL_PRIOR: f32 = 8192.0;
+const USUAL_DOUBT: f32 = 40.0;
+/// Added to every doubt, so that no move goes unexplored.
+const LEAST_DOUBT: f32 = 10.0;
+/// A prior halves for each this many hundredths of a logit below the favourite's.
+const HALVING: i32 = 280;
+/// The best of several noisy values is too high, so a position's own estimate counts as this many visits.
+const OWN_WEIGHT: f32 = 2.0;
+/// The seed adds up to this many centipawns to a value.
+const NOISE: f32 = 4.0;
+/// The most plies that a sample looks ahead.
+const LONGEST_WALK: u32 = 3;
+
+pub struct Judged<'a, E>(pub &'a mut E);
+
+/// A value from centipawns. Unlike the logistic curve, this one needs only arithmetic that every CPU rounds alike.
+#[inline]
+fn squash(centipawns: f32) -> i32 {
+    (SURE * centipawns / (centipawns * centipawns + KNEE * KNEE).sqrt()) as i32
+}
+
+#[inline]
+fn noise(rng: &mut Stream) -> f32 {
+    f32::from(rng.next_u32() as u16) * (NOISE / f32::from(u16::MAX))
+}
+
+/// Two to the power of minus `gap / HALVING`, with straight lines between the whole powers.
+#[inline]
+fn fade(gap: i32) -> f32 {
+    let gap = gap.min(8 * HALVING);
+    (2 * HALVING - gap % HALVING) as f32 / ((2 * HALVING) << (gap / HALVING)) as f32
+}
+
+impl<G: Game, E: Evaluator<G>> Leaf<G> for Judged<'_, E> {
+    const SAMPLES: u32 = 0;
+    const VALUES_MOVES: bool = true;
+    const LARGEST_ROUND: u32 = 768;
+
+    /// The mean value along a short line of the moves that look best. Only a full tree asks.
+    fn sample(&mut self, state: &G, rng: &mut Stream) -> i32 {
+        let (mut at, mut total, mut plies) = (*state, 0, 0);
+        for _ in 0..=rng.next_u32() % LONGEST_WALK {
+            let looks = at.moves().into_iter().map(|mv| at.after(mv)).map(|next| {
+                let value = match next.outcome() {
+                    Some(outcome) => outcome.sign_for(at.mover()) * Value::SURE,
+                    None if next.winning_move().is_some() => -Value::SURE,
+                    None => squash(noise(rng) - self.0.estimate(&next).value as f32),
+                };
+                (value, next)
+            });
+            let Some((value, next)) = looks.max_by_key(|&(value, _)| value) else { break };
+            total += if at.mover() == state.mover() { value } else { -value };
+            (at, plies) = (next, plies + 1);
+        }
+        total / plies
+    }
+
+    /// A move is explored more when the policy likes it, and when its value is in doubt.
+    #[inline]
+    fn introduce(&mut self, state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream) {
+        let mut ratings: ArrayVec<_, { Move::COUNT }> =
+            moves.iter().filter(|(_, edge)| edge.value.is_open()).map(|&(mv, _)| (0, mv)).collect();
+        if ratings.len() > 1 {
+            self.0.rate(state, &mut ratings);
+        }
+        let favourite = ratings.iter().map(|&(rating, _)| rating).max().unwrap_or(0);
+        let open = moves.iter_mut().filter(|(_, edge)| edge.value.is_open());
+        for ((_, edge), &(rating, mv)) in open.zip(&ratings) {
+            let estimate = self.0.estimate(&state.after(mv));
+            let doubt = (estimate.doubt as f32 + LEAST_DOUBT) / (USUAL_DOUBT + LEAST_DOUBT);
+            edge.value = Value::estimate(squash(noise(rng) - estimate.value as f32));
+            edge.prior = (USUAL_PRIOR * doubt.sqrt() * fade(favourite - rating)) as u16;
+        }
+    }
+
+    /// It grows as the eighth root of the visits.
+    #[inline]
+    fn exploration(visits: f32) -> f32 {
+        EXPLORATION / USUAL_PRIOR * (visits + 1.0).sqrt().sqrt().sqrt()
+    }
+
+    #[inline]
+    fn curiosity(prior: u16, visits: u32) -> f32 {
+        f32::from(prior) / (visits as f32 + 1.0).sqrt()
+    }
+
+    #[inline]
+    fn back_up(moves: &Summary) -> i32 {
+        let excess = (moves.best.size() - moves.estimate.size()) as f32;
+        moves.best.size() - (excess * OWN_WEIGHT / (moves.visits as f32 + 2.0 * OWN_WEIGHT)) as i32
+    }
+
+    fn merit(edge: Edge) -> f32 {
+        edge.value.size() as f32 - CAUTION / (edge.visits as f32 + 1.0).sqrt()
+    }
+
+    fn centipawns(edge: Edge) -> i32 {
+        let value = edge.value.size() as f32 / SURE;
+        ((KNEE * value / (1.0 - value * value).sqrt()) as i32).clamp(-MAX_VALUE, MAX_VALUE)
+    }
+
+    fn line(&mut self, root: &G, score: Score, pv: Vec<Move>) -> Line {
+        Line::judged(score, pv, root, self.0)
+    }
+}
