@@ -85,8 +85,8 @@ def test_a_torn_game_is_left_out_and_a_damaged_file_is_named(games_file, tmp_pat
 
 def test_an_interrupted_training_learns_and_ends_as_an_unbroken_one(games_file, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "BATCH_SIZE", 256)
-    monkeypatch.setattr(training, "STEPS_PER_CHECKPOINT", 10)
-    recipe = training.Recipe(steps=30, rate=0.02, seed=1)
+    monkeypatch.setattr(training, "STEPS_PER_CHECKPOINT", 50)
+    recipe = training.Recipe(steps=150, rate=0.02, seed=1)
     training.train([games_file], None, tmp_path / "whole.net", recipe)
     seen = samples.batch(training.load([games_file])[0], turn=False)
     assert training.losses(netfile.read(tmp_path / "whole.net"), seen).value < 0.8 * seen.label.var()
@@ -95,7 +95,7 @@ def test_an_interrupted_training_learns_and_ends_as_an_unbroken_one(games_file, 
 
     def step_or_stop(*arguments):
         taken.append(None)
-        if len(taken) == 25:
+        if len(taken) == 110:
             raise KeyboardInterrupt
         step(*arguments)
 
@@ -103,7 +103,7 @@ def test_an_interrupted_training_learns_and_ends_as_an_unbroken_one(games_file, 
     with pytest.raises(KeyboardInterrupt):
         training.train([games_file], None, tmp_path / "resumed.net", recipe)
     training.train([games_file], None, tmp_path / "resumed.net", recipe)
-    assert len(taken) == 25 + 10
+    assert len(taken) == 110 + 50
     assert (tmp_path / "resumed.net").read_bytes() == (tmp_path / "whole.net").read_bytes()
 
 
