@@ -64,11 +64,17 @@ pub struct Word {
 /// Two files are the same if their contents are, wherever they lie.
 impl PartialEq for Word {
     fn eq(&self, other: &Self) -> bool {
-        match (&self.sha256, &other.sha256) {
-            (Some(ours), Some(theirs)) => ours == theirs,
-            _ => self.text == other.text,
-        }
+        self.sha256 == other.sha256
+            && match self.sha256 {
+                Some(_) => flag_and_value(&self.text).0 == flag_and_value(&other.text).0,
+                None => self.text == other.text,
+            }
     }
+}
+
+/// The two parts of `--flag=value`. Any other word is all value.
+pub fn flag_and_value(word: &str) -> (&str, &str) {
+    word.split_once('=').filter(|_| word.starts_with('-')).unwrap_or(("", word))
 }
 
 impl Settings {

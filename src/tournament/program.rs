@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
 use super::Spec;
-use super::header::{Entrant, Word};
+use super::header::{Entrant, Word, flag_and_value};
 
 pub struct Program {
     pub spec: Spec,
@@ -28,7 +28,9 @@ struct Hashed {
 
 impl Program {
     /// Finds and hashes an engine's files. Those that `others` have too are not read again.
-    pub fn locate(spec: Spec, others: &[Self]) -> Result<Self> {
+    ///
+    /// `outputs` are the match's own files, by their canonical paths, which a word may name by chance.
+    pub fn locate(spec: Spec, others: &[Self], outputs: &[PathBuf]) -> Result<Self> {
         let path = match &spec.cmd {
             None => std::env::current_exe().context("cannot find this program")?,
             Some(cmd) if cmd.components().count() > 1 => cmd.clone(),
@@ -47,6 +49,7 @@ impl Program {
         let named =
             spec.args.iter().chain(options.map(|(_, value)| value)).map(|word| file_in(word));
         let inputs = named.filter(|path| path.extension().is_none_or(|ending| ending != "log"));
+        let inputs = inputs.filter(|path| path.canonicalize().is_ok_and(|path| !outputs.contains(&path)));
         files.extend(inputs.filter_map(|path| hash(path).ok()).filter(|file| file.stamp.0 > 0));
         Ok(Self { spec, path, files })
     }
@@ -90,9 +93,7 @@ impl Program {
 
 /// The path that a word would name: all of it, or the value of `--flag=value`.
 fn file_in(word: &str) -> &Path {
-    Path::new(
-        word.split_once('=').filter(|_| word.starts_with('-')).map_or(word, |(_, value)| value),
-    )
+    Path::new(flag_and_value(word).1)
 }
 
 fn stamp(path: &Path) -> io::Result<(u64, Option<SystemTime>)> {

@@ -16,7 +16,8 @@ use super::summary::Summary;
 /// Reads the journals of one match. With `out`, also adds the games that count to that journal, in order.
 pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Summary> {
     let mut merged = Merged { found: None, records: out.map(|_| Vec::new()) };
-    for path in paths {
+    let earlier = out.filter(|out| out.metadata().is_ok_and(|file| file.is_file() && file.len() > 0));
+    for path in paths.iter().map(PathBuf::as_path).chain(earlier) {
         merged.read(path).with_context(|| format!("cannot read {}", path.display()))?;
     }
     let (_, mut header, standings) =
@@ -87,11 +88,11 @@ fn write(
     mut records: Vec<Record>,
     standings: &Standings,
 ) -> Result<()> {
-    records.retain(|record| !standings.is_past_verdict(record.game));
     records.sort_unstable_by_key(|record| record.game);
     // The headers do not show that `--games` has grown.
     let rounds = records.last().map_or(0, |last| standings.schedule.slot(last.game).round + 1);
     header.settings.games = header.settings.games.max(rounds.saturating_mul(2));
+    records.retain(|record| !standings.is_past_verdict(record.game));
     let mut written = Standings::new(header);
     let mut journal = Writer::open(out, header, &mut written)?;
     for record in records.iter().filter(|record| written.add(record)) {

@@ -21,6 +21,8 @@ while read -r command rest; do
     go:garbage) printf '\377\376\000\nbestmove \377\n' ;;
     go:crash) echo 'out of cheese' >&2; exit 3 ;;
     go:segfault) kill -s SEGV $$ ;;
+    go:half-line) printf 'bestmove '; kill -s SEGV $$ ;;
+    go:babble) while :; do echo info; done ;;
     go:mute) exec sleep 600 >&- ;;
     go:orphan) sleep 600 & echo $! >>pids; exit 0 ;;
     go:hang) trap '' TERM INT HUP; sleep 600 & echo $! >>pids; : >hanging; wait ;;

@@ -33,6 +33,7 @@ fn an_illegal_move_loses() {
 fn a_crash_loses() {
     assert_eq!(assert_forfeits("crash", "--nodes 1", "crash", "exit status: 3"), "out of cheese");
     assert_forfeits("segfault", "--nodes 1", "crash", "SIGSEGV");
+    assert_forfeits("half-line", "--nodes 1", "crash", "SIGSEGV");
     assert_forfeits("mute", "--nodes 1", "crash", "closed its output");
     assert_forfeits("orphan", "--nodes 1", "crash", "exit status: 0");
 }
@@ -40,6 +41,7 @@ fn a_crash_loses() {
 #[test]
 fn a_hang_or_an_overrun_loses() {
     assert_forfeits("hang", "--movetime 20 --margin 30", "time", "50 ms");
+    assert_forfeits("babble", "--movetime 20 --margin 30", "time", "within 50 ms");
     assert_forfeits("hang", "--tc 0.02+5", "time", "120 ms");
     // No one move overruns, but together they do.
     assert_forfeits("slow", "--tc 0.7", "time", " ms");
@@ -59,7 +61,8 @@ fn a_search_by_nodes_has_the_timeout() {
 fn a_flood_loses() {
     assert_forfeits("flood", "--nodes 1", "time", "flooded its output: more than 16 MiB");
     assert_forfeits("endless-line", "--nodes 1", "time", "flooded its output: a line");
-    assert!(assert_forfeits("stderr-flood", "--movetime 100", "time", "no move").len() <= 2000);
+    let tail = assert_forfeits("stderr-flood", "--movetime 500", "time", "no move");
+    assert!(tail.len() <= 2000 && tail.contains("again and again"));
 }
 
 #[test]

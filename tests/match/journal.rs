@@ -2,6 +2,8 @@
 
 use std::fs;
 
+#[cfg(unix)]
+use crate::scripted;
 use crate::{DUEL, Folder, NINEFOLD};
 
 #[test]
@@ -147,4 +149,34 @@ fn so_is_a_file_that_an_engine_is_given() {
     assert_eq!(folder.json(&words.replace("engine.sh", "moved.sh")), result);
     folder.write("engine.sh", folder.read("engine.sh") + "# improved\n");
     folder.assert_fails(&words, 1, "the list of arguments of engine 'bad'");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_named_file_may_not_change_its_flag_or_vanish() {
+    let folder = Folder::new();
+    folder.write("weights", "1 2 3");
+    let words = |flag: &str| scripted("illegal", &format!("arg=ultimate arg={flag}=weights --nodes 1 --games 2 --out j"));
+    folder.json(&words("--net"));
+    folder.assert_fails(&words("--book"), 1, "the list of arguments");
+    fs::remove_file(folder.path("weights")).unwrap();
+    folder.assert_fails(&words("--net"), 1, "the list of arguments");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_word_that_happens_to_name_the_journal_is_no_input() {
+    let folder = Folder::new();
+    folder.json(&scripted("illegal", "--nodes 1 --games 2 --out illegal"));
+    assert_eq!(folder.json(&scripted("illegal", "--nodes 1 --games 6 --out illegal"))["games"], 6);
+}
+
+#[test]
+fn a_short_shard_merges_into_a_journal_that_has_grown() {
+    let folder = Folder::new();
+    folder.json(&format!("{DUEL} --games 4 --shard 1/2 --out first"));
+    folder.json(&format!("{DUEL} --games 12 --shard 2/2 --out second"));
+    folder.json("report second --out all");
+    assert_eq!(folder.json("report first --out all")["games"], 8);
+    assert_eq!(folder.games("all").len(), 8);
 }

@@ -51,7 +51,7 @@ pub fn arguments(spec: &Spec, settings: &Settings, seed: u64) -> anyhow::Result<
 /// A bot has no handshake. One that ends before it is told anything cannot play.
 pub fn audition(process: &mut Process) -> Result<(), Halt> {
     loop {
-        match process.line(Duration::from_millis(200), "first turn") {
+        match process.line(Duration::from_millis(FIRST_TURN_MS), "first turn") {
             Ok(_) => {}
             Err(Halt::Forfeit(Reason::Time, _)) => return Ok(()),
             Err(halt) => return Err(halt),

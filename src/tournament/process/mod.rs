@@ -24,7 +24,8 @@ use crate::lines::MAX_LINE;
 const MAX_OUTPUT: usize = 16 << 20;
 /// How much of the end of stderr is kept.
 const STDERR_TAIL: usize = 2000;
-/// How much of stderr reaches the log for each request.
+/// How much of stdout, and of stderr, reaches the log for each request.
+const STDOUT_LOGGED: usize = 1 << 20;
 const STDERR_LOGGED: usize = 1 << 16;
 /// The longest wait between looks at the stop flag and at whether the process lives.
 const SLICE: Duration = Duration::from_millis(50);
@@ -73,6 +74,8 @@ pub struct Process<'a> {
     asked: Instant,
     /// Bytes of stdout and of stderr since the last request.
     written: [usize; 2],
+    /// Whether the output has been read once since the deadline. What comes after that is too late.
+    is_late: bool,
 }
 
 impl<'a> Process<'a> {
@@ -91,6 +94,7 @@ impl<'a> Process<'a> {
             consumed: 0,
             asked: Instant::now(),
             written: [0; 2],
+            is_late: false,
         })
     }
 
@@ -103,7 +107,7 @@ impl<'a> Process<'a> {
     /// Sends whole lines, and starts timing the answer.
     pub fn ask(&mut self, lines: &str) -> Result<(), Halt> {
         self.log('<', lines)?;
-        (self.asked, self.written) = (Instant::now(), [0; 2]);
+        (self.asked, self.written, self.is_late) = (Instant::now(), [0; 2], false);
         self.child.send(lines.as_bytes());
         Ok(())
     }
@@ -114,10 +118,10 @@ impl<'a> Process<'a> {
 
     /// The next line, if it comes within `allowed` of the request. `awaited` names the answer for messages.
     pub fn line(&mut self, allowed: Duration, awaited: &str) -> Result<String, Halt> {
-        let mut is_late = false;
         loop {
             if let Some(line) = self.take_line() {
-                self.log('>', &line)?;
+                if self.written[0] <= STDOUT_LOGGED || line.starts_with("bestmove") {
+ self.log('>', &line)?; }
                 return Ok(line);
             }
             let flood = if self.output.stdout.len() > MAX_LINE {
@@ -135,12 +139,12 @@ impl<'a> Process<'a> {
                 return Err(Halt::Stopped);
             } else if self.output.stdout_closed {
                 return Err(self.crash(awaited));
-            } else if is_late {
+            } else if self.is_late {
                 let detail = format!("gave no {awaited} within {} ms", allowed.as_millis());
                 return Err(Halt::Forfeit(Reason::Time, detail));
             }
             let left = allowed.saturating_sub(self.elapsed());
-            is_late = left.is_zero();
+            self.is_late = left.is_zero();
             // A process that the engine started may hold the pipe open after the engine has gone.
             if !self.receive(left.min(SLICE))? && self.child.status().is_some() {
                 self.output.stdout_closed |= !self.receive(Duration::ZERO)?;
@@ -166,8 +170,8 @@ impl<'a> Process<'a> {
 
     fn take_line(&mut self) -> Option<String> {
         let unread = &self.output.stdout[self.consumed..];
-        let last = (self.output.stdout_closed && !unread.is_empty()).then(|| unread.len() - 1);
-        let Some(end) = unread.iter().position(|&byte| byte == b'\n').or(last) else {
+        // Half a line before the output ends is a crash, not an answer.
+        let Some(end) = unread.iter().position(|&byte| byte == b'\n') else {
             self.output.stdout.drain(..std::mem::take(&mut self.consumed));
             return None;
         };
