@@ -44,6 +44,7 @@ def read(path: Path) -> tuple[dict[str, Any], NDArray[np.void]]:
     games = np.frombuffer(body, RECORD, len(body) // RECORD.itemsize)
     bad_move = (games["played"] > 80) | ((games["best"] > 80) & (games["best"] != UNSEARCHED))
     damaged = bad_move.any(axis=1) | (games["plies"] > 81) | (games["count_rule"] > 1)
+    damaged |= ~np.isin(games["result"], (-1, 0, 1))
     if damaged.any():
         raise BadFileError(f"{path} is damaged at record {damaged.argmax() + 1}")
     return header, games

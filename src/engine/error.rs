@@ -24,12 +24,15 @@ pub enum Error {
     },
     /// The system refused this many MiB for `Hash`.
     #[error("cannot allocate a Hash of {0} MiB: {1}")]
+    #[non_exhaustive]
     Memory(usize, std::io::Error),
     /// The system refused this many threads.
     #[error("cannot start {0} Threads: {1}")]
+    #[non_exhaustive]
     Threads(usize, String),
     /// The file is not a network that this version can use, for the cause given.
     #[error("cannot use EvalFile {}: {}", quoted(&.0.to_string_lossy()), .1)]
+    #[non_exhaustive]
     EvalFile(std::path::PathBuf, String),
     /// `Search` is `policy` in a game of Ultimate.
     #[error("Search 'policy' plays the classic game only")]

@@ -99,6 +99,16 @@ impl Engine {
         Ok(())
     }
 
+    /// Reads `EvalFile` again, as it may have been rewritten under the same name.
+    pub(crate) fn reload_network(&mut self) -> Result<(), Error> {
+        let network = network(self.options.eval_file.as_deref())?;
+        if network.id() != self.network.id() {
+            self.evaluators = evaluators(&network, self.pool.as_ref());
+            (self.network, self.learned) = (network, Learned::Nothing);
+        }
+        Ok(())
+    }
+
     /// Sets the start position, and forgets all that searches have learned.
     pub fn new_game(&mut self) {
         self.position = start_position(&self.options);

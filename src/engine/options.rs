@@ -70,13 +70,13 @@ pub struct Options {
     /// `MoveOverhead`: what comes off a clock for the delays outside the engine, up to a minute.
     pub move_overhead: Duration,
     /// `Ponder`: whether the protocol's `bestmove` names the expected reply.
-    pub ponder: bool,
+    pub(crate) ponder: bool,
     /// `MctsLeaf`: what values a new leaf of the MCTS tree.
     pub mcts_leaf: MctsLeaf,
     /// `EvalFile`: a network file to use in place of the embedded network.
     pub eval_file: Option<PathBuf>,
     /// `ShowWDL`: whether the protocol's `info` lines carry the chances of each result.
-    pub show_wdl: bool,
+    pub(crate) show_wdl: bool,
 }
 
 impl Default for Options {

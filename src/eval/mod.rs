@@ -13,6 +13,8 @@ use crate::game::{Classic, Game, Move};
 /// The largest size of an evaluation, in centipawns. Proven results lie beyond it.
 pub const MAX_VALUE: i32 = 3000;
 pub const MAX_DOUBT: i32 = 511;
+/// Makes the three results of a level position equally likely.
+pub const UNKNOWN_DRAWISHNESS: f64 = 1.0 / 3.0;
 
 /// A position's value, and how far to trust it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +35,7 @@ pub trait Evaluator<G: Game>: Send {
 
     /// The draws' part of the most that an unfinished position's expected score leaves room for, from 0 to 1.
     fn drawishness(&mut self, _state: &G) -> f64 {
-        0.0
+        UNKNOWN_DRAWISHNESS
     }
 
     /// Rates each legal move by how likely it is to be best: a logit, in hundredths. It is cheapest just after `estimate`.

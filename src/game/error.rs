@@ -48,6 +48,7 @@ pub enum MoveError {
     ClosedBoard(Move),
     /// The mover was sent to another board, whose number is given.
     #[error("illegal move '{}': the mover is sent to the board from {} to {}", .0, Move::at(*.1, 6), Move::at(*.1, 2))]
+    #[non_exhaustive]
     WrongBoard(Move, usize),
 }
 
@@ -74,6 +75,8 @@ pub(super) enum Flaw {
     TwoLinesInGrid,
     #[error("the last move '{0}' is not a mark of the side that has just moved")]
     LastMove(Move),
+    #[error("the last move {0}")]
+    Ambiguous(MoveError),
     #[error("no mark of the opponent sends the mover to board {0}")]
     NoSender(usize),
     #[error("play cannot reach this classic position: {0}")]

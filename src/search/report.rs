@@ -65,9 +65,9 @@ pub struct Line {
 }
 
 impl Line {
-    /// A line that expects no draws.
+    /// A line that knows nothing about draws.
     pub(crate) fn new(score: Score, pv: Vec<Move>) -> Self {
-        Self { score, wdl: Wdl::new(score, 0.0), pv }
+        Self { score, wdl: Wdl::new(score, eval::UNKNOWN_DRAWISHNESS), pv }
     }
 
     /// A line whose chance of a draw is the evaluator's, for the last unfinished position on it.

@@ -61,11 +61,13 @@ impl Match {
                 .map(|(openings, book)| (openings, Some(book)))?,
             None => (Openings::from_seed(settings), None),
         };
-        let outputs: Vec<_> = self.out.iter().chain(&self.log).filter_map(|path| path.canonicalize().ok()).collect();
+        let outputs: Vec<_> =
+            self.out.iter().chain(&self.log).filter_map(|path| path.canonicalize().ok()).collect();
         let mut programs = Vec::new();
         for spec in &self.engines {
             programs.push(
-                Program::locate(spec.clone(), &programs, &outputs).with_context(|| cannot_start(spec))?,
+                Program::locate(spec.clone(), &programs, &outputs)
+                    .with_context(|| cannot_start(spec))?,
             );
         }
         let log = self.log.as_deref().map(|path| self.open_log(path)).transpose()?;

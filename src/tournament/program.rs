@@ -49,7 +49,8 @@ impl Program {
         let named =
             spec.args.iter().chain(options.map(|(_, value)| value)).map(|word| file_in(word));
         let inputs = named.filter(|path| path.extension().is_none_or(|ending| ending != "log"));
-        let inputs = inputs.filter(|path| path.canonicalize().is_ok_and(|path| !outputs.contains(&path)));
+        let inputs =
+            inputs.filter(|path| path.canonicalize().is_ok_and(|path| !outputs.contains(&path)));
         files.extend(inputs.filter_map(|path| hash(path).ok()).filter(|file| file.stamp.0 > 0));
         Ok(Self { spec, path, files })
     }

@@ -16,7 +16,8 @@ use super::summary::Summary;
 /// Reads the journals of one match. With `out`, also adds the games that count to that journal, in order.
 pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Summary> {
     let mut merged = Merged { found: None, records: out.map(|_| Vec::new()) };
-    let earlier = out.filter(|out| out.metadata().is_ok_and(|file| file.is_file() && file.len() > 0));
+    let earlier =
+        out.filter(|out| out.metadata().is_ok_and(|file| file.is_file() && file.len() > 0));
     for path in paths.iter().map(PathBuf::as_path).chain(earlier) {
         merged.read(path).with_context(|| format!("cannot read {}", path.display()))?;
     }

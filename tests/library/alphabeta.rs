@@ -216,3 +216,33 @@ fn a_depth_limit_reports_each_depth_up_to_it() {
     depths.dedup();
     assert_eq!(depths, [1, 2, 3, 4, 5, 6]);
 }
+
+#[test]
+fn threads_on_a_clock_keep_the_known_wins() {
+    let mut options = Options::default();
+    options.threads = 3;
+    let mut engine = Engine::new(options).unwrap();
+    let mut wins = 0;
+    for endgame in endgames().iter().filter(|endgame| endgame.value == "win") {
+        let limits = Limits::default().movetime(std::time::Duration::from_millis(30));
+        let line = search(&mut engine, endgame.position, 1, &limits).lines.remove(0);
+        if let Score::Mate(moves) = line.score {
+            assert!(
+                moves > 0 && endgame.best.contains(&line.pv[0]),
+                "{:?}: {line:?}",
+                endgame.position
+            );
+            wins += 1;
+        }
+    }
+    assert!(wins > 0);
+}
+
+#[test]
+fn a_panic_in_a_callback_ends_the_other_threads() {
+    let mut options = Options::default();
+    options.threads = 2;
+    let running =
+        Engine::new(options).unwrap().spawn(Limits::default(), |_| panic!("the caller's fault"));
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| running.wait())).is_err());
+}

@@ -156,7 +156,9 @@ fn so_is_a_file_that_an_engine_is_given() {
 fn a_named_file_may_not_change_its_flag_or_vanish() {
     let folder = Folder::new();
     folder.write("weights", "1 2 3");
-    let words = |flag: &str| scripted("illegal", &format!("arg=ultimate arg={flag}=weights --nodes 1 --games 2 --out j"));
+    let words = |flag: &str| {
+        scripted("illegal", &format!("arg=ultimate arg={flag}=weights --nodes 1 --games 2 --out j"))
+    };
     folder.json(&words("--net"));
     folder.assert_fails(&words("--book"), 1, "the list of arguments");
     fs::remove_file(folder.path("weights")).unwrap();

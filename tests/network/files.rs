@@ -4,7 +4,7 @@ use std::fs;
 
 use ninefold::engine::{Engine, Limits, Options, Score};
 
-use crate::common::ugi::{field, last_info, ninefold, run};
+use crate::common::ugi::{Client, field, last_info, ninefold, run};
 
 /// A network of format 1, which every later release must read as this one does.
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.net");
@@ -82,4 +82,16 @@ fn the_scalar_path_searches_as_the_vector_one_does() {
     for keyword in ["depth", "cp", "wdl", "pv"] {
         assert_eq!(field(last_info(&scalar), keyword), field(last_info(&vector), keyword));
     }
+}
+
+#[test]
+fn setting_the_same_file_again_reads_it_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("best.net");
+    fs::copy(FORMAT_1, &path).unwrap();
+    let command = format!("setoption name EvalFile value {}\nisready", path.display());
+    let mut client = Client::start(&[]);
+    assert_eq!(client.ask(&command, "readyok"), ["readyok"]);
+    fs::write(&path, "rewritten").unwrap();
+    assert!(client.ask(&command, "readyok")[0].contains("not a ninefold network"));
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{read_mark, read_side};
 use crate::game::error::Flaw;
 use crate::game::ultimate::Marks;
-use crate::game::{Move, Position, Variant, grid};
+use crate::game::{Move, MoveError, Position, Variant, grid};
 
 const ANYWHERE: &str = "0000";
 
@@ -43,16 +43,17 @@ pub fn read<'a>(rows: &str, fields: &'a [&'a str]) -> Result<(Position, &'a [&'a
         (Variant::Ultimate, []) => {
             return Err(Flaw::Missing("the last move (0000 if the mover may play anywhere)"));
         }
-        (Variant::Ultimate, [word, rest @ ..]) => (
-            Some(
-                word.parse()
-                    .map_err(|_| Flaw::unexpected(*word, "a last move (such as e5, or 0000)"))?,
-            ),
-            rest,
-        ),
+        (Variant::Ultimate, [word, rest @ ..]) => (Some(read_last_move(word)?), rest),
     };
     let position = Position::set_up(variant, marks, mover, last_move)?;
     Ok((move_number.map_or(position, |number| position.with_move_number(number)), rest))
+}
+
+fn read_last_move(word: &str) -> Result<Move, Flaw> {
+    word.parse().map_err(|cause| match cause {
+        MoveError::TwoDigits(_) => Flaw::Ambiguous(cause),
+        _ => Flaw::unexpected(word, "a last move (such as e5, or 0000)"),
+    })
 }
 
 fn read_move_number(word: &str) -> Result<u32, Flaw> {

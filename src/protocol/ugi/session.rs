@@ -76,6 +76,9 @@ impl<'a> Session<'a> {
         let mut options = self.engine.options().clone();
         options.set(name, value)?;
         let is_new_game = options.game != self.engine.options().game;
+        if name.eq_ignore_ascii_case("EvalFile") && options == *self.engine.options() {
+            self.engine.reload_network()?;
+        }
         self.engine.configure(options)?;
         self.has_position |= is_new_game;
         Ok(())

@@ -48,6 +48,15 @@ struct Team<'a, G> {
     finished: AtomicBool,
 }
 
+/// Ends the helpers however the leader ends, by a panic in a caller's callback too.
+struct Dismissal<'a>(&'a AtomicBool);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
 impl AlphaBeta {
     /// `evaluators` has one for each thread that may be used.
     pub fn search<G: Game, E: Evaluator<G>>(
@@ -66,13 +75,12 @@ impl AlphaBeta {
             return team.lead(&mut leader[0], &mut self.history, progress);
         };
         pool.in_place_scope(|scope| {
+            let _dismissal = Dismissal(&team.finished);
             for evaluator in helpers {
                 let mut history = self.history.clone();
                 scope.spawn(move |_| team.help(evaluator, &mut history));
             }
-            let report = team.lead(&mut leader[0], &mut self.history, progress);
-            team.finished.store(true, Relaxed);
-            report
+            team.lead(&mut leader[0], &mut self.history, progress)
         })
     }
 }

@@ -121,7 +121,8 @@ impl<'a> Process<'a> {
         loop {
             if let Some(line) = self.take_line() {
                 if self.written[0] <= STDOUT_LOGGED || line.starts_with("bestmove") {
- self.log('>', &line)?; }
+                    self.log('>', &line)?;
+                }
                 return Ok(line);
             }
             let flood = if self.output.stdout.len() > MAX_LINE {
