@@ -99,7 +99,7 @@ impl Analyst {
     ) -> Result<Finding, engine::Error> {
         let (lists_lines, solves) = (options.multi_pv > 1, own.solve || self.limits.solve);
         let caveat = match (position.variant(), options.search) {
-            (Variant::Classic, Search::Auto) if !solves => Some(Caveat::Policy),
+            (Variant::Classic, Search::Auto | Search::Policy) if !solves => Some(Caveat::Policy),
             _ => position.is_composed().then_some(Caveat::Composed),
         };
         if options != *self.engine.options() {

@@ -145,10 +145,7 @@ fn or_empty(value: Option<impl ToString>) -> String {
 
 /// A row for each line of the search.
 fn csv(Answer { origin, finding }: &Answer) -> anyhow::Result<String> {
-    let id = origin
-        .id
-        .as_ref()
-        .map(|id| if id.is_number() { id.to_string() } else { cell(&id_text(id)) });
+    let id = origin.id.as_ref().map(|id| cell(&id_text(id)));
     let start = [origin.line.to_string(), or_empty(id), or_empty(origin.ply)];
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     match finding {

@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use crate::game::Move;
 
+const DATE_WORDS: &str = "january february march april may june july august september sept october november december am pm";
+
 /// An id as its owner wrote it.
 pub fn id_text(id: &Value) -> String {
     id.as_str().map_or_else(|| id.to_string(), String::from)
@@ -25,13 +27,25 @@ pub fn printable(text: &str) -> String {
 pub fn cell(text: &str) -> String {
     let is_formula =
         text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    let lower = text.to_lowercase();
+    let words =
+        || lower.split(|symbol: char| !symbol.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_date_word =
+        |word: &str| DATE_WORDS.split(' ').any(|name| name == word || name.get(..3) == Some(word));
+    let is_date =
+        words().next().is_some() && words().all(is_date_word) && text.contains(char::is_numeric);
+    let is_value = is_date || ["true", "false"].contains(&lower.trim());
     let is_numeric = text.contains(|symbol: char| symbol.is_ascii_digit())
         && !text.starts_with(['e', 'E'])
         && text.chars().all(|symbol| symbol.is_ascii_digit() || " .,:/-+%$()eE".contains(symbol));
     // Past eleven digits, a spreadsheet shows a number with an exponent.
     let survives =
         text.len() <= 11 && text.parse::<u64>().is_ok_and(|number| number.to_string() == text);
-    if is_formula || (is_numeric && !survives) { format!("'{text}") } else { text.into() }
+    if is_formula || is_value || (is_numeric && !survives) {
+        format!("'{text}")
+    } else {
+        text.into()
+    }
 }
 
 #[cfg(test)]
@@ -45,7 +59,10 @@ mod tests {
         {
             assert_eq!(cell(text), format!("'{text}"));
         }
-        for text in ["", "0", "42", "e5", "1a", "a=b", "puzzle 7"] {
+        for text in ["Jan 5", "1-Mar", "SEPT2", "3 pm", "TRUE"] {
+            assert_eq!(cell(text), format!("'{text}"));
+        }
+        for text in ["", "May", "0", "42", "e5", "1a", "a=b", "puzzle 7"] {
             assert_eq!(cell(text), text);
         }
     }

@@ -18,6 +18,8 @@ pub enum Flaw {
         "the moves are numbered from {0}, with no position to start from: put each game on one line"
     )]
     NumberedFrom(u32),
+    #[error("the moves start with one of O's, with no position to start from")]
+    StartsWithReply,
     #[error("there is neither a position nor a list of moves (the empty board is 'startpos')")]
     NoPosition,
     #[error("the game is {game}, but the position is {found}")]

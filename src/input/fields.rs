@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::notation::{self, Stated, Written};
 use super::{Flaw, Record};
 use crate::engine::{Limits, Options, SETTINGS, Setting, Values};
-use crate::game::{Player, Position};
+use crate::game::{Move, Player, Position};
 
 /// Keys as they were written, with their values, in order.
 pub type Fields = Vec<(String, Value)>;
@@ -103,6 +103,14 @@ fn whole_number(text: &str) -> Option<u64> {
     text.parse().ok().or_else(|| float().filter(is_whole).map(|number| number as u64))
 }
 
+/// Whether a cell is what a spreadsheet leaves of a failed formula, such as `#REF!`.
+pub fn is_spreadsheet_error(cell: &str) -> bool {
+    cell == "#N/A"
+        || (cell.starts_with('#')
+            && cell.ends_with(['!', '?'])
+            && !cell.contains(char::is_lowercase))
+}
+
 fn is_known(name: &str) -> bool {
     GAME_KEYS.contains(&name)
         || OTHER_KEYS.contains(&name)
@@ -149,6 +157,12 @@ impl Draft {
         let record = &mut self.record;
         match key {
             "id" => {}
+            "position" | "fen" | "moves" if value.starts_with('#') => {
+                return Err(bad("a position or moves"));
+            }
+            "result" if value.parse::<Move>().is_ok() => {
+                return Err(bad("a result: put quotes around a list of moves"));
+            }
             "position" | "fen" => {
                 self.written = notation::read(value)?;
                 self.has_position = !self.written.is_empty();
@@ -204,6 +218,7 @@ impl Draft {
             }
             (Some(position), _) => position,
             (None, Some(number @ 2..)) => return Err(Flaw::NumberedFrom(number)),
+            (None, _) if written.starts_with_reply => return Err(Flaw::StartsWithReply),
             (None, _) => Position::start(game),
         };
         record.options.game = start.variant();

@@ -57,9 +57,11 @@ pub struct Item {
 }
 
 impl Item {
+    /// The text, if it is a short word: a move, a mistyped one, a move number or a result.
     fn as_move(&self) -> Option<&str> {
         let text = self.text.as_deref().ok()?;
-        text.trim_matches('"').parse::<Move>().is_ok().then_some(text)
+        let word = text.strip_prefix('"')?.strip_suffix('"')?;
+        (word.len() <= "1/2-1/2".len() && !word.contains([' ', ',', ';'])).then_some(text)
     }
 }
 
@@ -174,7 +176,9 @@ impl Splitter {
         self.count += 1;
         let item = Item { line: self.item_line, index: self.is_array.then_some(self.count), text };
         match &mut self.held {
-            Some(held) if held.len() < Move::COUNT && item.as_move().is_some() => held.push(item),
+            Some(held) if held.len() < 2 * Move::COUNT && item.as_move().is_some() => {
+                held.push(item)
+            }
             held => items.extend(held.take().into_iter().flatten().chain([item])),
         }
     }

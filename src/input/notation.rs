@@ -12,6 +12,8 @@ pub struct Written {
     pub moves: Vec<String>,
     /// The number that the first move carries.
     pub first_number: Option<u32>,
+    /// Whether the first move follows an ellipsis, as in `1... d6`.
+    pub starts_with_reply: bool,
     pub result: Option<Outcome>,
 }
 
@@ -64,7 +66,7 @@ fn starts_a_position(words: &[&str]) -> bool {
         [word, ..] => {
             let is_digits = word.len() > 9 && word.bytes().all(|byte| byte.is_ascii_digit());
             let has_side = matches!(word.as_bytes(), [b'x' | b'X' | b'o' | b'O', b';', ..]);
-            is_digits || has_side || word.matches('/').count() > 1
+            is_digits || has_side || word.replace("1/2-1/2", "").matches('/').count() > 1
         }
     }
 }
@@ -82,6 +84,7 @@ impl Written {
             let (number, word) = split_number(part);
             if self.moves.is_empty() {
                 self.first_number = self.first_number.or(number);
+                self.starts_with_reply |= part.contains("...") || part.contains('…');
             }
             let word =
                 word.trim_start_matches(['.', '…']).trim_end_matches(['!', '?', '#', '+', '.']);

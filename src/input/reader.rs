@@ -19,6 +19,8 @@ use crate::lines::MAX_LINE;
 
 /// The newest format of match journal that is understood.
 const JOURNAL_FORMAT: u64 = 1;
+/// What a match writes of a game beside its [`GAME_KEYS`].
+const JOURNAL_KEYS: [&str; 5] = ["game", "opening", "seed", "detail", "stderr"];
 /// The most lines that a title above a header, or one quoted cell, may take.
 const LOOK_AHEAD: usize = 50;
 
@@ -31,6 +33,7 @@ pub struct Reader {
     splitter: Option<Splitter>,
     /// How many entries have been given. A title, and the first header, come before any.
     entries: u64,
+    in_journal: bool,
     is_done: bool,
     /// JSON values that are whole but not yet read.
     items: VecDeque<Item>,
@@ -61,6 +64,7 @@ impl Reader {
             header: None,
             splitter: None,
             entries: 0,
+            in_journal: false,
             is_done: false,
             items: VecDeque::new(),
         })
@@ -113,8 +117,10 @@ impl Reader {
                 text => self.entry(number, fields::record_of_text(&text, &self.options)),
             },
         };
-        let is_no_entry = entry.record.is_err()
-            && (self.take_header(&whole) || text.starts_with('#') || self.skip_title()?);
+        let is_note = text.starts_with('#')
+            && !self.header.as_ref().is_some_and(|header| header.is_row(text));
+        let is_no_entry =
+            entry.record.is_err() && (self.take_header(&whole) || is_note || self.skip_title()?);
         Ok((!is_no_entry).then_some(entry))
     }
 
@@ -122,6 +128,8 @@ impl Reader {
     fn take_header(&mut self, text: &str) -> bool {
         let header =
             (self.entries == 0 || self.header.is_some()).then(|| Header::read(text)).flatten();
+        let header =
+            header.filter(|new| self.header.as_ref().is_none_or(|old| new.may_follow(old)));
         let found = header.is_some();
         if let Some(header) = header {
             self.header = (!header.is_single()).then_some(header);
@@ -232,7 +240,10 @@ impl Reader {
             Err(flaw) => return Ok(Some(self.entry(line, Err(flaw)))),
         };
         let has = |key| fields::find(&fields, key).is_some();
-        if has("format") && !["position", "fen", "moves"].into_iter().any(has) {
+        let format = fields::find(&fields, "format");
+        let is_header = format
+            .is_some_and(|format| has("game") || fields.len() == 1 || *format != JOURNAL_FORMAT);
+        if is_header && !["position", "fen", "moves"].into_iter().any(has) {
             return self
                 .take_journal_header(&fields)
                 .map(|()| None)
@@ -240,8 +251,11 @@ impl Reader {
         }
         let index = fields::find(&fields, "game").and_then(Value::as_u64);
         if index.is_some() {
-            // A journal's games carry more than is needed here.
-            fields.retain(|(key, _)| GAME_KEYS.contains(&fields::plain_key(key).as_str()));
+            // A journal's games carry more than is needed here. Without its header, any other key is the user's.
+            fields.retain(|(key, _)| match fields::plain_key(key).as_str() {
+                key if self.in_journal => GAME_KEYS.contains(&key),
+                key => !JOURNAL_KEYS.contains(&key),
+            });
         }
         let id = fields::find(&fields, "id").cloned().or(index.map(Value::from));
         let record = fields::record(&fields, &self.options);
@@ -260,6 +274,7 @@ impl Reader {
                 quoted(&format)
             );
         }
+        self.in_journal = true;
         for key in ["game", "tiebreak"] {
             if let Some(value) = fields::find(fields, key) {
                 self.options.set(key, &fields::text(value))?;

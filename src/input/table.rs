@@ -11,6 +11,7 @@ const POSITION_KEYS: [&str; 3] = ["position", "fen", "moves"];
 
 pub struct Header {
     delimiter: char,
+    names: Vec<String>,
     /// For each column, its key, or `None` if it is the user's own.
     keys: Vec<Option<String>>,
 }
@@ -32,14 +33,29 @@ impl Header {
         {
             return None;
         }
-        // In a table of answers, depth and nodes are what a search reached. A level is a puzzle's, not the engine's.
+        // In a table of answers, these are what a search gave. A level or a hash is a puzzle's, not the engine's.
         let holds_answers = names.iter().any(|name| name == "bestmove");
-        let is_data =
-            |name: &str| name == "level" || (holds_answers && ["depth", "nodes"].contains(&name));
+        let is_data = |name: &str| {
+            ["level", "hash"].contains(&name)
+                || (holds_answers && ["depth", "nodes", "multipv"].contains(&name))
+        };
         let known: Vec<String> = fields::keys().filter(|key| !is_data(key)).collect();
+        let keys = names.iter().map(|name| known.contains(name).then(|| name.clone())).collect();
+        Some(Self { delimiter, names, keys })
+    }
 
-        let keys = names.into_iter().map(|name| known.contains(&name).then_some(name));
-        Some(Self { delimiter, keys: keys.collect() })
+    /// Whether this is plainly the header of a joined file, and not a bad row that happens to hold a key's name.
+    pub fn may_follow(&self, earlier: &Self) -> bool {
+        let mut columns = self.names.iter().zip(&self.keys);
+        columns.all(|(name, key)| key.is_some() || name.is_empty() || earlier.names.contains(name))
+    }
+
+    /// Whether a line that starts with `#` is a row all the same, as `#12,e5` and `#N/A,12` are.
+    pub fn is_row(&self, line: &str) -> bool {
+        let fields = self.fields(&self.cells(line).unwrap_or_default());
+        let mut cells =
+            POSITION_KEYS.iter().filter_map(|key| fields::find(&fields, key)).map(fields::text);
+        cells.any(|cell| is_play(&cell) || fields::is_spreadsheet_error(&cell))
     }
 
     /// Whether there is one column, whose rows are then lines like any other.
@@ -98,7 +114,11 @@ impl Header {
 
 /// Whether a cell holds a position or moves, which makes its line a row whatever the other cells say.
 fn is_play(cell: &str) -> bool {
-    let is_move = |word: &String| word.parse::<Move>().is_ok() && !word.eq_ignore_ascii_case("id");
+    // Two letters alone, such as `id` or `AI`, are a column's name sooner than a move of ultimattt's.
+    let is_name = cell.len() == 2 && cell.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_move = |word: &String| {
+        word.parse::<Move>().is_ok() && !word.eq_ignore_ascii_case("id") && !is_name
+    };
     notation::read(cell).is_ok_and(|written| {
         written.position.is_some() || written.moves.first().is_some_and(is_move)
     })
@@ -120,6 +140,10 @@ fn split(row: &str, delimiter: char) -> Option<Vec<String>> {
         }
         let (bare, after) =
             rest.split_once(delimiter).map_or((rest, None), |(bare, after)| (bare, Some(after)));
+        // A stray quote has met the opening one of a later row.
+        if cell.contains('\n') && !bare.trim().is_empty() {
+            return None;
+        }
         cells.push(cell + bare.trim_end());
         match after {
             Some(after) => rest = after,

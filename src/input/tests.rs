@@ -45,6 +45,8 @@ fn a_line_may_be_written_in_many_ways() {
         "9/9/9/3x5/9/9/9/9/9 o 1 d6 moves 1... b8 2. e6 e8 moves f6 h8 f2",
         "1. D6 B8 2. E6 E8 3. F6! H8?? 4. F2 1-0",
         "1.d6,b8,2.e6,e8,3.f6,h8,4.f2,½-½",
+        "d6,b8,e6,e8,f6,h8,f2,1/2-1/2",
+        r#"["1.", "d6", "b8", "2.", "e6", "e8", "f6", "h8", "f2", "1-0"]"#,
         "d6;b8;e6;e8;f6;h8;f2;;",
         "ea ae eb be ec ce hf",
         "['d6', 'b8', 'e6', 'e8', 'f6', 'h8', 'f2']",
@@ -74,6 +76,9 @@ fn a_file_may_be_saved_in_many_ways() {
         format!(
             "sep=;\nMy puzzles;;\n;;\nID; Position ;Note\n1;e5;\"a\nb\"\n;;\n2; \"{ULTIMATTT}\";\n"
         ),
+        format!(
+            "hash,moves,AI\n123456789,e5,yes\n# a note, and more\n#a note, and more\n7,{MOVES},no"
+        ),
         format!("fen\tlevel\tmoves\n\thard\te5\n{FEN}\teasy\t\n"),
         format!("#,fen\n1,{AFTER_E5}\nfen,id\n{FEN},position\n"),
         format!("| game | moves |\n|---|:-:|\n| 1 | e5 |\n| 2 | {MOVES} |"),
@@ -96,6 +101,10 @@ fn a_bad_entry_names_its_cause_and_costs_only_itself() {
         ("fen", "the position is empty"),
         ("1-0", "neither a position"),
         ("2. b8 e8", "numbered from 2"),
+        ("1...d6", "start with one of O's"),
+        (r#"["e5", "d66", "b8"]"#, "'d66' is not a move"),
+        (r#"{"game": 1, "fen": "e5", "move": ["d6"]}"#, "unknown key 'move'"),
+        (r#"{"format": 1, "movs": "e5"}"#, "unknown key 'format'"),
         ("9/9/9/9 x 1 0000", "4 rows"),
         (r#"{"postion": "e5"}"#, "unknown key 'postion': did you mean 'position'?"),
         (r#"{"moves": "e5", "node": null}"#, "did you mean 'nodes'?"),
@@ -130,6 +139,24 @@ fn a_broken_row_costs_only_itself() {
     assert!(found[0].starts_with("2: the row has 3 cells"), "{found:?}");
     assert_eq!(found[1..], ["3: a quote is never closed", FEN]);
     assert!(read("id,moves\nTotal,")[0].contains("neither a position"));
+}
+
+#[test]
+fn no_bad_row_is_lost_or_taken_for_the_empty_board() {
+    for (table, cause) in [
+        ("id,kind,position\n1,moves,e55\n2,moves,e5", "'e55' is not a move"),
+        ("id,moves\n1,#N/A\n2,e5", "moves cannot be '#N/A'"),
+        ("moves,id\n#REF!,1\ne5,2", "moves cannot be '#REF!'"),
+        ("id,moves\n#1,e5 e5\n#2,e5", "the cell is taken"),
+        ("moves,note\nd6,\"6 inch\ne5,\"fine\"", "a quote is never closed"),
+        ("moves,result\ne5,d6\ne5,1-0", "result cannot be 'd6'"),
+    ] {
+        let found = read(table);
+        assert!(
+            matches!(&found[..], [bad, good] if bad.contains(cause) && good == AFTER_E5),
+            "{table}: {found:?}"
+        );
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ninefold::engine::{Engine, Limits, Line, Report, Score};
+use ninefold::engine::{Engine, Limits, Line, Options, Report, Score};
 use ninefold::game::{BoardState, Move, Outcome, Player, Position, Variant};
 
 use crate::common::games::{after, endgames, moves, random_game};

@@ -70,7 +70,7 @@ pub fn find(
             (false, Some(_)) if label != Label::Best => {
                 Some(Kind::SurerWin.said("could have won at once"))
             }
-            (false, _) => (best.wins() && label.is_error())
+            (false, _) => (best.wins() && !played.wins() && label != Label::Best)
                 .then(|| Kind::SurerWin.said("passed over a proven win")),
         });
     if let Some(reply) = winning_move(reached).filter(|_| !best.loses()) {
@@ -98,7 +98,7 @@ pub fn find(
         }
         _ => {}
     }
-    if label.is_error() && played.loses() {
+    if played.loses() && !best.loses() && label != Label::Best {
         reasons.push(Kind::AllowedWin.said(format!("{foe} now has a forced win")));
     }
     reasons
