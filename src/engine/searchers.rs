@@ -75,6 +75,7 @@ impl Learned {
                 let leaves = &mut vec![Playouts; job.threads()];
                 resume!(self, UltimateMcts).search(job, leaves)
             }
+            Method::Solve => resume!(self, Solver).solve_ultimate(job, &mut networks[0]),
             _ => self.search(method, job, networks, Handwritten),
         }
     }
@@ -86,6 +87,7 @@ impl Learned {
                 let leaves = &mut vec![Playouts; job.threads()];
                 resume!(self, ClassicMcts).search(job, leaves)
             }
+            Method::Solve => resume!(self, Solver).solve_classic(job, &mut Blind),
             _ => self.search(method, job, &mut [Blind], Blind),
         }
     }
@@ -99,7 +101,6 @@ impl Learned {
         plain: impl Evaluator<G>,
     ) -> Report {
         match method {
-            Method::Solve => resume!(self, Solver).search(job),
             Method::LowerLevel(handicap) => {
                 let evaluator = handicap.blur(plain, job.seed);
                 resume!(self, AlphaBeta).search(job, &mut [evaluator])

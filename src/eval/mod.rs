@@ -25,6 +25,15 @@ pub struct Estimate {
     pub doubt: i32,
 }
 
+/// A position's value and its chance of a draw, in whole numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outlook {
+    /// As [`Estimate::value`].
+    pub value: i32,
+    /// 400·log10 of the odds of [`Evaluator::drawishness`].
+    pub drawishness: i32,
+}
+
 /// The seam between a search and what it knows of the game.
 pub trait Evaluator<G: Game>: Send {
     /// Whether its estimates and ratings are good enough to prune and reduce by.
@@ -36,6 +45,11 @@ pub trait Evaluator<G: Game>: Send {
     /// The draws' part of the most that an unfinished position's expected score leaves room for, from 0 to 1.
     fn drawishness(&mut self, _state: &G) -> f64 {
         UNKNOWN_DRAWISHNESS
+    }
+
+    /// The value and the drawishness of an unfinished position, for the price of one.
+    fn outlook(&mut self, state: &G) -> Outlook {
+        Outlook { value: self.estimate(state).value, drawishness: -MAX_VALUE }
     }
 
     /// Rates each legal move by how likely it is to be best: a logit, in hundredths. It is cheapest just after `estimate`.

@@ -33,7 +33,7 @@ pub(crate) use error::quoted;
 pub(crate) use moves::MoveList;
 pub(crate) use playout::Playout;
 pub(crate) use position::State;
-pub(crate) use rules::Game;
+pub(crate) use rules::{Game, scramble};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use terms::{Named, named};
 pub(crate) use ultimate::Ultimate;

@@ -95,7 +95,7 @@ pub(crate) trait Game: Copy + Eq + Send + Sync + 'static {
 
 /// The finaliser of `SplitMix64`: a bijection that spreads every input bit, to make hash keys from.
 #[inline]
-pub(super) const fn scramble(number: u64) -> u64 {
+pub(crate) const fn scramble(number: u64) -> u64 {
     let mut mixed = number.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);

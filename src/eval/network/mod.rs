@@ -14,7 +14,7 @@ use self::layer::ONE;
 pub use self::model::Network;
 use self::model::{Products, SENDING_HINT};
 use self::rows::{Places, RowCache};
-use super::{Estimate, Evaluator, MAX_DOUBT, MAX_VALUE};
+use super::{Estimate, Evaluator, MAX_DOUBT, MAX_VALUE, Outlook};
 use crate::game::{Move, Ultimate};
 
 /// 400 / ln 10, to the nearest whole number.
@@ -42,6 +42,11 @@ fn chosen_level() -> Level {
     } else {
         Level::new()
     }
+}
+
+#[inline]
+fn in_centipawns(logit: i32) -> i32 {
+    (logit * CENTIPAWNS_PER_LOGIT / i32::from(ONE)).clamp(-MAX_VALUE, MAX_VALUE)
 }
 
 /// Two to the power of an activation, in logits, as centipawns. A straight line joins the whole powers.
@@ -106,8 +111,19 @@ impl Evaluator<Ultimate> for Neural {
             let inputs = self.network.head_inputs(simd, head, &self.products);
             (head.value.apply(simd, &inputs), head.doubt.apply(simd, &inputs))
         });
-        let value = (logit * CENTIPAWNS_PER_LOGIT / i32::from(ONE)).clamp(-MAX_VALUE, MAX_VALUE);
-        Estimate { value, doubt: power_of_two(doubt) }
+        Estimate { value: in_centipawns(logit), doubt: power_of_two(doubt) }
+    }
+
+    #[inline]
+    fn outlook(&mut self, state: &Ultimate) -> Outlook {
+        self.look_at(state);
+        let head = &self.network.heads[state.tiebreak() as usize];
+        let logits = dispatch!(self.level, simd => {
+            let inputs = self.network.head_inputs(simd, head, &self.products);
+            [head.value.apply(simd, &inputs), head.drawishness.apply(simd, &inputs)]
+        });
+        let [value, drawishness] = logits.map(in_centipawns);
+        Outlook { value, drawishness }
     }
 
     #[inline]

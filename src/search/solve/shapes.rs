@@ -1,0 +1,115 @@
+//! What the marks of a small board, and the sets of boards of the big grid, mean for a proof.
+
+use std::sync::LazyLock;
+
+use crate::game::grid::{self, FULL, LINES, Mask};
+use crate::game::scramble;
+
+/// What a board needs that a side can no longer win: more than any three others together.
+pub const OUT_OF_REACH: u8 = 10;
+
+/// A small board. Pairs are the attacker's and then the defender's.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    /// Equal for boards that play alike: the same empty cells, of which the same sets win for each side.
+    /// It is 0 for a closed board.
+    pub key: u64,
+    /// The fewest marks that would win it.
+    pub needs: [u8; 2],
+    /// Whether one mark of the defender can put it out of the attacker's reach.
+    pub spoilable: bool,
+}
+
+/// The lines that lie within a set of boards.
+#[derive(Clone, Copy, Default)]
+pub struct Lines {
+    pub count: u8,
+    /// The boards on some of them.
+    pub on_any: Mask,
+    /// The boards on every one.
+    pub on_all: Mask,
+}
+
+pub struct Shapes {
+    /// A set's bits, read as digits in base three.
+    ternary: [u16; 512],
+    boards: Vec<Shape>,
+    lines: [Lines; 512],
+}
+
+impl Shapes {
+    pub fn get() -> &'static Self {
+        static SHAPES: LazyLock<Shapes> = LazyLock::new(Shapes::new);
+        &SHAPES
+    }
+
+    #[inline]
+    pub fn board(&self, marks: [Mask; 2]) -> Shape {
+        self.boards[self.index(marks)]
+    }
+
+    #[inline]
+    pub fn lines(&self, boards: Mask) -> Lines {
+        self.lines[usize::from(boards & FULL)]
+    }
+
+    #[inline]
+    fn index(&self, marks: [Mask; 2]) -> usize {
+        let [first, second] = marks.map(|set| self.ternary[usize::from(set & FULL)]);
+        usize::from(first + 2 * second)
+    }
+
+    fn new() -> Self {
+        let digits = |set| grid::places(set as Mask).map(|place| 3_u16.pow(place as u32)).sum();
+        let mut shapes = Self {
+            ternary: std::array::from_fn(digits),
+            boards: vec![Shape::default(); 3_usize.pow(9)],
+            lines: std::array::from_fn(|set| Lines::within(set as Mask)),
+        };
+        for first in 0..=FULL {
+            for second in subsets(FULL & !first) {
+                let index = shapes.index([first, second]);
+                shapes.boards[index] = Shape::new([first, second]);
+            }
+        }
+        shapes
+    }
+}
+
+impl Shape {
+    fn new(marks: [Mask; 2]) -> Self {
+        let empty = FULL & !(marks[0] | marks[1]);
+        let won = marks.map(grid::has_line);
+        if empty == 0 || won != [false; 2] {
+            let needs = won.map(|won| if won { 0 } else { OUT_OF_REACH });
+            return Self { key: 0, needs, spoilable: false };
+        }
+        let (mut key, mut needs) = (0_u64, [OUT_OF_REACH; 2]);
+        for cells in subsets(empty) {
+            let wins = marks.map(|own| grid::has_line(own | cells));
+            let fact = u64::from(cells) << 2 | u64::from(wins[0]) << 1 | u64::from(wins[1]);
+            key = key.wrapping_add(scramble(fact));
+            for (need, wins) in needs.iter_mut().zip(wins) {
+                *need = if wins { grid::count(cells).min(*need) } else { *need };
+            }
+        }
+        let blocks = |cell| !grid::has_line(!(marks[1] | grid::bit(cell)));
+        let spoilable = needs[1] == 1 || grid::places(empty).any(blocks);
+        Self { key: scramble(key), needs, spoilable }
+    }
+}
+
+impl Lines {
+    fn within(boards: Mask) -> Self {
+        let none = Self { count: 0, on_any: 0, on_all: FULL };
+        LINES.into_iter().filter(|line| line & !boards == 0).fold(none, |lines, line| Self {
+            count: lines.count + 1,
+            on_any: lines.on_any | line,
+            on_all: lines.on_all & line,
+        })
+    }
+}
+
+fn subsets(set: Mask) -> impl Iterator<Item = Mask> {
+    std::iter::successors(Some(set), move |&subset| (subset != 0).then(|| (subset - 1) & set))
+}

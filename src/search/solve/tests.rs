@@ -1,0 +1,233 @@
+//! Each shortcut, and then the whole solver, against a plain solver that prunes nothing.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+use std::time::Duration;
+
+use rand::seq::IndexedRandom;
+
+use super::standing::{DEAREST, Entry, Standing};
+use super::*;
+use crate::eval::{Blind, Network, Neural};
+use crate::game::{Player, Tiebreak};
+use crate::rng::{self, Purpose};
+use crate::search::{Control, Limits, Line, Memory, Score};
+
+/// Tries every move, and tells positions apart by all their marks.
+struct Plain<G>(HashMap<G, (i32, u8)>);
+
+impl<G: Game + Hash> Plain<G> {
+    fn new() -> Self {
+        Self(HashMap::new())
+    }
+
+    /// The mover's value, and the plies to the end when the winner hurries and the loser delays.
+    fn solve(&mut self, state: G) -> (i32, u8) {
+        if let Some(&known) = self.0.get(&state) {
+            return known;
+        }
+        let results = state.moves().into_iter().map(|mv| self.solve_move(state, mv));
+        let best = results.max_by_key(|&(value, plies)| value * (100 - i32::from(plies)));
+        let best = best.unwrap_or_else(|| (state.outcome().unwrap().sign_for(state.mover()), 0));
+        self.0.insert(state, best);
+        best
+    }
+
+    fn solve_move(&mut self, state: G, mv: Move) -> (i32, u8) {
+        let (value, plies) = self.solve(state.after(mv));
+        (-value, plies + 1)
+    }
+
+    /// The plies in which the attacker can force a win, if at all.
+    fn win_in(&mut self, state: G, attacker: Player) -> Option<u8> {
+        let (value, plies) = self.solve(state);
+        (value == if state.mover() == attacker { 1 } else { -1 }).then_some(plies)
+    }
+
+    /// Asserts what a line claims as proven, and returns that value.
+    fn confirm(&mut self, root: G, line: &Line) -> Option<i32> {
+        let (value, plies) = self.solve_move(root, line.pv[0]);
+        match line.score {
+            Score::Mate(moves) => {
+                assert_eq!(moves.signum(), value, "{line:?}");
+                assert!(moves.unsigned_abs() >= plies.div_ceil(2).into(), "{line:?}");
+                assert!(line.pv.len() <= 2 * moves.unsigned_abs() as usize, "{line:?}");
+            }
+            Score::Centipawns(_) if line.wdl.draw == 1000 => assert_eq!(value, 0, "{line:?}"),
+            Score::Centipawns(_) => return None,
+        }
+        line.pv.iter().fold((root, value), |(state, value), &mv| {
+            assert!(state.is_legal(mv), "{line:?}");
+            assert_eq!(self.solve_move(state, mv).0, value, "{mv} in {line:?}");
+            (state.after(mv), -value)
+        });
+        Some(value)
+    }
+}
+
+/// From seeded random games, under each tiebreak in turn: the first position with so few empty cells.
+fn endings(vacancies: u8) -> impl Iterator<Item = Ultimate> {
+    (0..).filter_map(move |game| {
+        let mut rng = rng::stream(vacancies.into(), Purpose::SelfPlay, [game, 0]);
+        let rule = [Tiebreak::Draw, Tiebreak::Count][game as usize % 2];
+        let next = |state: &Ultimate| state.moves().choose(&mut rng).map(|&mv| state.after(mv));
+        std::iter::successors(Some(Ultimate::START.with_tiebreak(rule)), next)
+            .find(|state| state.plies_left() <= vacancies && !state.is_over())
+    })
+}
+
+/// A solver in dirty memory.
+struct Rig {
+    solver: Solver,
+    memory: Memory,
+    bytes: usize,
+    network: Neural,
+}
+
+impl Rig {
+    fn new(bytes: usize) -> Self {
+        let mut memory = Memory::new(1).unwrap();
+        memory.bytes().fill(0xA5);
+        Self { solver: Solver::default(), memory, bytes, network: Neural::new(Network::embedded()) }
+    }
+
+    fn run<G: Game>(
+        &mut self,
+        (root, moves): (G, &[Move]),
+        lines: usize,
+        limits: &Limits,
+        solve: impl FnOnce(&mut Solver, Job<G>, &mut Neural) -> Report,
+    ) -> Report {
+        let control = Control::default();
+        let budget = &Budget::start(limits, &control, &root, Duration::ZERO);
+        let (memory, progress) = (&mut self.memory.bytes()[..self.bytes], &mut |_: &Report| {});
+        let job = Job { root, moves, lines, seed: 0, budget, memory, pool: None, progress };
+        Report { time: Duration::ZERO, ..solve(&mut self.solver, job, &mut self.network) }
+    }
+
+    fn solve(&mut self, root: Ultimate, moves: &[Move], lines: usize, limits: &Limits) -> Report {
+        self.run((root, moves), lines, limits, Solver::solve_ultimate)
+    }
+}
+
+/// Asserts that a report holds the exact values of the best of `moves`, best first.
+fn assert_exact<G: Game + Hash>(plain: &mut Plain<G>, root: G, moves: &[Move], report: &Report) {
+    let mut values: Vec<_> = moves.iter().map(|&mv| Some(plain.solve_move(root, mv).0)).collect();
+    values.sort_unstable_by(|first, second| second.cmp(first));
+    let found: Vec<_> = report.lines.iter().map(|line| plain.confirm(root, line)).collect();
+    assert_eq!(found, values[..found.len()], "{report:?}");
+    assert_eq!(report.solution, values[0].map(Solution::from_sign));
+    let first_moves: HashSet<_> = report.lines.iter().map(|line| line.pv[0]).collect();
+    assert_eq!(moves.iter().filter(|mv| first_moves.contains(mv)).count(), found.len());
+    if let Score::Mate(bound @ ..0) = report.lines[0].score {
+        let longest = moves.iter().map(|&mv| plain.solve_move(root, mv).1).max().unwrap();
+        assert!(bound.unsigned_abs() >= longest.div_ceil(2).into(), "{report:?}");
+    }
+}
+
+#[test]
+fn every_shortcut_agrees_with_the_plain_solver() {
+    let (mut by_key, mut glances, mut dropped, mut merged) = (HashMap::new(), 0, 0, 0);
+    for root in endings(11).take(120) {
+        let mut plain = Plain::new();
+        plain.solve(root);
+        let states: Vec<_> = plain.0.keys().copied().collect();
+        for (state, attacker) in states.iter().flat_map(|&s| [(s, Player::X), (s, Player::O)]) {
+            let (question, win) =
+                (UltimateQuestion::new(state, attacker), plain.win_in(state, attacker));
+            let attacks = question.mover_attacks();
+            if let Some(standing) = question.at_a_glance() {
+                assert_eq!(standing.answer(), Some(win.is_some() == attacks), "{state:?}");
+                assert!(win.is_none_or(|plies| plies <= standing.plies), "{state:?}");
+                glances += usize::from(!state.is_over());
+                continue;
+            }
+            let (first_win, first) = *by_key.entry(question.key()).or_insert((win, state.key()));
+            assert_eq!(first_win, win, "{state:?}");
+            merged += usize::from(first != state.key());
+            let mut tries = Vec::new();
+            question.for_each_try(|mv| tries.push(mv));
+            assert!(!tries.is_empty() && tries.iter().all(|&mv| state.is_legal(mv)), "{state:?}");
+            for mv in state.moves() {
+                let fresh = UltimateQuestion::new(state.after(mv), attacker);
+                let facts = |next: UltimateQuestion| (next.key(), next.at_a_glance());
+                assert_eq!(facts(question.after(mv)), facts(fresh), "{state:?} {mv}");
+                if !tries.contains(&mv) {
+                    let win = plain.win_in(state.after(mv), attacker);
+                    assert!(if attacks { win.is_none() } else { win == Some(1) }, "{state:?} {mv}");
+                    dropped += 1;
+                }
+            }
+        }
+    }
+    assert!(glances.min(dropped).min(merged) > 1000, "{glances} {dropped} {merged}");
+}
+
+#[test]
+fn every_line_is_exact_in_a_table_of_any_size() {
+    let (mut rigs, mut solutions) = ([Rig::new(1 << 20), Rig::new(64)], Vec::new());
+    for root in endings(13).take(40) {
+        let (moves, mut plain) = (root.moves(), Plain::new());
+        let some = &moves[moves.len() / 2..];
+        for (moves, lines) in [(&moves[..], 1), (some, some.len().min(2)), (&moves, moves.len())] {
+            for rig in &mut rigs {
+                let report = rig.solve(root, moves, lines, &Limits::default());
+                assert_eq!(report.lines.len(), lines);
+                assert_exact(&mut plain, root, moves, &report);
+                solutions.extend(report.solution);
+            }
+        }
+    }
+    assert!([Solution::Win, Solution::Draw, Solution::Loss].iter().all(|s| solutions.contains(s)));
+}
+
+#[test]
+fn every_classic_position_is_solved() {
+    let (mut rig, mut plain) = (Rig::new(1 << 20), Plain::new());
+    assert_eq!(plain.solve(Classic::START).0, 0);
+    let roots: Vec<_> = plain.0.keys().copied().filter(|root| !root.is_over()).collect();
+    for root in roots {
+        let moves = root.moves();
+        let report = rig.run((root, &moves), moves.len(), &Limits::default(), |solver, job, _| {
+            solver.solve_classic(job, &mut Blind)
+        });
+        assert_exact(&mut plain, root, &moves, &report);
+    }
+}
+
+#[test]
+fn a_solve_cut_short_claims_only_what_is_true() {
+    let (mut rig, mut proven) = (Rig::new(1 << 20), 0);
+    for root in endings(12).take(40) {
+        let (moves, mut plain) = (root.moves(), Plain::new());
+        let mut solve = |limits: Limits| {
+            rig.solver = Solver::default();
+            rig.solve(root, &moves, moves.len(), &limits)
+        };
+        let whole = solve(Limits::default());
+        assert_eq!(solve(Limits::default().nodes(whole.nodes).depth(whole.depth)), whole);
+        let shallow = solve(Limits::default().depth(whole.depth - 1));
+        assert_eq!(shallow.solution, Some(Solution::Unknown));
+        for nodes in [0, whole.nodes / 2, whole.nodes - 1] {
+            let report = solve(Limits::default().nodes(nodes));
+            assert_eq!((report.solution, report.nodes), (Some(Solution::Unknown), nodes));
+            assert_eq!(report.lines.len(), moves.len());
+            let mates = report.lines.iter().filter(|line| matches!(line.score, Score::Mate(_)));
+            proven += mates.filter_map(|line| plain.confirm(root, line)).count();
+        }
+    }
+    assert!(proven > 50, "{proven}");
+}
+
+#[test]
+fn the_table_never_turns_a_cost_into_a_proof() {
+    let stored = |standing| Entry::new(standing, u64::MAX >> 2, u8::MAX).standing();
+    for standing in [Standing::settled(true, 81), Standing::settled(false, 0)] {
+        assert_eq!(stored(standing), standing);
+    }
+    for cost in [1, 3, 12_345_678, DEAREST - 1, DEAREST] {
+        let Standing { success, failure, .. } = stored(Standing::open(cost, DEAREST));
+        assert!(success.abs_diff(cost) <= cost / 4096 && success <= DEAREST, "{cost}");
+        assert_eq!(failure, DEAREST);
+    }
+}
