@@ -177,7 +177,7 @@ impl Splitter {
         let item = Item { line: self.item_line, index: self.is_array.then_some(self.count), text };
         match &mut self.held {
             Some(held) if held.len() < 2 * Move::COUNT && item.as_move().is_some() => {
-                held.push(item)
+                held.push(item);
             }
             held => items.extend(held.take().into_iter().flatten().chain([item])),
         }
