@@ -85,6 +85,25 @@ pub fn on_open_lines(blocked: Mask) -> Mask {
     LINES.into_iter().filter(|line| line & blocked == 0).fold(0, |all, line| all | line)
 }
 
+/// How many ways two sides can mark a grid.
+pub const PATTERNS: usize = 3_usize.pow(9);
+
+/// A number below [`PATTERNS`] for two sets that share no place: their marks as digits in base three.
+#[inline]
+pub fn pattern(marks: [Mask; 2]) -> usize {
+    static TERNARY: [u16; 512] = {
+        let mut table = [0; 512];
+        let mut set = 1;
+        while set < table.len() {
+            table[set] = 3 * table[set / 2] + set as u16 % 2;
+            set += 1;
+        }
+        table
+    };
+    let [first, second] = marks.map(|set| TERNARY[usize::from(set & FULL)]);
+    usize::from(first + 2 * second)
+}
+
 /// The places of `set`, in reading order.
 #[inline]
 pub fn places(mut set: Mask) -> impl Iterator<Item = usize> {

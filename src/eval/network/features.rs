@@ -29,6 +29,11 @@ impl BoardView {
         u64::from(self.own) << 16 | u64::from(self.other)
     }
 
+    #[inline]
+    pub fn pattern(self) -> usize {
+        grid::pattern([self.own, self.other])
+    }
+
     /// A mark that can no longer be part of a line is only a cell that is not empty.
     pub fn inputs(self) -> Inputs {
         let Self { own, other } = self;

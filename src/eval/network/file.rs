@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use thiserror::Error;
 
 use super::layer::{Dense, Neuron};
 use super::model::{CODE, Encoder, Head, LANES, Network, Projection, ROWS};
 use super::rows::Slot;
-use crate::game::Move;
+use crate::game::{Move, grid};
 
 const MAGIC: &[u8] = b"ninefold-net";
 const FORMAT: u32 = 1;
@@ -72,7 +73,8 @@ impl Reader<'_> {
         let (projections, neck) = (self.projections(), self.dense());
         let (heads, policy) = ([self.head(), self.head()], self.neurons(Move::COUNT));
         debug_assert!(self.0.is_empty());
-        Network { checksum, board, grid, projections, neck, heads, policy }
+        let board_codes = vec![OnceLock::new(); grid::PATTERNS].into();
+        Network { checksum, board, board_codes, grid, projections, neck, heads, policy }
     }
 
     fn encoder<const BLOCKS: usize>(&mut self) -> Encoder<BLOCKS> {

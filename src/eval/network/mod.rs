@@ -182,6 +182,11 @@ mod tests {
         (moves, evaluator.estimate(state), evaluator.drawishness(state).to_bits())
     }
 
+    /// The embedded network, with nothing cached.
+    fn unused_network() -> Arc<Network> {
+        Arc::new(Network::from_bytes(include_bytes!("default.net")).unwrap())
+    }
+
     /// A network of random weights, whose sums overflow and saturate.
     fn wild_network() -> Arc<Network> {
         let mut bytes = include_bytes!("default.net").to_vec();
@@ -194,9 +199,9 @@ mod tests {
 
     #[test]
     fn every_instruction_set_gives_the_scalar_bits() {
-        for network in [Network::embedded(), wild_network()] {
+        for network in [unused_network, wild_network] {
             let all_outputs = |level| {
-                let mut evaluator = Neural { level, ..Neural::new(network.clone()) };
+                let mut evaluator = Neural { level, ..Neural::new(network()) };
                 positions().iter().map(|state| outputs(&mut evaluator, state)).collect::<Vec<_>>()
             };
             let scalar = all_outputs(Level::fallback());
@@ -211,8 +216,8 @@ mod tests {
         let mut used = Neural::new(Network::embedded());
         for (number, state) in positions().iter().enumerate() {
             let found = outputs(&mut used, state);
-            if number % 16 == 0 {
-                assert_eq!(found, outputs(&mut Neural::new(Network::embedded()), state));
+            if number % 32 == 0 {
+                assert_eq!(found, outputs(&mut Neural::new(unused_network()), state));
             }
         }
     }

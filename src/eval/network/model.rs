@@ -3,10 +3,12 @@
 // Vector code takes on its caller's instruction set only when it is inlined.
 #![expect(clippy::inline_always)]
 
+use std::sync::OnceLock;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
-use super::features::{FEATURES, Inputs};
+use super::features::{BoardView, FEATURES, Inputs};
 use super::layer::{ACTIVATION_BITS, Block, Dense, Neuron, flat};
 
 pub const ENCODER: usize = 64;
@@ -24,6 +26,8 @@ const LANE_BITS: u32 = 8;
 pub const SENDING_HINT: usize = 9;
 
 pub type Row = [Block; LANES / 16];
+/// A board's code, and one more block of hints for the policy.
+pub type BoardCode = [Block; CODE / 16 + 1];
 pub type Products = [Block; PRODUCTS / 16];
 pub type Projection = Dense<CODE, { LANES / 16 }>;
 
@@ -31,8 +35,9 @@ pub type Projection = Dense<CODE, { LANES / 16 }>;
 pub struct Network {
     /// The file's checksum, which names the network.
     pub(super) checksum: u32,
-    /// From a board to its code, and one more block of hints for the policy.
     pub(super) board: Encoder<{ CODE / 16 + 1 }>,
+    /// What `board` has made of each pattern that some thread has met.
+    pub(super) board_codes: Box<[OnceLock<BoardCode>]>,
     pub(super) grid: Encoder<{ CODE / 16 }>,
     /// From a code to a row, for each [`Slot`](super::rows::Slot).
     pub(super) projections: Vec<Projection>,
@@ -85,6 +90,18 @@ pub fn products<S: Simd>(simd: S, rows: [&Row; ROWS]) -> Products {
 }
 
 impl Network {
+    #[inline(always)]
+    pub(super) fn board_code<S: Simd>(&self, simd: S, board: BoardView) -> BoardCode {
+        // The closure of `get_or_init` would not be inlined, and so would lose the instruction set.
+        let known = &self.board_codes[board.pattern()];
+        if let Some(&code) = known.get() {
+            return code;
+        }
+        let code = self.board.encode(simd, &board.inputs());
+        known.set(code).ok();
+        code
+    }
+
     /// The activations that a head's outputs read.
     #[inline(always)]
     pub(super) fn head_inputs<S: Simd>(

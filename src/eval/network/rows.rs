@@ -1,6 +1,7 @@
 //! The rows that boards add to the network's lanes, worked out when first needed and then cached.
 //!
 //! A table of every row would take 100 MB and long to fill, while a search meets only a few thousand.
+//! Summing all of a position's rows afresh measured faster than updating the last sum.
 
 use fearless_simd::{Level, dispatch};
 
@@ -9,9 +10,11 @@ use super::layer::Block;
 use super::model::{self, Network, ROWS, Row};
 use crate::game::{Game, Ultimate};
 
-/// Each slot caches two to this power rows, apart from the others: one position's rows never evict each other.
-const CACHE_BITS: u32 = 8;
-const CACHED: usize = Slot::COUNT << CACHE_BITS;
+// Each slot has a part of the cache to itself, so that one position's rows never evict each other.
+const BOARD_ROWS: usize = 512;
+const TARGET_ROWS: usize = 256;
+const GRID_ROWS: usize = 2048;
+const CACHED: usize = 9 * (BOARD_ROWS + TARGET_ROWS) + GRID_ROWS + 1;
 const NO_KEY: u64 = u64::MAX;
 
 /// The part that a row plays. Each has its own projection.
@@ -25,8 +28,6 @@ pub enum Slot {
 }
 
 impl Slot {
-    const COUNT: usize = 20;
-
     pub fn all() -> impl Iterator<Item = Self> {
         (0..9).map(Self::Board).chain((0..9).map(Self::Target)).chain([Self::FreeMove, Self::Grid])
     }
@@ -38,6 +39,19 @@ impl Slot {
             Self::Target(board) => 9 + board,
             Self::FreeMove => 18,
             Self::Grid => 19,
+        }
+    }
+
+    /// Where the cache keeps the row with this key.
+    #[inline]
+    fn place(self, key: u64) -> usize {
+        let hash = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
+        let among = |rows: usize| (hash >> (32 - rows.ilog2())) as usize;
+        match self {
+            Self::Board(board) => board * BOARD_ROWS + among(BOARD_ROWS),
+            Self::Target(board) => 9 * BOARD_ROWS + board * TARGET_ROWS + among(TARGET_ROWS),
+            Self::Grid => 9 * (BOARD_ROWS + TARGET_ROWS) + among(GRID_ROWS),
+            Self::FreeMove => CACHED - 1,
         }
     }
 }
@@ -68,8 +82,7 @@ impl RowCache {
     pub fn fetch(&mut self, level: Level, network: &Network, state: &Ultimate) -> Places {
         let mut places = [0; ROWS];
         let mut find = |slot: Slot, key: u64| {
-            let place = slot.index() << CACHE_BITS
-                | (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize;
+            let place = slot.place(key);
             if self.keys[place] != key {
                 self.keys[place] = key;
                 self.work_out(level, network, state, slot, place);
@@ -113,7 +126,7 @@ impl RowCache {
         dispatch!(level, simd => {
             let code = match slot {
                 Slot::Board(board) | Slot::Target(board) => {
-                    let [code @ .., hints] = network.board.encode(simd, &BoardView::new(state, board).inputs());
+                    let [code @ .., hints] = network.board_code(simd, BoardView::new(state, board));
                     self.hints[place] = hints;
                     code
                 }

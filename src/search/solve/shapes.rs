@@ -31,8 +31,6 @@ pub struct Lines {
 }
 
 pub struct Shapes {
-    /// A set's bits, read as digits in base three.
-    ternary: [u16; 512],
     boards: Vec<Shape>,
     lines: [Lines; 512],
 }
@@ -45,7 +43,7 @@ impl Shapes {
 
     #[inline]
     pub fn board(&self, marks: [Mask; 2]) -> Shape {
-        self.boards[self.index(marks)]
+        self.boards[grid::pattern(marks)]
     }
 
     #[inline]
@@ -53,23 +51,14 @@ impl Shapes {
         self.lines[usize::from(boards & FULL)]
     }
 
-    #[inline]
-    fn index(&self, marks: [Mask; 2]) -> usize {
-        let [first, second] = marks.map(|set| self.ternary[usize::from(set & FULL)]);
-        usize::from(first + 2 * second)
-    }
-
     fn new() -> Self {
-        let digits = |set| grid::places(set as Mask).map(|place| 3_u16.pow(place as u32)).sum();
         let mut shapes = Self {
-            ternary: std::array::from_fn(digits),
-            boards: vec![Shape::default(); 3_usize.pow(9)],
+            boards: vec![Shape::default(); grid::PATTERNS],
             lines: std::array::from_fn(|set| Lines::within(set as Mask)),
         };
         for first in 0..=FULL {
             for second in subsets(FULL & !first) {
-                let index = shapes.index([first, second]);
-                shapes.boards[index] = Shape::new([first, second]);
+                shapes.boards[grid::pattern([first, second])] = Shape::new([first, second]);
             }
         }
         shapes
