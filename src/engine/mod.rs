@@ -84,8 +84,7 @@ impl Engine {
             self.pool = pool(options.threads)?;
         }
         if new_file || new_threads {
-            self.evaluators = evaluators(&network, self.pool.as_ref());
-            self.network = network;
+            self.use_network(network);
         }
         if let Some(memory) = memory {
             (self.memory, self.learned) = (memory, Learned::Nothing);
@@ -103,8 +102,8 @@ impl Engine {
     pub(crate) fn reload_network(&mut self) -> Result<(), Error> {
         let network = network(self.options.eval_file.as_deref())?;
         if network.id() != self.network.id() {
-            self.evaluators = evaluators(&network, self.pool.as_ref());
-            (self.network, self.learned) = (network, Learned::Nothing);
+            self.use_network(network);
+            self.learned = Learned::Nothing;
         }
         Ok(())
     }
@@ -210,6 +209,11 @@ impl Engine {
         let mut moves = self.position.moves();
         moves.retain(|mv| limits.search_moves.is_empty() || limits.search_moves.contains(mv));
         Ok(moves)
+    }
+
+    fn use_network(&mut self, network: Arc<Network>) {
+        self.evaluators = evaluators(&network, self.pool.as_ref());
+        self.network = network;
     }
 
     fn adopt(&mut self, options: Options) {

@@ -13,8 +13,8 @@ use crate::game::{Classic, Game, Move};
 /// The largest size of an evaluation, in centipawns. Proven results lie beyond it.
 pub const MAX_VALUE: i32 = 3000;
 pub const MAX_DOUBT: i32 = 511;
-/// Makes the three results of a level position equally likely.
-pub const UNKNOWN_DRAWISHNESS: f64 = 1.0 / 3.0;
+/// The [`Outlook::drawishness`] that makes the three results of a level position equally likely.
+pub const UNKNOWN_DRAWISHNESS: i32 = -120;
 
 /// A position's value, and how far to trust it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub struct Estimate {
 pub struct Outlook {
     /// As [`Estimate::value`].
     pub value: i32,
-    /// 400·log10 of the odds of [`Evaluator::drawishness`].
+    /// The draws' part of the most that the expected score leaves room for, as 400·log10 of its odds.
     pub drawishness: i32,
 }
 
@@ -42,14 +42,9 @@ pub trait Evaluator<G: Game>: Send {
     /// What the evaluator makes of an unfinished position.
     fn estimate(&mut self, state: &G) -> Estimate;
 
-    /// The draws' part of the most that an unfinished position's expected score leaves room for, from 0 to 1.
-    fn drawishness(&mut self, _state: &G) -> f64 {
-        UNKNOWN_DRAWISHNESS
-    }
-
     /// The value and the drawishness of an unfinished position, for the price of one.
     fn outlook(&mut self, state: &G) -> Outlook {
-        Outlook { value: self.estimate(state).value, drawishness: -MAX_VALUE }
+        Outlook { value: self.estimate(state).value, drawishness: UNKNOWN_DRAWISHNESS }
     }
 
     /// Rates each legal move by how likely it is to be best: a logit, in hundredths. It is cheapest just after `estimate`.

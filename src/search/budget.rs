@@ -30,9 +30,8 @@ impl<'a> Budget<'a> {
         Self { limits, control, started: Instant::now(), share }
     }
 
-    /// `u32::MAX` only if there is no such limit.
-    pub fn max_depth(&self) -> u32 {
-        self.limits.depth.map_or(u32::MAX, |depth| depth.min(u32::MAX - 1))
+    pub fn max_depth(&self) -> Option<u32> {
+        self.limits.depth
     }
 
     pub fn max_nodes(&self) -> u64 {

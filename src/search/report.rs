@@ -67,7 +67,7 @@ pub struct Line {
 impl Line {
     /// A line that knows nothing about draws.
     pub(crate) fn new(score: Score, pv: Vec<Move>) -> Self {
-        Self { score, wdl: Wdl::new(score, eval::UNKNOWN_DRAWISHNESS), pv }
+        Self { score, wdl: Wdl::new(score, eval::expected_score(eval::UNKNOWN_DRAWISHNESS)), pv }
     }
 
     /// A line whose chance of a draw is the evaluator's, for the last unfinished position on it.
@@ -80,7 +80,8 @@ impl Line {
         let end = pv.iter().fold(*root, |state, &mv| {
             Some(state.after(mv)).filter(|next| !next.is_over()).unwrap_or(state)
         });
-        Self { score, wdl: Wdl::new(score, evaluator.drawishness(&end)), pv }
+        let drawishness = eval::expected_score(evaluator.outlook(&end).drawishness);
+        Self { score, wdl: Wdl::new(score, drawishness), pv }
     }
 
     pub(crate) fn proven_draw(pv: Vec<Move>) -> Self {

@@ -94,15 +94,6 @@ impl Neural {
 impl Evaluator<Ultimate> for Neural {
     const SELECTIVE: bool = true;
 
-    fn drawishness(&mut self, state: &Ultimate) -> f64 {
-        self.look_at(state);
-        let head = &self.network.heads[state.tiebreak() as usize];
-        let logit = dispatch!(self.level, simd => {
-            head.drawishness.apply(simd, &self.network.head_inputs(simd, head, &self.products))
-        });
-        1.0 / (1.0 + libm::exp(-f64::from(logit) / f64::from(ONE)))
-    }
-
     #[inline]
     fn estimate(&mut self, state: &Ultimate) -> Estimate {
         self.look_at(state);
@@ -176,10 +167,10 @@ mod tests {
         games.filter(|state| !state.is_over()).collect()
     }
 
-    fn outputs(evaluator: &mut Neural, state: &Ultimate) -> (Vec<(i32, Move)>, Estimate, u64) {
+    fn outputs(evaluator: &mut Neural, state: &Ultimate) -> (Vec<(i32, Move)>, Estimate, Outlook) {
         let mut moves: Vec<_> = state.moves().into_iter().map(|mv| (0, mv)).collect();
         evaluator.rate(state, &mut moves);
-        (moves, evaluator.estimate(state), evaluator.drawishness(state).to_bits())
+        (moves, evaluator.estimate(state), evaluator.outlook(state))
     }
 
     /// The embedded network, with nothing cached.

@@ -109,7 +109,7 @@ impl<G: Game> Team<'_, G> {
         let mut root = Root::new(self.root, self.moves, self.lines, &mut worker);
         while root.deepen(&mut worker).is_ok()
             && !root.is_settled()
-            && (root.depth as u32) < budget.max_depth()
+            && budget.max_depth().is_none_or(|depth| (root.depth as u32) < depth)
             && !budget.is_past(if self.moves.len() == 1 { 0 } else { LAST_START })
         {
             reporter.borrow_mut().send(self.report(&root, &mut worker));

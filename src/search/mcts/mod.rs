@@ -106,11 +106,11 @@ impl<G: Game> Mcts<G> {
 
     fn is_done<L: Leaf<G>>(&self, tree: Tree, root: &Root<G>, budget: &Budget) -> bool {
         let is_deep =
-            || self.supply.is_spent(tree) || root.depth::<L>() >= budget.max_depth() as usize;
+            |depth: u32| self.supply.is_spent(tree) || root.depth::<L>() >= depth as usize;
         root.is_settled()
             || budget.is_out()
             || (budget.is_past(0) && budget.is_past(patience::<G, L>(root)))
-            || (budget.max_depth() < u32::MAX && is_deep())
+            || budget.max_depth().is_some_and(is_deep)
     }
 }
 

@@ -105,7 +105,7 @@ impl<'a, Q: Question, E: Evaluator<Q::Game>> Prover<'a, Q, E> {
         ply: u32,
         children: &mut Children,
     ) -> Result<(), Halt> {
-        if ply >= self.budget.max_depth() {
+        if self.budget.max_depth().is_some_and(|depth| ply >= depth) {
             return Err(Halt);
         }
         self.known.depth = self.known.depth.max(ply + 1);
