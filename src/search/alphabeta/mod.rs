@@ -1,6 +1,7 @@
 //! Iterative-deepening alpha-beta.
 //!
-//! On a clock, more threads search the same tree and share what they find through the table (Lazy SMP).
+//! On a clock, more threads search the same tree and share what they find through the table (Lazy SMP), and
+//! keep out of each other's way by [`turns`].
 
 mod entry;
 mod history;
@@ -9,6 +10,7 @@ mod picker;
 mod root;
 mod selectivity;
 mod tuning;
+mod turns;
 mod value;
 mod worker;
 
@@ -19,7 +21,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use self::entry::Entry;
 use self::history::History;
 use self::root::Root;
-use self::worker::Worker;
+use self::turns::Marks;
+use self::worker::{Shared, Worker};
 use super::table::{Extent, Table};
 use super::{Budget, Job, Report};
 use crate::eval::Evaluator;
@@ -43,6 +46,8 @@ struct Team<'a, G> {
     lines: usize,
     table: Table<'a>,
     age: u8,
+    /// `None` for a team of one.
+    marks: Option<Marks>,
     budget: &'a Budget<'a>,
     helpers_nodes: AtomicU64,
     finished: AtomicBool,
@@ -68,10 +73,11 @@ impl AlphaBeta {
         self.age = (self.age + 1) % Entry::AGES;
         let table = Table::new(memory, &self.extent);
         let (helpers_nodes, finished) = Default::default();
-        let team =
-            &Team { root, moves, lines, table, age: self.age, budget, helpers_nodes, finished };
+        let pool = pool.filter(|_| !budget.must_repeat());
+        let (age, marks) = (self.age, pool.map(|_| Marks::new()));
+        let team = &Team { root, moves, lines, table, age, marks, budget, helpers_nodes, finished };
         let (leader, helpers) = evaluators.split_at_mut(1);
-        let Some(pool) = pool.filter(|_| !budget.must_repeat()) else {
+        let Some(pool) = pool else {
             return team.lead(&mut leader[0], &mut self.history, progress);
         };
         pool.in_place_scope(|scope| {
@@ -86,6 +92,10 @@ impl AlphaBeta {
 }
 
 impl<G: Game> Team<'_, G> {
+    fn shared(&self) -> Shared<'_> {
+        Shared { table: self.table, age: self.age, marks: self.marks.as_ref() }
+    }
+
     /// The thread that keeps the limits, grows the table and gives the result.
     fn lead<E: Evaluator<G>>(
         &self,
@@ -105,7 +115,7 @@ impl<G: Game> Team<'_, G> {
             going_on
         };
         let mut worker =
-            Worker::new((self.table, self.age), evaluator, history, budget.max_nodes(), &mut poll);
+            Worker::new(self.shared(), evaluator, history, budget.max_nodes(), &mut poll);
         let mut root = Root::new(self.root, self.moves, self.lines, &mut worker);
         while root.deepen(&mut worker).is_ok()
             && !root.is_settled()
@@ -124,8 +134,7 @@ impl<G: Game> Team<'_, G> {
             self.helpers_nodes.fetch_add(nodes - std::mem::replace(&mut counted, nodes), Relaxed);
             !self.finished.load(Relaxed)
         };
-        let mut worker =
-            Worker::new((self.table, self.age), evaluator, history, u64::MAX, &mut poll);
+        let mut worker = Worker::new(self.shared(), evaluator, history, u64::MAX, &mut poll);
         let mut root = Root::new(self.root, self.moves, self.lines, &mut worker);
         while root.deepen(&mut worker).is_ok() && !root.is_settled() {}
     }

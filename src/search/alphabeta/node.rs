@@ -4,6 +4,7 @@ use super::entry::{Bound, Entry};
 use super::picker::Picker;
 use super::selectivity::{self, EXHAUSTIVE, PLY};
 use super::tuning;
+use super::turns::Turns;
 use super::value::{self, INFINITE, PROVEN};
 use super::worker::{Aborted, Worker};
 use crate::eval::{Estimate, Evaluator};
@@ -123,10 +124,11 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
 
         let mut picker = Picker::new(entry.best);
         let (mut best_value, mut bound) = (-INFINITE, Bound::Upper);
-        while let Some((mv, lateness)) = picker.next(state, self.evaluator, self.history) {
-            if lateness > latest && best_value > -PROVEN {
-                break;
-            }
+        let mut turns = Turns::new(self.shared.marks, frame.depth);
+        while let Some((mv, lateness)) = turns.next(state, || {
+            let next = picker.next(state, self.evaluator, self.history);
+            next.filter(|&(_, lateness)| lateness <= latest || best_value <= -PROVEN)
+        }) {
             let value = self.search_child::<PV>(&state.after(mv), frame.child(step), lateness)?;
             best_value = best_value.max(value);
             if value > frame.alpha {
@@ -137,13 +139,13 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             }
             if value >= frame.beta {
                 bound = Bound::Lower;
-                self.history.note_cutoff(state.mover(), mv, picker.earlier(), frame.depth);
+                self.history.note_cutoff(state.mover(), mv, picker.before(mv), frame.depth);
                 break;
             }
         }
 
         let value = value::delayed(best_value, -(frame.ply as i32));
-        *entry = Entry { value, depth: frame.depth, bound, age: self.age, ..*entry };
+        *entry = Entry { value, depth: frame.depth, bound, age: self.shared.age, ..*entry };
         Ok(best_value)
     }
 
@@ -172,17 +174,17 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     /// The table's entry for a node. A new node is evaluated and stored, as a look-up costs less than the network.
     #[inline]
     fn recall(&mut self, state: &G, key: u64) -> Entry {
-        if let Some(packed) = self.table.get(key) {
+        if let Some(packed) = self.shared.table.get(key) {
             return Entry::unpack(packed);
         }
-        let entry = Entry::unsearched(self.estimate(state), self.age);
+        let entry = Entry::unsearched(self.estimate(state), self.shared.age);
         self.remember(key, entry);
         entry
     }
 
     #[inline]
     fn remember(&self, key: u64, entry: Entry) {
-        self.table.put(key, entry.pack(), |old| Entry::worth(old, self.age));
+        self.shared.table.put(key, entry.pack(), |old| Entry::worth(old, self.shared.age));
     }
 
     /// The evaluator's estimate, within what the rules still allow.

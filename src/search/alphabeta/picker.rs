@@ -49,10 +49,10 @@ impl Picker {
         Some((rest[0].1, selectivity::lateness(tried, self.top_rating - rest[0].0)))
     }
 
-    /// The moves given before the latest.
+    /// The moves given before this one.
     #[inline]
-    pub fn earlier(&self) -> impl Iterator<Item = Move> {
-        self.rated[..self.given - 1].iter().map(|&(_, mv)| mv)
+    pub fn before(&self, given: Move) -> impl Iterator<Item = Move> {
+        self.rated.iter().map(|&(_, mv)| mv).take_while(move |&mv| mv != given)
     }
 
     fn rate<G: Game>(&mut self, state: &G, evaluator: &mut impl Evaluator<G>, history: &History) {

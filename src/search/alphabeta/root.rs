@@ -3,10 +3,11 @@
 use super::node::Frame;
 use super::selectivity::{self, EXHAUSTIVE, PLY};
 use super::tuning;
+use super::turns::Turns;
 use super::value::{self, INFINITE, PROVEN};
 use super::worker::{Aborted, Worker};
 use crate::eval::Evaluator;
-use crate::game::{Game, Move};
+use crate::game::{Game, Move, MoveList};
 use crate::search::Line;
 
 const ASPIRATION_DEPTH: i32 = 4;
@@ -137,17 +138,19 @@ impl<G: Game> Root<G> {
             if self.depth + 1 == self.last_depth { EXHAUSTIVE } else { (self.depth + 1) * PLY };
         let candidates = &mut self.candidates[line..];
         let mut best_value = -INFINITE;
-        for tried in 0..candidates.len() {
-            let mv = candidates[tried].pv[0];
+        let moves: MoveList = candidates.iter().map(|candidate| candidate.pv[0]).collect();
+        let mut fresh = moves.into_iter().zip((0..).map(selectivity::root_lateness));
+        let mut turns = Turns::new(worker.shared.marks, depth);
+        while let Some((mv, lateness)) = turns.next(&self.state, || fresh.next()) {
             let frame = Frame { ply: 0, depth, alpha, beta }.child(PLY);
-            let lateness = if tried == 0 { 0 } else { selectivity::root_lateness(tried) };
             let value = worker.search_child::<true>(&self.state.after(mv), frame, lateness)?;
             best_value = best_value.max(value);
             if value > alpha {
                 alpha = value;
                 worker.extend_pv(0, mv);
-                candidates[tried] = Candidate { value, pv: worker.pv[0].to_vec() };
-                candidates[..=tried].rotate_right(1);
+                let place = candidates.iter().take_while(|other| other.pv[0] != mv).count();
+                candidates[place] = Candidate { value, pv: worker.pv[0].to_vec() };
+                candidates[..=place].rotate_right(1);
             }
             if value >= beta {
                 break;

@@ -30,7 +30,10 @@ pub fn lateness(tried: usize, gap: i32) -> i32 {
 }
 
 pub fn root_lateness(tried: usize) -> i32 {
-    tuning::ROOT_LATE_BASE + tuning::ROOT_LATE_PER_MOVE * tried.min(12) as i32
+    match tried {
+        0 => 0,
+        _ => tuning::ROOT_LATE_BASE + tuning::ROOT_LATE_PER_MOVE * tried.min(12) as i32,
+    }
 }
 
 /// How much less depth should do to refute the move that led to a node.

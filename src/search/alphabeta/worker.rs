@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use arrayvec::ArrayVec;
 
 use super::history::History;
+use super::turns::Marks;
 use super::value::MAX_PLY;
 use crate::game::Move;
 use crate::search::table::Table;
@@ -18,9 +19,16 @@ pub struct Aborted;
 /// Is told a worker's node count and deepest ply now and then, and says whether to go on.
 pub type Poll<'a> = &'a mut dyn FnMut(u64, u32) -> bool;
 
-pub struct Worker<'a, G, E> {
+/// What all the workers of a search read and write.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
     pub table: Table<'a>,
     pub age: u8,
+    pub marks: Option<&'a Marks>,
+}
+
+pub struct Worker<'a, G, E> {
+    pub shared: Shared<'a>,
     pub evaluator: &'a mut E,
     pub history: &'a mut History,
     /// For each ply, the best line from the open-window node that is being searched there.
@@ -35,7 +43,7 @@ pub struct Worker<'a, G, E> {
 
 impl<'a, G, E> Worker<'a, G, E> {
     pub fn new(
-        (table, age): (Table<'a>, u8),
+        shared: Shared<'a>,
         evaluator: &'a mut E,
         history: &'a mut History,
         max_nodes: u64,
@@ -43,8 +51,7 @@ impl<'a, G, E> Worker<'a, G, E> {
     ) -> Self {
         let pv = std::array::from_fn(|_| ArrayVec::new());
         Self {
-            table,
-            age,
+            shared,
             evaluator,
             history,
             pv,
