@@ -65,7 +65,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         if !PV && is_selective::<G, E>(frame) && frame.depth > 0 {
             let lead = selectivity::lead(entry.best_guess(), entry.estimate.doubt, frame.beta);
             let reduction = selectivity::reduction(frame.depth, lateness, lead);
-            if reduction >= PLY / 2 {
+            if reduction >= tuning::LEAST_REDUCTION {
                 let value = self.resolve::<PV>(
                     state,
                     key,
@@ -113,13 +113,10 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         entry: &mut Entry,
         mut frame: Frame,
     ) -> Result<i32, Aborted> {
-        let (mut step, mut latest) = (PLY, i32::MAX);
-        if is_selective::<G, E>(frame) {
+        let (selective, mut latest) = (is_selective::<G, E>(frame), i32::MAX);
+        if selective {
             let lead = selectivity::lead(entry.best_guess(), entry.estimate.doubt, frame.alpha);
             latest = selectivity::latest(frame.depth, lead);
-            if state.move_count() == 1 {
-                step = tuning::LONE_STEP;
-            }
         }
 
         let mut picker = Picker::new(entry.best);
@@ -129,7 +126,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             let next = picker.next(state, self.evaluator, self.history);
             next.filter(|&(_, lateness)| lateness <= latest || best_value <= -PROVEN)
         }) {
-            let value = self.search_child::<PV>(&state.after(mv), frame.child(step), lateness)?;
+            let child = state.after(mv);
+            let step = if selective { selectivity::step(state, &child) } else { PLY };
+            let value = self.search_child::<PV>(&child, frame.child(step), lateness)?;
             best_value = best_value.max(value);
             if value > frame.alpha {
                 (frame.alpha, entry.best, bound) = (value, Some(mv), Bound::Exact);

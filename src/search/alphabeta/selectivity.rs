@@ -4,6 +4,7 @@
 //! is how far its estimate lies above the window, in units of the estimate's own doubt.
 
 use super::{tuning, value};
+use crate::game::Game;
 
 /// The depth of one ply. Reductions come in finer steps.
 pub const PLY: i32 = 16;
@@ -12,6 +13,19 @@ pub const EXHAUSTIVE: i32 = 127 * PLY;
 
 const LOGIT: i32 = 100;
 const DOUBT: i32 = 16;
+
+/// The depth that the move from `state` to `child` costs.
+#[inline]
+pub fn step<G: Game>(state: &G, child: &G) -> i32 {
+    let step = match state.move_count() {
+        1 => tuning::LONE_STEP,
+        10.. => tuning::FREE_STEP,
+        _ => PLY,
+    };
+    // Winning a board takes its other empty cells out of play.
+    let takes = child.plies_left() + 1 < state.plies_left();
+    step - tuning::TAKING_EXTENSION * i32::from(takes)
+}
 
 /// A value's lead over `bound`, in sixteenths of its doubt. A distance from a proven result says nothing.
 #[inline]
@@ -26,7 +40,10 @@ pub fn lead(value: i32, doubt: i32, bound: i32) -> i32 {
 /// The lateness of a move that has `tried` before it, and is rated `gap` below the best.
 #[inline]
 pub fn lateness(tried: usize, gap: i32) -> i32 {
-    if tried == 0 { 0 } else { tuning::LATE_BASE + tuning::LATE_PER_MOVE * tried as i32 + gap }
+    if tried == 0 {
+        return 0;
+    }
+    tuning::LATE_BASE + tuning::LATE_PER_MOVE * tried as i32 + tuning::LATE_PER_GAP * gap / 16
 }
 
 pub fn root_lateness(tried: usize) -> i32 {
