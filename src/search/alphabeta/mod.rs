@@ -6,6 +6,7 @@
 mod entry;
 mod history;
 mod node;
+mod pace;
 mod picker;
 mod root;
 mod selectivity;
@@ -27,9 +28,6 @@ use super::table::{Extent, Table};
 use super::{Budget, Job, Report};
 use crate::eval::Evaluator;
 use crate::game::{Game, Move};
-
-/// No iteration starts after this percentage of a move's ordinary time, as it would take about as long again.
-const LAST_START: u32 = 70;
 
 /// What alpha-beta keeps between moves.
 #[derive(Default)]
@@ -120,7 +118,7 @@ impl<G: Game> Team<'_, G> {
         while root.deepen(&mut worker).is_ok()
             && !root.is_settled()
             && budget.max_depth().is_none_or(|depth| (root.depth as u32) < depth)
-            && !budget.is_past(if self.moves.len() == 1 { 0 } else { LAST_START })
+            && !budget.is_past(if self.moves.len() == 1 { 0 } else { root.pace.patience() })
         {
             reporter.borrow_mut().send(self.report(&root, &mut worker));
         }

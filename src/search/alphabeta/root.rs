@@ -1,6 +1,7 @@
 //! One iteration at the root: a line at a time, each in an aspiration window.
 
 use super::node::Frame;
+use super::pace::{Iteration, Pace};
 use super::selectivity::{self, EXHAUSTIVE, PLY};
 use super::tuning;
 use super::turns::Turns;
@@ -31,6 +32,9 @@ pub struct Root<G> {
     last_depth: i32,
     /// The depth of the last whole iteration.
     pub depth: i32,
+    pub pace: Pace,
+    /// The nodes of this iteration under the moves that were tried first.
+    first_move_nodes: u64,
 }
 
 impl<G: Game> Root<G> {
@@ -53,10 +57,12 @@ impl<G: Game> Root<G> {
         };
         let mut candidates: Vec<_> = moves.iter().map(|&mv| glance(mv)).collect();
         candidates.sort_by_key(|candidate| -candidate.value);
-        let window = tuning::WINDOW + tuning::WINDOW_PER_DOUBT * worker.estimate(&state).doubt / 16;
+        let doubt = worker.estimate(&state).doubt;
+        let window = tuning::WINDOW + tuning::WINDOW_PER_DOUBT * doubt / 16;
         let reach = if E::SELECTIVE { SELECTIVE_REACH.0 } else { 1 };
         let last_depth = (reach * i32::from(state.plies_left())).min(SELECTIVE_REACH.1);
-        Self { state, candidates, lines, window, last_depth, depth: 0 }
+        let pace = Pace::new(doubt);
+        Self { state, candidates, lines, window, last_depth, depth: 0, pace, first_move_nodes: 0 }
     }
 
     pub fn lines(&self, evaluator: &mut impl Evaluator<G>) -> Vec<Line> {
@@ -81,12 +87,19 @@ impl<G: Game> Root<G> {
 
     /// Searches one ply deeper. If that is cut short, a single line keeps what it has gained, and several stay as they were.
     pub fn deepen<E: Evaluator<G>>(&mut self, worker: &mut Worker<G, E>) -> Result<(), Aborted> {
-        let before = self.candidates[..self.lines].to_vec();
+        let (before, nodes_before) = (self.candidates[..self.lines].to_vec(), worker.nodes);
         let result = (0..self.lines).try_for_each(|line| self.search_line(worker, line));
         match result {
             Ok(()) => {
                 self.candidates[..self.lines].sort_by_key(|candidate| -candidate.value);
                 self.depth += 1;
+                let (old, new) = (&before[0], &self.candidates[0]);
+                self.pace.note(Iteration {
+                    values: [old.value, new.value],
+                    changed_move: old.pv[0] != new.pv[0],
+                    nodes: worker.nodes - nodes_before,
+                    first_move_nodes: std::mem::take(&mut self.first_move_nodes),
+                });
             }
             // A loss is proven only once every move has been searched. The other moves will not be read again.
             Err(Aborted) if self.lines > 1 || self.candidates[0].value <= -PROVEN => {
@@ -143,7 +156,11 @@ impl<G: Game> Root<G> {
         let mut turns = Turns::new(worker.shared.marks, depth);
         while let Some((mv, lateness)) = turns.next(&self.state, || fresh.next()) {
             let frame = Frame { ply: 0, depth, alpha, beta }.child(PLY);
+            let nodes_before = worker.nodes;
             let value = worker.search_child::<true>(&self.state.after(mv), frame, lateness)?;
+            if lateness == 0 {
+                self.first_move_nodes += worker.nodes - nodes_before;
+            }
             best_value = best_value.max(value);
             if value > alpha {
                 alpha = value;

@@ -40,3 +40,11 @@ pub const SKIP_MARGIN_PER_PLY: i32 = 100;
 
 /// The rating of a move with a perfect history.
 pub const HISTORY_WEIGHT: i32 = 100;
+
+/// No iteration starts after this percentage of an ordinary move's time, as it would take about half as long again.
+pub const PATIENCE: i32 = 85;
+/// What each measure of [`Pace`](super::pace::Pace) adds to the logarithm of that, in hundredths.
+pub const TIME_FOR_DOUBT: i32 = 90;
+pub const TIME_FOR_RIVALS: i32 = 120;
+pub const TIME_FOR_SWITCHES: i32 = 35;
+pub const TIME_FOR_FALL: i32 = 30;
