@@ -5,26 +5,47 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// One of `count` shares, counted from 1.
-///
-/// Items are dealt in turn, so shards that run side by side fill in the job from its start, and the job may grow.
+/// Some of a job's items, which are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub index: u32,
-    pub count: u32,
+#[serde(untagged)]
+pub enum Shard {
+    /// `I/N`: every Nth item, starting with the Ith. Shards that run side by side fill in the job from its start.
+    Dealt { index: u32, count: u32 },
+    /// `A..B`: the items from A up to, but without, B. It suits a queue of many small shards.
+    Range { start: u64, end: u64 },
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
+    pub const WHOLE: Self = Self::Dealt { index: 1, count: 1 };
 
-    /// How many of a job's items are this shard's.
+    /// How many of a job's first `items` are this shard's.
     pub fn share(self, items: u64) -> u64 {
-        items.saturating_sub(u64::from(self.index - 1)).div_ceil(self.count.into())
+        match self {
+            Self::Dealt { index, count } => {
+                items.saturating_sub(u64::from(index - 1)).div_ceil(count.into())
+            }
+            Self::Range { start, end } => items.min(end).saturating_sub(start),
+        }
     }
 
     /// This shard's item that has `place` others before it.
     pub fn item(self, place: u64) -> u64 {
-        place * u64::from(self.count) + u64::from(self.index - 1)
+        match self {
+            Self::Dealt { index, count } => place * u64::from(count) + u64::from(index - 1),
+            Self::Range { start, .. } => start.saturating_add(place),
+        }
+    }
+
+    pub fn contains(self, item: u64) -> bool {
+        self.share(item + 1) > self.share(item)
+    }
+
+    /// No item from this one on is the shard's.
+    pub fn end(self) -> u64 {
+        match self {
+            Self::Dealt { .. } => u64::MAX,
+            Self::Range { end, .. } => end,
+        }
     }
 }
 
@@ -32,17 +53,49 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
-            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => {
-                Ok(Self { index, count })
-            }
-            _ => Err("write I/N with I from 1 to N, such as 1/4"),
-        }
+        let dealt = || {
+            let (index, count) = text.split_once('/')?;
+            let (index, count) = (index.parse().ok()?, count.parse().ok()?);
+            (1..=count).contains(&index).then_some(Self::Dealt { index, count })
+        };
+        let range = || {
+            let (start, end) = text.split_once("..")?;
+            let (start, end) = (start.parse().ok()?, end.parse().ok()?);
+            (start <= end).then_some(Self::Range { start, end })
+        };
+        dealt().or_else(range).ok_or(
+            "write I/N with I from 1 to N, such as 1/4, or a range with the lower end first, such as 0..100",
+        )
     }
 }
 
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
+        match self {
+            Self::Dealt { index, count } => write!(f, "{index}/{count}"),
+            Self::Range { start, end } => write!(f, "{start}..{end}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shard_has_the_items_that_its_text_names() {
+        for (text, expected) in
+            [("2/3", &[1, 4, 7][..]), ("3..6", &[3, 4, 5]), ("8..20", &[8, 9]), ("4..4", &[])]
+        {
+            let shard: Shard = text.parse().unwrap();
+            assert_eq!(shard.to_string(), text);
+            assert!(
+                (0..shard.share(10)).map(|place| shard.item(place)).eq(expected.iter().copied())
+            );
+            assert!((0..10).filter(|&item| shard.contains(item)).eq(expected.iter().copied()));
+        }
+        for text in ["0/2", "3/2", "5..4", "1..", "-1..2", "7"] {
+            assert!(text.parse::<Shard>().is_err(), "{text}");
+        }
     }
 }

@@ -12,6 +12,7 @@ use crate::analysis::ordered::{self, Sink};
 use crate::analysis::{Analyst, Answer, Caveat, Format, Question, questions};
 use crate::engine::{Limits, Options};
 use crate::input::Reader;
+use crate::shard::Shard;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, a search takes 200,000 nodes, and a solve 20,000,000.")]
@@ -30,12 +31,16 @@ pub struct Args {
     /// How the answers are written
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Jsonl)]
     format: Format,
+    /// Answer only the Ith of N shares of the entries, counted from 1; or those from A up to B, counted from 0
+    #[arg(long, value_name = "I/N|A..B", default_value_t = Shard::WHOLE)]
+    shard: Shard,
     #[command(flatten)]
     engine: EngineFlags,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { file, batch, solve, each_move, format, engine: EngineFlags { options, .. } } = args;
+    let Args { file, batch, solve, each_move, format, shard, engine } = args;
+    let options = engine.options;
     let limits = Limits { solve, ..batch.limits() };
     let worker = |_| {
         let mut analyst = Analyst::new(options.clone(), limits.clone())?;
@@ -45,19 +50,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
         })
     };
     let workers = (0..batch.jobs).map(worker).collect::<Result<_>>()?;
-    let tasks = read(&file, &options, each_move)?;
+    let tasks = read(&file, &options, shard, each_move)?;
     let path = file.clone();
     let bar = batch::progress(&file, "positions", move || {
-        Some(read(&path, &options, each_move).ok()?.count())
+        Some(read(&path, &options, shard, each_move).ok()?.count())
     });
     let printer = Printer::new(bar);
-    printer.print(io::stdout(), &format.heading())?;
+    // So that the outputs of consecutive ranges, joined, are the output of the whole.
+    if shard.contains(0) {
+        printer.print(io::stdout(), &format.heading())?;
+    }
     let output = ordered::run(
         tasks,
         workers,
         Output { printer, failures: 0, first_failure: None, warned: Vec::new() },
     )?;
-    if output.printer.bar.position() == 0 {
+    if output.printer.bar.position() == 0 && shard.contains(0) {
         output.printer.say(&format!("warning: {} has no positions", batch::name(&file)));
     }
     match (output.failures, output.first_failure) {
@@ -70,9 +78,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn read(
     file: &Path,
     options: &Options,
+    shard: Shard,
     each_move: bool,
 ) -> Result<impl Iterator<Item = Result<Question>> + use<>> {
-    Ok(Reader::open(file, options)?.flat_map(move |entry| match entry {
+    let entries = (0..shard.end()).zip(Reader::open(file, options)?);
+    Ok(entries.flat_map(move |(place, entry)| match entry {
+        Ok(_) if !shard.contains(place) => Vec::new(),
         Ok(entry) => questions(entry, each_move).into_iter().map(Ok).collect(),
         Err(error) => vec![Err(error)],
     }))

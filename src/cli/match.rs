@@ -52,8 +52,8 @@ pub struct Args {
     /// Seconds that a move may take under a node or depth limit
     #[arg(long, value_name = "S", value_parser = timeout, default_value = "60")]
     timeout: u64,
-    /// Play only the Ith of N shares of the match, counted from 1
-    #[arg(long, value_name = "I/N")]
+    /// Play only the Ith of N shares of the match, counted from 1; or its pairs from A up to B, counted from 0
+    #[arg(long, value_name = "I/N|A..B")]
     shard: Option<Shard>,
     /// The journal of games; the same command carries it on
     #[arg(long, value_name = "FILE")]

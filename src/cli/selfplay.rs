@@ -30,8 +30,8 @@ pub struct Args {
     /// Games to play at once
     #[arg(long, value_name = "J", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     jobs: u16,
-    /// Play only the Ith of N shares of the games, counted from 1
-    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
+    /// Play only the Ith of N shares of the games, counted from 1; or the games from A up to B, counted from 0
+    #[arg(long, value_name = "I/N|A..B", default_value_t = Shard::WHOLE)]
     shard: Shard,
     #[command(flatten)]
     engine: EngineFlags,

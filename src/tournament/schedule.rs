@@ -77,7 +77,7 @@ mod tests {
     fn shards_deal_out_whole_pairs_and_miss_no_game() {
         for (length, count) in [(2, 3), (20, 1), (20, 3), (22, 11)] {
             let mut games = Vec::new();
-            for shard in (1..=count).map(|index| Shard { index, count }) {
+            for shard in (1..=count).map(|index| Shard::Dealt { index, count }) {
                 let own: Vec<u64> =
                     (0..games_in(shard, length)).map(|place| game_of(shard, place)).collect();
                 assert!(own.chunks(2).all(|pair| pair[0] / 2 == pair[1] / 2));

@@ -201,3 +201,14 @@ fn a_wrong_call_an_empty_file_and_a_missing_one_differ_in_status() {
     assert_eq!((missing.status, missing.stdout.as_str()), (1, ""));
     assert!(missing.stderr.contains("no-such-file"));
 }
+
+#[test]
+fn shards_share_out_the_entries_and_ranges_join_up_to_the_whole() {
+    let input = "id,moves\na,e5\nb,e5 a1\n\nc,e5 d6\nd,a1\ne,i9\n";
+    let shard = |shard| {
+        run(&format!("analyze --nodes 50 --each-move --format csv --shard {shard}"), input).stdout
+    };
+    assert_eq!(["0..2", "2..3", "3..9"].map(shard).concat(), shard("1/1"));
+    assert_eq!(shard("2/3"), shard("1..2") + &shard("4..5"));
+    assert_eq!(shard("3..4").lines().count(), 2);
+}
