@@ -15,6 +15,7 @@
 //! ```
 
 mod background;
+mod book;
 mod error;
 mod level;
 mod options;
@@ -28,12 +29,13 @@ use std::sync::Arc;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use self::background::Running;
+use self::book::Book;
 pub use self::error::Error;
 pub use self::options::{Level, MctsLeaf, Options, Search};
 use self::searchers::{Learned, Method};
 pub(crate) use self::settings::{SETTINGS, Setting, Values};
 use crate::eval::{Network, Neural};
-use crate::game::{Game, Move, Position, State};
+use crate::game::{Game, Move, Position, State, Ultimate};
 use crate::search::{Budget, Job, Memory, policy};
 pub use crate::search::{Control, Limits, Line, Report, Score, Solution, Wdl};
 
@@ -47,6 +49,8 @@ pub struct Engine {
     network: Arc<Network>,
     /// One for each thread.
     evaluators: Vec<Neural>,
+    /// Read when the option is set, so that no move pays for that.
+    book: Option<&'static Book>,
 }
 
 impl Engine {
@@ -60,7 +64,8 @@ impl Engine {
         let (position, network) =
             (start_position(&options), network(options.eval_file.as_deref())?);
         let evaluators = evaluators(&network, pool.as_ref());
-        Ok(Self { options, position, memory, pool, learned: Learned::Nothing, network, evaluators })
+        let (learned, book) = (Learned::Nothing, options.own_book.then(Book::embedded));
+        Ok(Self { options, position, memory, pool, learned, network, evaluators, book })
     }
 
     /// The options in force.
@@ -154,13 +159,17 @@ impl Engine {
                 let solution = Solution::from_sign(outcome.sign_for(self.position.mover()));
                 Report { solution: limits.solve.then_some(solution), ..Report::default() }
             }
-            (None, State::Ultimate(root)) => self.run(
-                root,
-                &moves,
-                (capped, control),
-                &mut on_report,
-                |learned, job, networks| learned.search_ultimate(method, job, networks),
-            ),
+            (None, State::Ultimate(root)) => {
+                self.look_up(method, &root, &moves).unwrap_or_else(|| {
+                    self.run(
+                        root,
+                        &moves,
+                        (capped, control),
+                        &mut on_report,
+                        |learned, job, networks| learned.search_ultimate(method, job, networks),
+                    )
+                })
+            }
             (None, State::Classic(root)) => {
                 self.run(root, &moves, (capped, control), &mut on_report, |learned, job, _| {
                     learned.search_classic(method, job)
@@ -180,6 +189,13 @@ impl Engine {
     /// The error that a search under these limits would give, if any.
     pub(crate) fn check_limits(&self, limits: &Limits) -> Result<(), Error> {
         Method::choose(&self.options, limits).and(self.root_moves(limits)).map(drop)
+    }
+
+    /// The book knows one best move, so it stands in only for a search at full strength for one line.
+    fn look_up(&mut self, method: Method, root: &Ultimate, moves: &[Move]) -> Option<Report> {
+        let applies =
+            matches!(method, Method::AlphaBeta | Method::Mcts(_)) && self.options.multi_pv == 1;
+        self.book.filter(|_| applies)?.report(&self.position, root, moves, &mut self.evaluators[0])
     }
 
     fn run<G: Game>(
@@ -220,6 +236,7 @@ impl Engine {
         if !options.same_values_as(&self.options) {
             self.learned = Learned::Nothing;
         }
+        self.book = options.own_book.then(Book::embedded);
         self.options = options;
     }
 }

@@ -75,6 +75,8 @@ pub struct Options {
     pub mcts_leaf: MctsLeaf,
     /// `EvalFile`: a network file to use in place of the embedded network.
     pub eval_file: Option<PathBuf>,
+    /// `OwnBook`: whether the opening book answers where it can, in place of a search.
+    pub own_book: bool,
     /// `ShowWDL`: whether the protocol's `info` lines carry the chances of each result.
     pub(crate) show_wdl: bool,
 }
@@ -94,6 +96,7 @@ impl Default for Options {
             ponder: false,
             mcts_leaf: MctsLeaf::default(),
             eval_file: None,
+            own_book: false,
             show_wdl: false,
         }
     }

@@ -81,6 +81,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
             Some(())
         },
     },
+    setting!("OwnBook", "own-book", own_book, Switch, switch, "Play the first moves from the opening book"),
     setting!("ShowWDL", "show-wdl", show_wdl, Switch, switch, "Report the chances of a win, a draw and a loss"),
 ];
 

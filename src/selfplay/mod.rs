@@ -42,6 +42,7 @@ impl Plan {
             "search": self.options.search,
             "level": self.options.level,
             "mctsleaf": self.options.mcts_leaf,
+            "ownbook": self.options.own_book,
             "hash": self.options.hash,
             "seed": self.options.seed,
             "tiebreak": self.tiebreak,

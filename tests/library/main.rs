@@ -4,6 +4,7 @@
 mod common;
 
 mod alphabeta;
+mod book;
 mod levels;
 mod naive;
 mod notation;

@@ -64,7 +64,7 @@ impl Scales {
 
     pub fn new_game(&mut self, options: &Options, limits: Limits) -> Result<(), Error> {
         let mut options = options.clone();
-        (options.level, options.multi_pv) = (Level::Expert, 1);
+        (options.level, options.multi_pv, options.own_book) = (Level::Expert, 1, false);
         // The classic policy has no idea of what a position is worth.
         if options.game == Variant::Classic {
             options.search = Search::AlphaBeta;

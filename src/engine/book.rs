@@ -1,0 +1,75 @@
+//! The opening book: the moves that long searches chose in the first positions. `scripts/make_book.py` writes it.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::eval::Evaluator;
+use crate::game::{Move, Named, Position, Tiebreak, Ultimate, Variant};
+use crate::search::{Line, Report, Score};
+
+/// What the search of a position found. Keys are the same for all its reflections and rotations.
+#[derive(Clone, Copy)]
+struct Page {
+    /// The position after the best move.
+    next_key: u64,
+    centipawns: i32,
+    depth: u32,
+}
+
+pub struct Book(HashMap<u64, Page>);
+
+impl Book {
+    pub fn embedded() -> &'static Self {
+        static EMBEDDED: LazyLock<Book> =
+            LazyLock::new(|| Book(rows().map(|row| read(row).expect("a test reads it")).collect()));
+        &EMBEDDED
+    }
+
+    /// The book's answer, if it knows the position and its move is among `moves`.
+    pub fn report(
+        &self,
+        position: &Position,
+        root: &Ultimate,
+        moves: &[Move],
+        evaluator: &mut impl Evaluator<Ultimate>,
+    ) -> Option<Report> {
+        let Page { next_key, centipawns, depth } = *self.0.get(&position.symmetric_key())?;
+        let mv = moves.iter().copied().find(|&mv| key_after(*position, mv) == Some(next_key))?;
+        let lines = vec![Line::judged(Score::Centipawns(centipawns), vec![mv], root, evaluator)];
+        Some(Report { depth, seldepth: depth, lines, ..Report::default() })
+    }
+}
+
+fn rows() -> impl Iterator<Item = &'static str> {
+    include_str!("book.tsv").lines().filter(|row| !row.starts_with('#'))
+}
+
+fn read(row: &str) -> Option<(u64, Page)> {
+    let cells: Vec<_> = row.split('\t').collect();
+    let [tiebreak, moves, best, centipawns, depth] = cells[..] else { return None };
+    let mut position =
+        Position::start(Variant::Ultimate).with_tiebreak(Tiebreak::from_name(tiebreak)?);
+    for word in moves.split_whitespace() {
+        position.play(word.parse().ok()?).ok()?;
+    }
+    let page = Page {
+        next_key: key_after(position, best.parse().ok()?)?,
+        centipawns: centipawns.parse().ok()?,
+        depth: depth.parse().ok()?,
+    };
+    Some((position.symmetric_key(), page))
+}
+
+fn key_after(mut position: Position, mv: Move) -> Option<u64> {
+    position.play(mv).ok().map(|()| position.symmetric_key())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_legal_and_of_its_own_position() {
+        assert_eq!(Book::embedded().0.len(), rows().count());
+    }
+}
