@@ -1,6 +1,6 @@
 //! `ninefold analyze`.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -34,12 +34,15 @@ pub struct Args {
     /// Answer only the Ith of N shares of the entries, counted from 1; or those from A up to B, counted from 0
     #[arg(long, value_name = "I/N|A..B", default_value_t = Shard::WHOLE)]
     shard: Shard,
+    /// Only print how many entries there are, for choosing shards
+    #[arg(long, conflicts_with = "shard")]
+    count: bool,
     #[command(flatten)]
     engine: EngineFlags,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { file, batch, solve, each_move, format, shard, engine } = args;
+    let Args { file, batch, solve, each_move, format, shard, count, engine } = args;
     let options = engine.options;
     let limits = Limits { solve, ..batch.limits() };
     let worker = |_| {
@@ -50,6 +53,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         })
     };
     let workers = (0..batch.jobs).map(worker).collect::<Result<_>>()?;
+    if count {
+        let entries =
+            Reader::open(&file, &options)?.try_fold(0_u64, |sum, entry| entry.map(|_| sum + 1))?;
+        writeln!(io::stdout(), "{entries}")?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let tasks = read(&file, &options, shard, each_move)?;
     let path = file.clone();
     let bar = batch::progress(&file, "positions", move || {

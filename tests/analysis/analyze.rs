@@ -211,4 +211,5 @@ fn shards_share_out_the_entries_and_ranges_join_up_to_the_whole() {
     assert_eq!(["0..2", "2..3", "3..9"].map(shard).concat(), shard("1/1"));
     assert_eq!(shard("2/3"), shard("1..2") + &shard("4..5"));
     assert_eq!(shard("3..4").lines().count(), 2);
+    assert_eq!(run("analyze --count", input).stdout, "5\n");
 }

@@ -1,0 +1,176 @@
+"""scripts/cluster.py, on a real scheduler and worker processes on loopback, against runs on one machine."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+import cluster
+
+ROOT = Path(__file__).resolve().parents[2]
+DRIVER = [sys.executable, ROOT / "scripts/cluster.py"]
+DUEL = ["match", "--engine", "name=more", "nodes=600", "--engine", "name=less", "nodes=60", "--json"]
+PATIENCE = 120
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        file = folder / "scheduler.json"
+        self.start("dask_scheduler", "--port=0", "--dashboard-address=127.0.0.1:0", f"--scheduler-file={file}")
+        self.client = Client(scheduler_file=str(file), timeout=PATIENCE, set_as_default=False)
+        self.address = self.client.scheduler.address
+
+    def start(self, module, *words, env=None):
+        command = [sys.executable, "-m", f"distributed.cli.{module}", "--host=127.0.0.1", "--no-dashboard", *words]
+        self.processes.append(subprocess.Popen(command, cwd=self.folder, env=env, start_new_session=True))
+        return self.processes[-1]
+
+    def add_worker(self, name, env=None):
+        flags = ["--no-nanny", "--nthreads=1", "--dashboard-address=127.0.0.1:0", f"--local-directory={self.folder}"]
+        worker = self.start("dask_worker", self.address, f"--name={name}", *flags, env=env)
+        wait_for(lambda: name in self.shards_by_worker())
+        return worker
+
+    def shards_by_worker(self):
+        """How many shards each worker has been given and not finished."""
+        return self.client.run_on_scheduler(
+            lambda dask_scheduler: {worker.name: len(worker.processing) for worker in dask_scheduler.workers.values()}
+        )
+
+    def kill(self, process):
+        """As when a machine is lost: the engines that it runs go with it."""
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        self.processes.remove(process)
+
+
+@pytest.fixture(scope="module")
+def farm(tmp_path_factory):
+    running = Cluster(tmp_path_factory.mktemp("cluster"))
+    try:
+        running.add_worker("steady")
+        yield running
+    finally:
+        running.client.close()
+        for process in running.processes[::-1]:
+            running.kill(process)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*words, stdin=b""):
+    return subprocess.run(words, input=stdin, capture_output=True, timeout=PATIENCE)
+
+
+def spread(farm, size):
+    return [*DRIVER, "--scheduler", farm.address, "--shard-size", str(size)]
+
+
+def games_in(journal):
+    return Path(journal).read_text().splitlines()[1:] if Path(journal).exists() else []
+
+
+def test_a_match_that_loses_a_worker_midway_equals_the_match_on_one_machine(farm):
+    doomed, words = farm.add_worker("doomed"), [*DUEL, "--games", "120"]
+    with subprocess.Popen([*spread(farm, 4), *words, "--out", "spread"], stdout=subprocess.PIPE) as driver:
+        wait_for(lambda: games_in("spread") and farm.shards_by_worker()["doomed"])
+        farm.kill(doomed)
+        assert len(games_in("spread")) < 120
+        summary = driver.communicate(timeout=PATIENCE)[0]
+    assert (driver.returncode, summary) == (0, run("ninefold", *words, "--out", "alone").stdout)
+    assert games_in("spread") == games_in("alone")
+    assert len(games_in("spread")) == 120
+    assert not Path(".ninefold-shards").exists()
+
+
+def test_a_match_stops_at_the_verdict_of_one_machine(farm):
+    words = [*DUEL, "--games", "20000", "--sprt", "0,100"]
+    done = run(*spread(farm, 5), *words, "--out", "spread")
+    assert done.stdout == run("ninefold", *words, "--out", "alone").stdout
+    assert json.loads(done.stdout)["pairs"][0]["verdict"] == "H1"
+    assert games_in("spread") == games_in("alone")
+    wait_for(lambda: not any(farm.shards_by_worker().values()))
+
+
+def test_self_play_carries_on_from_a_torn_file_to_the_same_bytes(farm):
+    words = ["selfplay", "--nodes", "30", "--games", "23", "--out"]
+    run("ninefold", *words, "alone")
+    whole = Path("alone").read_bytes()
+    Path("spread").write_bytes(whole[: -16 * cluster.RECORD_BYTES - 100])
+    assert run(*spread(farm, 5), *words, "spread").returncode == 0
+    assert Path("spread").read_bytes() == whole
+
+    refused = run(*spread(farm, 5), *words, "spread", "--seed", "1")
+    assert (refused.returncode, Path("spread").read_bytes()) == (1, whole)
+    assert b"seed 0, not 1" in refused.stderr
+
+
+def test_an_interrupted_analysis_keeps_its_finished_shards(farm):
+    Path("in.csv").write_text("id,moves\n" + "".join(f"{row},e5\n" for row in range(30)))
+    words = ["analyze", "--nodes", "20000", "in.csv", "--format", "csv"]
+    with subprocess.Popen([*spread(farm, 3), *words], stdout=subprocess.DEVNULL) as driver:
+        [kept] = wait_for(lambda: list(Path().glob(".ninefold-shards/*/0..3")))
+        driver.kill()
+    kept.write_bytes(b"kept\n" + kept.read_bytes())
+    assert run(*spread(farm, 3), *words).stdout == b"kept\n" + run("ninefold", *words).stdout
+
+
+def test_the_local_cluster_answers_stdin_and_reports_a_bad_line():
+    words, lines = ["analyze", "--nodes", "100", "--each-move"], b"e5 d6\n\ne5 a1\n# a note\na1\ni9\n"
+    done, alone = run(*DRIVER, "--shard-size", "1", *words, stdin=lines), run("ninefold", *words, stdin=lines)
+    assert (done.returncode, done.stdout, done.stderr) == (1, alone.stdout, alone.stderr)
+
+
+def test_a_worker_with_another_engine_is_refused(farm, tmp_path):
+    other = tmp_path / "ninefold"
+    other.write_text("#!/bin/sh\necho ninefold 0.0.1\n")
+    other.chmod(0o755)
+    worker = farm.add_worker("stale", env={**os.environ, "PATH": str(tmp_path)})
+    done = run(*spread(farm, 1), *DUEL, "--games", "2")
+    farm.kill(worker)
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert b"has ninefold 0.0.1" in done.stderr
+
+
+def test_a_wrong_call_gets_the_engines_own_message():
+    done = run(*DRIVER, *DUEL, "--games", "3")
+    assert done.returncode == 2
+    assert b"an even number" in done.stderr
+    assert not list(Path().iterdir())
+
+
+def test_a_worker_gets_the_input_files_that_it_lacks(tmp_path):
+    for name in ("old", "my.net", "book", "engine.log"):
+        Path(name).write_text(f"the bytes of {name}")
+    named = ["cmd=./old", "arg=--eval-file=my.net", "option.EvalFile=my.net", "--openings", "book"]
+    words = ["match", "name=old", "arg=engine.log", "option.Hash=1", *named]
+    order = cluster.Order("", words, list(cluster.attachments(words)))
+    Path("old").unlink()
+    Path("my.net").write_text("another network")
+    (tmp_path / "worker").mkdir()
+    found = cluster.local_words(order, tmp_path / "worker")
+    assert (found[:4], found[-1]) == (words[:4], str(tmp_path / "book"))
+    paths = [Path(word.rpartition("=")[2]) for word in found[4:7]]
+    assert [path.read_text() for path in paths] == ["the bytes of old", "the bytes of my.net", "the bytes of my.net"]
+    assert shutil.which(paths[0]) and paths[0].name == "old"
