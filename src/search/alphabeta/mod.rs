@@ -29,6 +29,9 @@ use super::{Budget, Job, Report};
 use crate::eval::Evaluator;
 use crate::game::{Game, Move};
 
+/// The most buckets that the leader adds for each node of its own, or many helpers would keep it from the clock.
+const MOST_GROWTH: u64 = 8;
+
 /// What alpha-beta keeps between moves.
 #[derive(Default)]
 pub struct AlphaBeta {
@@ -103,11 +106,11 @@ impl<G: Game> Team<'_, G> {
     ) -> Report {
         let budget = self.budget;
         let reporter = RefCell::new(Reporter { latest: Report::default(), budget, progress });
-        let mut poll = |own_nodes, seldepth| {
+        let mut poll = |own_nodes: u64, seldepth| {
             let going_on = !budget.is_out();
             if going_on {
                 let nodes = own_nodes + self.helpers_nodes.load(Relaxed);
-                self.table.grow_to(nodes);
+                self.table.grow_to(nodes.min(own_nodes.saturating_mul(MOST_GROWTH)));
                 reporter.borrow_mut().send_if_due(nodes, seldepth);
             }
             going_on
