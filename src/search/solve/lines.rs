@@ -22,25 +22,41 @@ pub struct Verdict {
 /// What is known of a move.
 enum Finding {
     Exact(Verdict),
-    /// Centipawns, with the move and the expected reply.
-    Estimate(i32, Vec<Move>),
+    Estimate {
+        /// The evaluator's centipawns.
+        guess: i32,
+        /// The least and the most that the proofs leave possible: 1, 0 or −1.
+        bounds: [i32; 2],
+        /// The move and the expected reply.
+        pv: Vec<Move>,
+    },
 }
 
 impl Finding {
-    /// Higher is better: quick wins, then by value, a proof before an estimate, and slow losses.
-    fn rank(&self) -> (i32, bool) {
+    /// Centipawns within what is proven. Beyond every estimate lie the wins, the quickest furthest, and the losses.
+    fn value(&self) -> i32 {
         match *self {
             Self::Exact(Verdict { value, plies, .. }) => {
-                (value * (MAX_VALUE + 256 - i32::from(plies)), true)
+                value * (MAX_VALUE + 256 - i32::from(plies))
             }
-            Self::Estimate(value, _) => (value, false),
+            Self::Estimate { guess, bounds: [least, most], .. } => {
+                guess.clamp(least * MAX_VALUE, most * MAX_VALUE)
+            }
+        }
+    }
+
+    /// Higher is better. At one value, a proof comes first, then a move that cannot lose, then the better guess.
+    fn rank(&self) -> [i32; 3] {
+        match *self {
+            Self::Exact(_) => [self.value(), 1, 0],
+            Self::Estimate { guess, bounds: [least, _], .. } => [self.value(), least, guess],
         }
     }
 
     fn first_move(&self) -> Move {
         match self {
             Self::Exact(verdict) => verdict.mv,
-            Self::Estimate(_, pv) => pv[0],
+            Self::Estimate { pv, .. } => pv[0],
         }
     }
 }
@@ -66,9 +82,9 @@ impl<E> Knowledge<'_, E> {
         }
         findings.sort_by_key(|finding| Reverse(finding.rank()));
         findings.truncate(count);
-        let line = |finding| match finding {
-            Finding::Exact(verdict) => self.proven_line::<Q>(root, verdict),
-            Finding::Estimate(value, pv) => {
+        let line = |finding: Finding| match (finding.value(), finding) {
+            (_, Finding::Exact(verdict)) => self.proven_line::<Q>(root, verdict),
+            (value, Finding::Estimate { pv, .. }) => {
                 Line::judged(Score::Centipawns(value), pv, root, self.evaluator)
             }
         };
@@ -81,7 +97,7 @@ impl<E> Knowledge<'_, E> {
         Q: Question,
         E: Evaluator<Q::Game>,
     {
-        moves.iter().any(|&mv| self.appraise::<Q>(root, mv, 1, false).rank().0 > 0)
+        moves.iter().any(|&mv| self.appraise::<Q>(root, mv, 1, false).value() > 0)
     }
 
     /// The standing of a question, if it is settled.
@@ -114,11 +130,11 @@ impl<E> Knowledge<'_, E> {
             let replies = next.moves().into_iter();
             let findings = replies.map(|reply| self.appraise::<Q>(&next, reply, 1, false));
             let best = findings.max_by_key(Finding::rank).expect("a finished game is settled");
-            (best.rank().0, vec![mv, best.first_move()])
+            (best.value(), vec![mv, best.first_move()])
         } else {
             (self.evaluator.estimate(&next).value, vec![mv])
         };
-        Finding::Estimate((-value).clamp(least * MAX_VALUE, most * MAX_VALUE), pv)
+        Finding::Estimate { guess: -value, bounds, pv }
     }
 
     /// A line in which every move keeps the value, as far as the table still holds the proofs.
@@ -145,5 +161,23 @@ impl<E> Knowledge<'_, E> {
             0 => Line::proven_draw(pv),
             value => Line::new(Score::mate(value == 1, u32::from(bound) + 1), pv),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn among_level_moves_the_safest_ranks_first() {
+        let estimate = |guess, bounds| Finding::Estimate { guess, bounds, pv: Vec::new() };
+        let best_first = [
+            Finding::Exact(Verdict { mv: Move::at(0, 0), value: 0, plies: 9 }),
+            estimate(-50, [0, 1]),
+            estimate(90, [-1, 0]),
+            estimate(20, [-1, 0]),
+        ];
+        assert!(best_first.iter().all(|finding| finding.value() == 0));
+        assert!(best_first.is_sorted_by(|a, b| a.rank() > b.rank()));
     }
 }

@@ -127,7 +127,7 @@ fn assert_exact<G: Game + Hash>(plain: &mut Plain<G>, root: G, moves: &[Move], r
 
 #[test]
 fn every_shortcut_agrees_with_the_plain_solver() {
-    let (mut by_key, mut glances, mut dropped, mut merged) = (HashMap::new(), 0, 0, 0);
+    let (mut by_key, mut glances, mut dropped, mut merged) = (HashMap::new(), HashMap::new(), 0, 0);
     for root in endings(11).take(120) {
         let mut plain = Plain::new();
         plain.solve(root);
@@ -139,7 +139,15 @@ fn every_shortcut_agrees_with_the_plain_solver() {
             if let Some(standing) = question.at_a_glance() {
                 assert_eq!(standing.answer(), Some(win.is_some() == attacks), "{state:?}");
                 assert!(win.is_none_or(|plies| plies <= standing.plies), "{state:?}");
-                glances += usize::from(!state.is_over());
+                let shortcut = match (standing.plies, state.winning_move()) {
+                    (0, _) => "no reach",
+                    (1, Some(_)) => "a winning move",
+                    (1, None) => "a spoiling move",
+                    (2, _) => "no try",
+                    _ => "a certain count",
+                };
+                *glances.entry((state.tiebreak(), shortcut)).or_insert(0) +=
+                    usize::from(!state.is_over());
                 continue;
             }
             let (first_win, first) = *by_key.entry(question.key()).or_insert((win, state.key()));
@@ -160,7 +168,14 @@ fn every_shortcut_agrees_with_the_plain_solver() {
             }
         }
     }
-    assert!(glances.min(dropped).min(merged) > 1000, "{glances} {dropped} {merged}");
+    assert!(dropped > 1000 && merged > 1000, "{dropped} {merged}");
+    for (tiebreak, own) in
+        [(Tiebreak::Draw, "a spoiling move"), (Tiebreak::Count, "a certain count")]
+    {
+        for shortcut in ["no reach", "a winning move", "no try", own] {
+            assert!(glances[&(tiebreak, shortcut)] >= 20, "{glances:?}");
+        }
+    }
 }
 
 #[test]
