@@ -21,5 +21,6 @@ mod shard;
 mod stats;
 mod tournament;
 
+// Public only so that the binary can call it: it is no part of the API.
 #[doc(hidden)]
 pub mod cli;

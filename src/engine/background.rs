@@ -7,12 +7,14 @@ use super::{Control, Engine, Error, Limits, Report};
 /// A search that runs in the background, holding the engine until [`Running::wait`] gives it back.
 ///
 /// Dropping it stops the search.
+#[derive(Debug)]
 #[must_use]
 pub struct Running {
     control: StopOnDrop,
     thread: JoinHandle<(Engine, Result<Report, Error>)>,
 }
 
+#[derive(Debug)]
 struct StopOnDrop(Control);
 
 impl Drop for StopOnDrop {
@@ -23,6 +25,24 @@ impl Drop for StopOnDrop {
 
 impl Engine {
     /// Starts [`Engine::search_with`] in the background.
+    ///
+    /// ```
+    /// use ninefold::engine::{Engine, Error, Limits, Options};
+    ///
+    /// let (sender, reports) = std::sync::mpsc::channel();
+    /// let running = Engine::new(Options::default())?
+    ///     .spawn(Limits::default().infinite(), move |report| _ = sender.send(report.clone()));
+    /// // A GUI would draw each report as it comes.
+    /// reports.iter().find(|report| report.depth >= 5);
+    /// running.control().stop();
+    /// let (mut engine, report) = running.wait();
+    /// assert!(engine.position().moves().contains(&report?.best_move().unwrap()));
+    ///
+    /// let mut options = engine.options().clone();
+    /// options.eval_file = Some("no such file".into());
+    /// assert!(matches!(engine.configure(options), Err(Error::EvalFile { .. })));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn spawn(
         mut self,
         limits: Limits,

@@ -22,18 +22,33 @@ pub enum Error {
         /// The values that it takes.
         expected: String,
     },
-    /// The system refused this many MiB for `Hash`.
-    #[error("cannot allocate a Hash of {0} MiB: {1}")]
+    /// The system refused the memory for `Hash`.
+    #[error("cannot allocate a Hash of {mebibytes} MiB: {cause}")]
     #[non_exhaustive]
-    Memory(usize, std::io::Error),
-    /// The system refused this many threads.
-    #[error("cannot start {0} Threads: {1}")]
+    Memory {
+        /// How much was asked for.
+        mebibytes: usize,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// The system refused the threads.
+    #[error("cannot start {threads} Threads: {cause}")]
     #[non_exhaustive]
-    Threads(usize, String),
-    /// The file is not a network that this version can use, for the cause given.
-    #[error("cannot use EvalFile {}: {}", quoted(&.0.to_string_lossy()), .1)]
+    Threads {
+        /// How many were asked for.
+        threads: usize,
+        /// What the system said.
+        cause: String,
+    },
+    /// The file is not a network that this version can use.
+    #[error("cannot use EvalFile {}: {cause}", quoted(&.path.to_string_lossy()))]
     #[non_exhaustive]
-    EvalFile(std::path::PathBuf, String),
+    EvalFile {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// `Search` is `policy` in a game of Ultimate.
     #[error("Search 'policy' plays the classic game only")]
     PolicyNeedsClassic,

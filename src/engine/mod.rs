@@ -22,6 +22,7 @@ mod options;
 mod searchers;
 mod settings;
 
+use std::fmt;
 use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
@@ -241,6 +242,16 @@ impl Engine {
     }
 }
 
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { options, position, .. } = self;
+        f.debug_struct("Engine")
+            .field("options", options)
+            .field("position", position)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Options {
     /// Whether a search under these options will hold its answer until a signal comes, as things stand.
     pub(crate) fn is_unlimited(&self, limits: &Limits, control: &Control) -> bool {
@@ -263,7 +274,7 @@ fn start_position(options: &Options) -> Position {
 }
 
 fn memory(mebibytes: usize) -> Result<Memory, Error> {
-    Memory::new(mebibytes).map_err(|cause| Error::Memory(mebibytes, cause))
+    Memory::new(mebibytes).map_err(|cause| Error::Memory { mebibytes, cause })
 }
 
 fn pool(threads: usize) -> Result<Option<ThreadPool>, Error> {
@@ -273,14 +284,14 @@ fn pool(threads: usize) -> Result<Option<ThreadPool>, Error> {
     // Threads far beyond the cores gain nothing, and would keep `stop` waiting for a turn on one.
     let useful = 2 * std::thread::available_parallelism().map_or(threads, NonZero::get);
     let pool = ThreadPoolBuilder::new().num_threads(threads.min(useful)).build();
-    pool.map(Some).map_err(|cause| Error::Threads(threads, cause.to_string()))
+    pool.map(Some).map_err(|cause| Error::Threads { threads, cause: cause.to_string() })
 }
 
 fn network(file: Option<&Path>) -> Result<Arc<Network>, Error> {
     let Some(path) = file else { return Ok(Network::embedded()) };
     Network::load(path)
         .map(Arc::new)
-        .map_err(|cause| Error::EvalFile(path.into(), cause.to_string()))
+        .map_err(|cause| Error::EvalFile { path: path.into(), cause: cause.to_string() })
 }
 
 fn evaluators(network: &Arc<Network>, pool: Option<&ThreadPool>) -> Vec<Neural> {

@@ -48,7 +48,6 @@ pub enum MoveError {
     ClosedBoard(Move),
     /// The mover was sent to another board, whose number is given.
     #[error("illegal move '{}': the mover is sent to the board from {} to {}", .0, Move::at(*.1, 6), Move::at(*.1, 2))]
-    #[non_exhaustive]
     WrongBoard(Move, usize),
 }
 
