@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::batch::{self, BatchFlags, Printer};
-use super::engine_flags::EngineFlags;
+use super::engine_flags::{EngineFlags, beside_a_file};
 use crate::analysis::ordered::{self, Sink};
 use crate::analysis::{Analyst, Answer, Caveat, Format, Question, questions};
 use crate::engine::{Limits, Options};
@@ -16,6 +16,7 @@ use crate::shard::Shard;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, a search takes 200,000 nodes, and a solve 20,000,000.")]
+#[command(mut_args(beside_a_file))]
 pub struct Args {
     /// Positions or move lists, one on each line; or JSON, CSV, TSV or a match journal
     #[arg(default_value = "-")]

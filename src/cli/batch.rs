@@ -1,7 +1,6 @@
 //! What `analyze` and `review` share: limits, jobs and a progress bar.
 
 use std::io::{self, IsTerminal, Write};
-use std::num::NonZero;
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
@@ -9,9 +8,8 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::values;
 use crate::engine::Limits;
-
-const MOST_JOBS: usize = 1024;
 
 #[derive(Args)]
 pub struct BatchFlags {
@@ -25,16 +23,8 @@ pub struct BatchFlags {
     #[arg(long, value_name = "MS")]
     movetime: Option<u64>,
     /// How many searches run at once, each with its own Hash: a number, or 'auto' for one on each core
-    #[arg(long, short, value_name = "J", default_value = "1", value_parser = jobs)]
+    #[arg(long, short, value_name = "J", default_value = "1", value_parser = values::jobs)]
     pub jobs: usize,
-}
-
-fn jobs(text: &str) -> Result<usize, String> {
-    if text.eq_ignore_ascii_case("auto") {
-        return Ok(thread::available_parallelism().map_or(1, NonZero::get));
-    }
-    let jobs = text.parse().ok().filter(|jobs| (1..=MOST_JOBS).contains(jobs));
-    jobs.ok_or_else(|| format!("it takes a whole number from 1 to {MOST_JOBS}, or 'auto'"))
 }
 
 impl BatchFlags {

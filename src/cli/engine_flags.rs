@@ -5,6 +5,8 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::engine::{Options, SETTINGS, Values};
 
+const SWITCH: &str = "BOOL";
+
 /// Flatten this into a command to give it the engine's options.
 #[derive(Clone, Debug, Default)]
 pub struct EngineFlags {
@@ -25,7 +27,7 @@ impl Args for EngineFlags {
                 }
                 Values::Path => (arg.value_name("FILE"), String::new()),
                 Values::Switch => (
-                    arg.value_name("BOOL").num_args(0..=1).default_missing_value("true"),
+                    arg.value_name(SWITCH).num_args(0..=1).default_missing_value("true"),
                     String::new(),
                 ),
             };
@@ -39,6 +41,12 @@ impl Args for EngineFlags {
     fn augment_args_for_update(command: Command) -> Command {
         Self::augment_args(command)
     }
+}
+
+/// For a command that takes a file: a switch then takes a value only after `=`, so that it cannot swallow the file.
+pub fn beside_a_file(arg: Arg) -> Arg {
+    let is_switch = arg.get_value_names().is_some_and(|names| names == [SWITCH]);
+    arg.require_equals(is_switch)
 }
 
 impl FromArgMatches for EngineFlags {

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
 
 use super::report::print;
-use crate::game::{Named, Tiebreak, Variant};
+use super::values::choice;
+use crate::game::{Tiebreak, Variant};
 use crate::shard::Shard;
 use crate::stats::{Model, Sprt};
 use crate::tournament::{Limit, Match, Settings, Spec, milliseconds, say};
@@ -146,10 +146,6 @@ impl FromArgMatches for Engines {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|engines| *self = engines)
     }
-}
-
-fn choice<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(T::names()).try_map(|name| T::from_name(&name).ok_or("unknown name"))
 }
 
 fn games(text: &str) -> Result<u64, &'static str> {

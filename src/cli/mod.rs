@@ -14,6 +14,7 @@ mod report;
 mod review;
 mod selfplay;
 mod ugi;
+mod values;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

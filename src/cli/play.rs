@@ -2,11 +2,10 @@
 
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
+use super::values::choice;
 use crate::analysis::review::Reviewer;
 use crate::engine::{Level, Limits};
-use crate::game::{Move, Named, Player, Position, Variant};
+use crate::game::{Move, Player, Position, Variant};
 use crate::input::Record;
 use crate::play::{self, Profile, Request};
 
@@ -15,13 +14,13 @@ use crate::play::{self, Profile, Request};
     Games are kept in the platform's data folder, or in NINEFOLD_HOME.")]
 pub struct Args {
     /// Which game to play [default: ultimate]
-    #[arg(long, value_name = "GAME", ignore_case = true, value_parser = by_name::<Variant>())]
+    #[arg(long, value_name = "GAME", ignore_case = true, value_parser = choice::<Variant>())]
     game: Option<Variant>,
     /// How well the computer plays Ultimate [default: normal]
-    #[arg(long, ignore_case = true, value_parser = by_name::<Level>())]
+    #[arg(long, ignore_case = true, value_parser = choice::<Level>())]
     level: Option<Level>,
     /// Your side; X starts [default: x]
-    #[arg(long, ignore_case = true, value_parser = by_name::<Player>())]
+    #[arg(long, ignore_case = true, value_parser = choice::<Player>())]
     side: Option<Player>,
     /// Two people play at this screen
     #[arg(long, conflicts_with_all = ["level", "side"])]
@@ -43,8 +42,4 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn review(start: Position, moves: Vec<Move>, names: [String; 2]) -> anyhow::Result<String> {
     let game = Record { names: names.map(Some), ..Record::new(start, moves) };
     Ok(Reviewer::new(game.options.clone(), Limits::default())?.review(&game)?.to_string())
-}
-
-fn by_name<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(T::names()).try_map(|name| T::from_name(&name).ok_or("unknown name"))
 }

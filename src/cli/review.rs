@@ -8,14 +8,17 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
 use super::batch::{self, BatchFlags, Printer};
-use super::engine_flags::EngineFlags;
+use super::engine_flags::{EngineFlags, beside_a_file};
 use crate::analysis::ordered::{self, Sink};
 use crate::analysis::review::{Place, Review, Reviewer, page};
 use crate::engine::Options;
 use crate::input::{Entry, Reader};
 
 #[derive(clap::Args)]
-#[command(after_help = "With no limit, each search takes 100,000 nodes.")]
+#[command(
+    after_help = "With no limit, each search takes 100,000 nodes. A job has two tables of Hash: the search's and the solver's."
+)]
+#[command(mut_args(beside_a_file))]
 pub struct Args {
     /// Games as move lists, one on each line; or JSON, CSV, TSV or a match journal; '-' for stdin
     file: PathBuf,

@@ -4,19 +4,17 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::engine_flags::EngineFlags;
+use super::values;
 use crate::engine::Search;
 use crate::game::Variant;
 use crate::selfplay::{self, Plan};
 use crate::shard::Shard;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Without --tiebreak, each game is played under either rule, drawn by the seed."
-)]
+#[command(mut_arg("Tiebreak", |arg| arg.help("What decides a game with no line [draw, count; default: the seed draws one for each game]")))]
 pub struct Args {
     /// How many games, over all shards
     #[arg(long, value_name = "N")]
@@ -27,9 +25,9 @@ pub struct Args {
     /// Nodes for each move
     #[arg(long, value_name = "N", default_value_t = 1000)]
     nodes: u64,
-    /// Games to play at once
-    #[arg(long, value_name = "J", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
-    jobs: u16,
+    /// Games to play at once: a number, or 'auto' for one on each core
+    #[arg(long, short, value_name = "J", default_value = "1", value_parser = values::jobs)]
+    jobs: usize,
     /// Play only the Ith of N shares of the games, counted from 1; or the games from A up to B, counted from 0
     #[arg(long, value_name = "I/N|A..B", default_value_t = Shard::WHOLE)]
     shard: Shard,
@@ -52,6 +50,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bar = ProgressBar::new(plan.shard.share(plan.games))
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);
-    selfplay::run(&plan, &args.out, args.jobs.into(), |games| bar.set_position(games))?;
+    selfplay::run(&plan, &args.out, args.jobs, |games| bar.set_position(games))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,12 +6,14 @@ use std::process::ExitCode;
 use crate::engine::{Engine, Options};
 use crate::protocol::ugi;
 
-const HINT: &str = "ninefold reads UGI commands: try 'go movetime 1000', 'help' or 'quit'. For a game, run 'ninefold play'.";
+const HINT: &str = "ninefold reads UGI commands: try 'go movetime 1000', 'help' or 'quit'.";
+const PLAY_HINT: &str =
+    if cfg!(feature = "play") { " For a game, run 'ninefold play'." } else { "" };
 
 pub fn run(options: Options) -> anyhow::Result<ExitCode> {
     let engine = Engine::new(options)?;
     if io::stdin().is_terminal() {
-        writeln!(io::stderr(), "{HINT}").ok();
+        writeln!(io::stderr(), "{HINT}{PLAY_HINT}").ok();
     }
     ugi::serve(engine, io::stdin(), io::stdout())?;
     Ok(ExitCode::SUCCESS)

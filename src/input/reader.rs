@@ -21,6 +21,9 @@ use crate::lines::MAX_LINE;
 const JOURNAL_FORMAT: u64 = 1;
 /// What a match writes of a game beside its [`GAME_KEYS`].
 const JOURNAL_KEYS: [&str; 5] = ["game", "opening", "seed", "detail", "stderr"];
+/// What `analyze` writes of a position. Beside a `bestmove` these are an earlier answer, and no limits.
+const ANSWER_KEYS: [&str; 10] =
+    ["line", "ply", "bestmove", "score", "wdl", "pv", "depth", "nodes", "lines", "solution"];
 /// The most lines that a title above a header, or one quoted cell, may take.
 const LOOK_AHEAD: usize = 50;
 
@@ -248,6 +251,9 @@ impl Reader {
                 .take_journal_header(&fields)
                 .map(|()| None)
                 .with_context(|| format!("line {line}"));
+        }
+        if fields.iter().any(|(key, _)| key == "bestmove") {
+            fields.retain(|(key, _)| !ANSWER_KEYS.contains(&key.as_str()));
         }
         let index = fields::find(&fields, "game").and_then(Value::as_u64);
         if index.is_some() {

@@ -12,7 +12,7 @@ use crate::game::quoted;
 #[serde(rename_all = "lowercase")]
 pub enum Limit {
     Nodes(u64),
-    Depth(u64),
+    Depth(u32),
     Movetime(u64),
     Tc { time: u64, increment: u64 },
 }
@@ -26,7 +26,12 @@ impl Limit {
         };
         Some(match key {
             "nodes" => count().map(Self::Nodes),
-            "depth" => count().map(Self::Depth),
+            "depth" => count().and_then(|depth| {
+                depth
+                    .try_into()
+                    .map(Self::Depth)
+                    .map_err(|_| format!("{depth} is more than any depth"))
+            }),
             "movetime" => count().map(Self::Movetime),
             "tc" => {
                 let (time, increment) = value.split_once('+').unwrap_or((value, "0"));

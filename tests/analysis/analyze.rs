@@ -213,3 +213,15 @@ fn shards_share_out_the_entries_and_ranges_join_up_to_the_whole() {
     assert_eq!(shard("3..4").lines().count(), 2);
     assert_eq!(run("analyze --count", input).stdout, "5\n");
 }
+
+#[test]
+fn answers_can_be_analysed_again_and_a_switch_leaves_the_file_alone() {
+    let first =
+        run("analyze --nodes 50 --multipv 2 --solve", "e5\n{\"id\": 7, \"moves\": \"a1\"}\n");
+    let again = run("analyze --nodes 900 --show-wdl -", &first.stdout);
+    assert_eq!(
+        again.stdout,
+        run("analyze --nodes 900", "e5\n{\"id\": 7, \"moves\": \"a1\"}\n").stdout
+    );
+    assert_eq!((again.status, again.records().len()), (0, 2));
+}

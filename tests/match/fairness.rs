@@ -118,6 +118,7 @@ fn a_wrong_call_is_named() {
         (format!("{DUEL} --games 3"), "an even number"),
         (format!("{DUEL} --games 2 --depth 1"), "cannot be used with"),
         (format!("{DUEL} --games 2 --shard 0/2"), "from 1 to N"),
+        (format!("{DUEL} --games 2 --engine depth=5000000000"), "more than any depth"),
         (format!("{DUEL} --games 2 --sprt 5,0"), "the lower first"),
         (format!("{DUEL} --games 2 --sprt nan,1"), "the lower first"),
         (format!("{DUEL} --games 2 --concurrency 0"), "--concurrency"),
