@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::answer::{Answer, Finding, Origin};
 use super::text::{cell, id_text, joined, printable};
 use crate::engine::{Line, Score, Solution};
-use crate::game::Move;
+use crate::game::{Move, Outcome};
 
 const CSV_COLUMNS: [&str; 17] = [
     "line", "id", "ply", "fen", "multipv", "bestmove", "cp", "mate", "win", "draw", "loss", "pv",
@@ -55,7 +55,7 @@ impl Format {
 
 impl Finding {
     fn result(&self) -> String {
-        self.position.outcome().map_or("none".into(), |outcome| outcome.to_string())
+        Outcome::name_or_none(self.position.outcome())
     }
 }
 

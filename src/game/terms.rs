@@ -99,6 +99,11 @@ impl Outcome {
         }
     }
 
+    /// A result as users read it: `none` while the game goes on.
+    pub(crate) fn name_or_none(outcome: Option<Self>) -> String {
+        outcome.map_or("none".into(), |outcome| outcome.to_string())
+    }
+
     #[inline]
     pub(crate) const fn won_by(player: Player) -> Self {
         match player {
@@ -125,6 +130,16 @@ pub enum Variant {
     Classic,
 }
 named!(Variant { Ultimate => "ultimate", Classic => "classic" });
+
+impl Variant {
+    /// The cells along a side of the board.
+    pub(crate) const fn width(self) -> usize {
+        match self {
+            Self::Ultimate => 9,
+            Self::Classic => 3,
+        }
+    }
+}
 
 /// What decides an Ultimate game whose nine boards close with no line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -111,7 +111,7 @@ pub fn write_turn(position: &Position) -> String {
 
 /// Reads a legal move. A comment may follow it, as on CodinGame.
 pub fn read_answer(line: &str, position: &Position) -> Result<Move> {
-    let last = last_row(position.variant());
+    let last = position.variant().width() - 1;
     let mut numbers =
         line.split_whitespace().map(|word| word.parse().ok().filter(|&number| number <= last));
     let mv = numbers
@@ -126,14 +126,7 @@ pub fn read_answer(line: &str, position: &Position) -> Result<Move> {
 }
 
 fn write_move(mv: Move, variant: Variant) -> String {
-    format!("{} {}\n", last_row(variant) - mv.row(), mv.column())
-}
-
-fn last_row(variant: Variant) -> usize {
-    match variant {
-        Variant::Ultimate => 8,
-        Variant::Classic => 2,
-    }
+    format!("{} {}\n", variant.width() - 1 - mv.row(), mv.column())
 }
 
 #[cfg(test)]

@@ -192,10 +192,7 @@ fn outcome_or_none<S: serde::Serializer>(
     outcome: &Option<Outcome>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    match outcome {
-        Some(outcome) => outcome.serialize(serializer),
-        None => serializer.serialize_str("none"),
-    }
+    serializer.serialize_str(&Outcome::name_or_none(*outcome))
 }
 
 /// A side as people write it.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Review;
-use crate::game::{BoardState, Move, Player, Position, Variant};
+use crate::game::{BoardState, Move, Player, Position};
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
@@ -30,7 +30,7 @@ struct Frame {
 
 impl Frame {
     fn new(position: &Position) -> Self {
-        let width = if position.variant() == Variant::Classic { 3 } else { 9 };
+        let width = position.variant().width();
         let cells = (0..width)
             .rev()
             .flat_map(|row| (0..width).filter_map(move |column| Move::new(column, row)));

@@ -9,13 +9,6 @@ use crate::game::{Move, MoveError, Position, Variant, grid};
 
 const ANYWHERE: &str = "0000";
 
-const fn width(variant: Variant) -> usize {
-    match variant {
-        Variant::Ultimate => 9,
-        Variant::Classic => 3,
-    }
-}
-
 /// Reads the rows and the fields after them, and returns the words that are left.
 pub fn read<'a>(rows: &str, fields: &'a [&'a str]) -> Result<(Position, &'a [&'a str]), Flaw> {
     let variant = match rows.split('/').count() {
@@ -77,7 +70,7 @@ fn read_rows(rows: &str, variant: Variant) -> Result<Marks, Flaw> {
             }
             column += 1;
         }
-        if column != width(variant) {
+        if column != variant.width() {
             return Err(Flaw::shape(
                 text,
                 column,
@@ -90,7 +83,7 @@ fn read_rows(rows: &str, variant: Variant) -> Result<Marks, Flaw> {
 }
 
 pub fn write(position: &Position, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let width = width(position.variant());
+    let width = position.variant().width();
     for row in (0..width).rev() {
         let marks: Vec<_> = (0..width)
             .filter_map(|column| Move::new(column, row))

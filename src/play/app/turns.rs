@@ -37,7 +37,7 @@ impl App {
     }
 
     pub(super) fn step(&mut self, right: isize, up: isize) {
-        let last = if self.round.setup().variant == Variant::Classic { 2 } else { 8 };
+        let last = self.round.setup().variant.width() - 1;
         let shift = |place: usize, by| place.saturating_add_signed(by).min(last);
         let (column, row) = (shift(self.focus.column(), right), shift(self.focus.row(), up));
         self.focus = Move::new(column, row).unwrap_or(self.focus);

@@ -6,7 +6,7 @@ use crate::game::{Move, Outcome, Player, Position, Variant};
 
 /// Draws the cells, with `*` where the mover may play, and then says in words how the game stands.
 pub fn write(out: &mut impl Write, position: &Position) -> io::Result<()> {
-    let width = if position.variant() == Variant::Classic { 3 } else { 9 };
+    let width = position.variant().width();
     let moves = position.moves();
     for row in (0..width).rev() {
         let cells = (0..width).filter_map(|column| Move::new(column, row));

@@ -9,7 +9,7 @@ use super::command::Query;
 use super::diagram;
 use super::error::Error;
 use crate::engine::{self, Options, Report, SETTINGS, Score, Setting, Solution, Values, Wdl};
-use crate::game::{BoardState, Move, Player, Position};
+use crate::game::{BoardState, Move, Outcome, Player, Position};
 
 const NO_MOVE: &str = "(none)";
 
@@ -152,7 +152,7 @@ fn write_info(out: &mut impl Write, report: &Report, show_wdl: bool) -> io::Resu
 }
 
 fn write_answer(out: &mut impl Write, query: Query, position: &Position) -> io::Result<()> {
-    let result = || position.outcome().map_or("none".into(), |outcome| outcome.to_string());
+    let result = || Outcome::name_or_none(position.outcome());
     let answer = match query {
         Query::P1Turn => (position.mover() == Player::X).to_string(),
         Query::GameOver => position.outcome().is_some().to_string(),
