@@ -182,3 +182,14 @@ fn a_short_shard_merges_into_a_journal_that_has_grown() {
     assert_eq!(folder.json("report first --out all")["games"], 8);
     assert_eq!(folder.games("all").len(), 8);
 }
+
+#[test]
+fn a_journal_of_format_1_opens_whole() {
+    let folder = Folder::new();
+    folder.write("old", include_str!("../data/format-1.jsonl"));
+    let pairing = &folder.json("report old --out merged")["pairs"][0];
+    assert!(pairing["wins"] == 4 && pairing["tested_pairs"] == 1, "{pairing}");
+    assert_eq!(folder.games("merged"), folder.games("old"));
+    let answers = folder.run("analyze old --nodes 1", 0).0;
+    assert_eq!(answers.matches("\"bestmove\":null").count(), 4);
+}
