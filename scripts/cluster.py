@@ -6,12 +6,15 @@ The words after the command are ninefold's own. docs/cluster.md says how to star
 import argparse
 import hashlib
 import json
+import logging
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -24,9 +27,18 @@ from typing import NamedTuple
 from distributed import Client, KilledWorker, Status, as_completed, get_worker
 from tqdm import tqdm
 
-#: What comes before the path in a word that may name an input file, and the flags whose next word does.
-FILE_PREFIX = re.compile(r"cmd=(?=.*[/\\])|arg=(-[^=]*=)?|option\.(?![^=]*(?i:log))[^=]+=|--(openings|eval-?file)=")
+#: The flags that name an input file, and what comes before the path in other words that may.
 FILE_FLAGS = ("--openings", "--eval-file", "--evalfile")
+FILE_PREFIX = re.compile(
+    r"""--(openings|eval-?file)= | (--engine=)? (
+          cmd=(?=.*[/\\])                   # a path, and not a name to look up on PATH
+        | arg=(-[^=]*=)?                    # a whole argument, or the value of --flag=value
+        | option\.(?![^=]*(?i:log))[^=]+=   # as for a journal's header, a log is no part of an engine
+    )""",
+    re.VERBOSE,
+)
+#: The flags of `analyze` that take no value.
+SWITCHES = ("--solve", "--each-move", "--ponder", "--own-book", "--ownbook", "--show-wdl", "--showwdl")
 RECORD_BYTES = 336
 RETRIES = 2
 #: The most shards that are joined at once, as each is a word of a command.
@@ -39,7 +51,8 @@ class Attachment(NamedTuple):
 
     place: int
     prefix: str
-    path: Path
+    #: `None` for a pipe, which only the driver can read.
+    path: Path | None
     content: bytes
 
 
@@ -49,6 +62,8 @@ class Order:
 
     build: str
     words: list[str]
+    #: The folder that the words' paths count from.
+    home: Path
     attachments: list[Attachment]
 
 
@@ -68,24 +83,32 @@ def check_build(worker: str, found: str, wanted: str) -> None:
         raise RuntimeError(f"worker {worker} has {found}, and this machine has {wanted}: copy one binary to all")
 
 
-def local_words(order: Order, folder: Path) -> list[str]:
-    """The job's words on this machine. A file that is not here already is written into `folder`."""
+def unpack(order: Order, scratch: Path) -> tuple[list[str], Path]:
+    """The job's words on this machine, and the folder to run them in: `scratch`, unless it has the driver's files."""
+    files = [(order.home / file.path, file.content) for file in order.attachments if file.path]
+    is_home = order.home.is_dir() and all(path.is_file() and path.read_bytes() == content for path, content in files)
     words = list(order.words)
     for place, prefix, path, content in order.attachments:
-        if not path.is_file() or path.read_bytes() != content:
-            path = folder / str(place) / path.name
-            path.parent.mkdir()
-            path.write_bytes(content)
-            path.chmod(0o700)
-        words[place] = f"{prefix}{path}"
-    return words
+        if path and is_home:
+            continue
+        if path and not path.is_absolute() and ".." not in path.parts:
+            copy = scratch / path
+        else:
+            copy = scratch / f".input-{place}" / (path.name if path else "stdin")
+            words[place] = f"{prefix}{copy}"
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(content)
+        copy.chmod(0o700)
+    return words, order.home if is_home else scratch
 
 
-def run_while_wanted(words: Sequence[str]) -> tuple[int, bytes, bytes]:
+def run_while_wanted(words: Sequence[str], folder: Path) -> tuple[int, bytes, bytes]:
     """The engine's status, stdout and stderr. Dask cannot interrupt a task, so this one watches for its own end."""
     worker, pipe = get_worker(), subprocess.PIPE
     task = worker.state.tasks[worker.get_current_task()]
-    with subprocess.Popen(["ninefold", *words], stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe) as engine:
+    with subprocess.Popen(
+        ["ninefold", *words], cwd=folder, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe
+    ) as engine:
         while task.state != "cancelled" and worker.status not in (Status.closing, Status.closed):
             with suppress(subprocess.TimeoutExpired):
                 output, messages = engine.communicate(timeout=SECONDS_BETWEEN_LOOKS)
@@ -98,10 +121,11 @@ def run_shard(shard: str, order: Order) -> tuple[bytes, bytes]:
     """A shard's output, and its messages for the user."""
     worker = get_worker()
     check_build(worker.address, engine_build(), order.build)
-    with tempfile.TemporaryDirectory(dir=worker.local_directory) as folder:
-        out, prints = Path(folder, "out"), order.words[0] == "analyze"
-        words = [*local_words(order, Path(folder)), "--shard", shard, *([] if prints else ["--out", str(out)])]
-        status, output, messages = run_while_wanted(words)
+    with tempfile.TemporaryDirectory(dir=worker.local_directory) as scratch:
+        out, prints = Path(scratch, ".output"), order.words[0] == "analyze"
+        words, folder = unpack(order, Path(scratch))
+        words += ["--shard", shard] if prints else ["--shard", shard, "--out", str(out)]
+        status, output, messages = run_while_wanted(words, folder)
         # A bad entry fails `analyze`, and its record is still an answer.
         if status != 0 and not (prints and status == 1 and output):
             cause = messages.decode(errors="replace").strip() or f"status {status}"
@@ -147,10 +171,12 @@ class Match(Job):
     def __init__(self, words: list[str], games: int, out: Path, scratch: Path) -> None:
         self.out, self.flags = out, ["--json"] if "--json" in words else []
         # An empty shard checks the call, and brings the journal its header.
-        ninefold(*words, "--shard", "0..0", "--out", scratch / "empty")
-        self.join([scratch / "empty"])
+        ninefold(*words, "--shard", "0..0", "--out", scratch / "this-match")
+        self.join([scratch / "this-match"])
         played = {json.loads(line).get("game") for line in out.read_bytes().splitlines() if line.strip()}
         pairs = games // 2 * len(self.pairings)
+        if any(isinstance(game, int) and game >= 2 * pairs for game in played):
+            raise RuntimeError(f"{out} holds more games than --games, which may only grow")
         self.left = range(next((pair for pair in range(pairs) if {2 * pair, 2 * pair + 1} - played), pairs), pairs)
 
     def join(self, shards: Sequence[Path]) -> None:
@@ -169,7 +195,7 @@ class SelfPlay(Job):
 
     def __init__(self, words: list[str], games: int, out: Path) -> None:
         # Playing no games checks the call and the file, and gives a new file its header.
-        ninefold(*(word for word in words if word != f"--games={games}"), f"--games={min(games, 0)}", "--out", out)
+        ninefold(*words[:-1], "--games=0", "--out", out)
         with out.open("rb") as file:
             start = len(file.readline())
         self.left = range((out.stat().st_size - start) // RECORD_BYTES, games)
@@ -203,24 +229,25 @@ class Analysis(Job):
 
 def with_file_first(words: list[str]) -> list[str]:
     """The words of `analyze` with its file first: the one word that is neither a flag nor a flag's value."""
-    takes_value = re.compile(r"-j|--(?!solve$|each-move$)[^=]+").fullmatch
-    for place, word in enumerate(words[1:], 1):
-        if (word == "-" or not word.startswith("-")) and not takes_value(words[place - 1]):
+    for place, (before, word) in enumerate(pairwise(words), 1):
+        is_value = before == "-j" or (before.startswith("--") and "=" not in before and before not in SWITCHES)
+        if not is_value and (word == "-" or not word.startswith("-")):
             return [words[0], word, *words[1:place], *words[place + 1 :]]
     return [words[0], "-", *words[1:]]
 
 
 def attachments(words: list[str]) -> Iterator[Attachment]:
-    """The input files that the words name."""
-    for place, word in enumerate(words[1:], 1):
+    """The input files that the words name. The engine reports any that is missing."""
+    for place, (before, word) in enumerate(pairwise(words), 1):
         prefix = found[0] if (found := FILE_PREFIX.match(word)) else ""
         path = Path(word.removeprefix(prefix))
-        if words[place - 1] in FILE_FLAGS or prefix.startswith("--") or (words[0], place) == ("analyze", 1):
-            content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-            yield Attachment(place, prefix, path.absolute(), content)
-        # As for a journal's header, a log or an empty file is no part of an engine.
-        elif prefix and path.suffix != ".log" and os.path.isfile(path) and path.stat().st_size > 0:  # noqa: PTH113
-            yield Attachment(place, prefix, path.absolute(), path.read_bytes())
+        is_input = before in FILE_FLAGS or prefix[:-1] in FILE_FLAGS or (before, place) == ("analyze", 1)
+        if is_input and str(path) == "-":
+            yield Attachment(place, prefix, None, sys.stdin.buffer.read())
+        elif is_input and (path.is_fifo() or path.is_relative_to("/dev")):
+            yield Attachment(place, prefix, None, path.read_bytes())
+        elif (is_input or (prefix and path.suffix != ".log")) and path.is_file():
+            yield Attachment(place, prefix, path, path.read_bytes())
 
 
 def shards_of(items: range, size: int) -> dict[str, int]:
@@ -254,7 +281,8 @@ def work(args: argparse.Namespace, job: Job, order: Order, folder: Path) -> None
     """Joins the shards in order as they come, until none is left or the job is decided."""
     sizes = shards_of(job.left, args.shard_size or job.shard_size)
     missing = [shard for shard in sizes if not (folder / shard).exists()]
-    waiting, done = deque(folder / shard for shard in sizes), job.left.stop - sum(map(sizes.__getitem__, missing))
+    waiting = deque(folder / shard for shard in sizes)
+    done = job.left.stop - sum(sizes[shard] for shard in missing)
     with (
         tqdm(total=job.left.stop, initial=done, unit=f" {job.unit}", disable=None, leave=False, smoothing=0) as bar,
         closing(gather(args, order, missing, folder)) as arrivals,
@@ -264,22 +292,33 @@ def work(args: argparse.Namespace, job: Job, order: Order, folder: Path) -> None
             if not ready:
                 bar.update(sizes[next(arrivals)])
                 continue
-            job.join([waiting.popleft() for _ in ready])
+            try:
+                job.join([waiting.popleft() for _ in ready])
+            except SystemExit:
+                # Kept, a shard that the engine refuses would fail every later run too.
+                for shard in ready:
+                    shard.unlink()
+                raise
             bar.set_postfix_str(job.standing)
 
 
+def begin(args: argparse.Namespace, order: Order, folder: Path) -> Job:
+    with tempfile.TemporaryDirectory() as scratch:
+        words = unpack(order, Path(scratch))[0]
+        if args.command == "match":
+            return Match(words, args.games, args.out or folder / "journal", Path(scratch))
+        return SelfPlay(words, args.games, args.out) if args.command == "selfplay" else Analysis(words)
+
+
 def run(args: argparse.Namespace, words: list[str]) -> int:
-    order = Order(engine_build(), words, list(attachments(words)))
+    # The count comes last and is no part of the job's name, as it may grow.
+    count = [] if args.games is None else [f"--games={args.games}"]
+    order = Order(engine_build(), words + count, Path.cwd(), list(attachments(words)))
     contents = [hashlib.sha256(file.content).hexdigest() for file in order.attachments]
     folder: Path = args.work / hashlib.sha256(repr((order.build, words, contents, args.out)).encode()).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with tempfile.TemporaryDirectory() as scratch:
-            here, job = local_words(order, Path(scratch)), Job()
-            if args.command == "match":
-                job = Match(here, args.games, args.out or folder / "journal", Path(scratch))
-            else:
-                job = SelfPlay(here, args.games, args.out) if args.command == "selfplay" else Analysis(here)
+        job = begin(args, order, folder)
         work(args, job, order, folder)
         status = job.finish()
         shutil.rmtree(folder)
@@ -313,15 +352,21 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     if {"-h", "--help"} & set(args.words):
         parser.exit(message=ninefold(args.command, "--help"))
     if args.command == "analyze":
-        return argparse.Namespace(out=None, **vars(args)), with_file_first([args.command, *args.words])
+        return argparse.Namespace(games=None, out=None, **vars(args)), with_file_first([args.command, *args.words])
     own = argparse.ArgumentParser(f"cluster.py {args.command}", "%(prog)s …", add_help=False, allow_abbrev=False)
     own.add_argument("--games", type=int, required=True)
     own.add_argument("--out", type=Path, required=args.command == "selfplay")
     args, words = own.parse_known_args(args.words, args)
-    return args, [args.command, *words, f"--games={args.games}"]
+    if args.games < 0:
+        own.error("--games starts at 0")
+    return args, [args.command, *words]
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Dask warns of two things that are meant here: tasks that are stopped, and files that travel with a task.
+    logging.getLogger("distributed.worker.state_machine").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", "Sending large graph")
     try:
         sys.exit(run(*parse_arguments()))
     except BrokenPipeError:

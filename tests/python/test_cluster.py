@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from distributed import Client
 
@@ -66,7 +67,7 @@ class Cluster:
 def farm(tmp_path_factory):
     running = Cluster(tmp_path_factory.mktemp("cluster"))
     try:
-        running.add_worker("steady")
+        running.steady = running.add_worker("steady")
         yield running
     finally:
         running.client.close()
@@ -110,7 +111,25 @@ def test_a_match_stops_at_the_verdict_of_one_machine(farm):
     assert done.stdout == run("ninefold", *words, "--out", "alone").stdout
     assert json.loads(done.stdout)["pairs"][0]["verdict"] == "H1"
     assert games_in("spread") == games_in("alone")
-    wait_for(lambda: not any(farm.shards_by_worker().values()))
+
+
+def test_ctrl_c_ends_the_engines_on_the_workers(farm):
+    engines = psutil.Process(farm.steady.pid).children
+    endless = [*spread(farm, 1), "selfplay", "--nodes", str(10**12), "--games", "1", "--out", "games"]
+    with subprocess.Popen(endless, stderr=subprocess.PIPE) as driver:
+        wait_for(lambda: list(farm.folder.rglob(".output")))
+        driver.send_signal(signal.SIGINT)
+        assert driver.communicate(timeout=PATIENCE)[1] == b"interrupted: the same command carries on\n"
+    wait_for(lambda: not engines())
+
+
+def test_a_journal_passes_between_one_machine_and_the_cluster_and_only_grows(farm):
+    run("ninefold", *DUEL, "--games", "6", "--out", "both")
+    assert run(*spread(farm, 2), *DUEL, "--games", "14", "--out", "both").returncode == 0
+    assert b"may only grow" in run(*spread(farm, 2), *DUEL, "--games", "6", "--out", "both").stderr
+    for journal in ("both", "alone"):
+        run("ninefold", *DUEL, "--games", "16", "--out", journal)
+    assert (games_in("both"), len(games_in("both"))) == (games_in("alone"), 16)
 
 
 def test_self_play_carries_on_from_a_torn_file_to_the_same_bytes(farm):
@@ -160,17 +179,17 @@ def test_a_wrong_call_gets_the_engines_own_message():
     assert not list(Path().iterdir())
 
 
-def test_a_worker_gets_the_input_files_that_it_lacks(tmp_path):
+def test_a_worker_that_lacks_the_input_files_gets_copies(tmp_path):
     for name in ("old", "my.net", "book", "engine.log"):
         Path(name).write_text(f"the bytes of {name}")
-    named = ["cmd=./old", "arg=--eval-file=my.net", "option.EvalFile=my.net", "--openings", "book"]
-    words = ["match", "name=old", "arg=engine.log", "option.Hash=1", *named]
-    order = cluster.Order("", words, list(cluster.attachments(words)))
-    Path("old").unlink()
+    words = ["match", "cmd=./old", "arg=engine.log", "option.EvalFile=my.net", "--openings", str(tmp_path / "book")]
+    order, scratch = cluster.Order("", words, tmp_path, list(cluster.attachments(words))), tmp_path / "worker"
+    assert cluster.unpack(order, scratch) == (words, tmp_path)
+
     Path("my.net").write_text("another network")
-    (tmp_path / "worker").mkdir()
-    found = cluster.local_words(order, tmp_path / "worker")
-    assert (found[:4], found[-1]) == (words[:4], str(tmp_path / "book"))
-    paths = [Path(word.rpartition("=")[2]) for word in found[4:7]]
-    assert [path.read_text() for path in paths] == ["the bytes of old", "the bytes of my.net", "the bytes of my.net"]
-    assert shutil.which(paths[0]) and paths[0].name == "old"
+    found, folder = cluster.unpack(order, scratch)
+    assert (found[:-1], folder) == (words[:-1], scratch)
+    copies = [scratch / "old", scratch / "my.net", Path(found[-1])]
+    assert sorted(path for path in scratch.rglob("*") if path.is_file()) == sorted(copies)
+    assert [path.read_text() for path in copies] == ["the bytes of old", "the bytes of my.net", "the bytes of book"]
+    assert shutil.which(copies[0])
