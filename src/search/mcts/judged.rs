@@ -53,6 +53,7 @@ fn fade(gap: i32) -> f32 {
 impl<G: Game, E: Evaluator<G>> Leaf<G> for Judged<'_, E> {
     const SAMPLES: u32 = 0;
     const VALUES_MOVES: bool = true;
+    const SMALLEST_BATCH: u32 = 6;
     const LARGEST_ROUND: u32 = 768;
 
     /// The mean value along a short line of the moves that look best. Only a full tree asks.

@@ -14,6 +14,8 @@ pub trait Leaf<G: Game>: Send {
     const SAMPLES: u32;
     /// Whether [`Leaf::introduce`] values the moves. If so, a simulation ends there.
     const VALUES_MOVES: bool;
+    /// The fewest simulations that are worth handing to a thread: some 25 microseconds of work.
+    const SMALLEST_BATCH: u32;
     /// The most simulations in a round: a few milliseconds of work, as `stop` waits for them.
     const LARGEST_ROUND: u32;
 

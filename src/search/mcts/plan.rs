@@ -12,8 +12,6 @@ use crate::game::{Game, Move};
 
 /// A round is cut into about this many batches, which bounds the threads that it can keep busy.
 const BATCHES: u32 = 48;
-/// A smaller batch is not worth handing to a thread.
-const SMALLEST_BATCH: u32 = 24;
 /// A position hands out its simulations in at least this many steps.
 const STEPS: u32 = 8;
 
@@ -55,7 +53,7 @@ impl<'a, G: Game> Plan<'a, G> {
     pub fn draw_up<L: Leaf<G>>(&mut self, root: &Root<'a, G>, size: u32) {
         self.tasks.clear();
         self.trunk.clear();
-        self.grain = (size / BATCHES).max(SMALLEST_BATCH);
+        self.grain = (size / BATCHES).max(L::SMALLEST_BATCH);
         self.share::<L>(&root.state, root.slots(), root.ceiling(), size, 1);
     }
 

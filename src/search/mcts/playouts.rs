@@ -23,6 +23,7 @@ pub struct Playouts;
 impl<G: Playout> Leaf<G> for Playouts {
     const SAMPLES: u32 = 2;
     const VALUES_MOVES: bool = false;
+    const SMALLEST_BATCH: u32 = 24;
     const LARGEST_ROUND: u32 = 4096;
 
     #[inline]
