@@ -22,6 +22,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise, takewhile
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
 
 from distributed import Client, KilledWorker, Status, as_completed, get_worker
@@ -104,11 +105,9 @@ def unpack(order: Order, scratch: Path) -> tuple[list[str], Path]:
 
 def run_while_wanted(words: Sequence[str], folder: Path) -> tuple[int, bytes, bytes]:
     """The engine's status, stdout and stderr. Dask cannot interrupt a task, so this one watches for its own end."""
-    worker, pipe = get_worker(), subprocess.PIPE
+    worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
-    with subprocess.Popen(
-        ["ninefold", *words], cwd=folder, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe
-    ) as engine:
+    with subprocess.Popen(["ninefold", *words], cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=PIPE) as engine:
         while task.state != "cancelled" and worker.status not in (Status.closing, Status.closed):
             with suppress(subprocess.TimeoutExpired):
                 output, messages = engine.communicate(timeout=SECONDS_BETWEEN_LOOKS)
@@ -139,7 +138,7 @@ def run_shard(shard: str, order: Order) -> tuple[bytes, bytes]:
 def ninefold(*words: object, quiet: bool = False) -> str:
     """Runs the engine here. A failure is passed on, with the engine's own message and status."""
     command = ["ninefold", *map(str, words)]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
+    done = subprocess.run(command, stdin=DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode != 0 or not quiet:
         sys.stderr.write(done.stderr)
     if done.returncode != 0:
@@ -269,7 +268,8 @@ def gather(args: argparse.Namespace, order: Order, shards: list[str], folder: Pa
         shared = client.submit(lambda: order, pure=False)
         futures = client.map(run_shard, shards, order=shared, retries=RETRIES, pure=False)
         names = dict(zip(futures, shards, strict=True))
-        for future, (output, messages) in as_completed(futures, with_results=True):
+        for future in as_completed(futures):
+            output, messages = future.result()
             future.release()
             (folder / f"{names[future]}.messages").write_bytes(messages)
             (folder / "part").write_bytes(output)

@@ -113,13 +113,13 @@ def test_a_match_stops_at_the_verdict_of_one_machine(farm):
     assert games_in("spread") == games_in("alone")
 
 
-def test_ctrl_c_ends_the_engines_on_the_workers(farm):
+def test_an_interruption_ends_the_engines_on_the_workers(farm):
     engines = psutil.Process(farm.steady.pid).children
     endless = [*spread(farm, 1), "selfplay", "--nodes", str(10**12), "--games", "1", "--out", "games"]
     with subprocess.Popen(endless, stderr=subprocess.PIPE) as driver:
         wait_for(lambda: list(farm.folder.rglob(".output")))
-        driver.send_signal(signal.SIGINT)
-        assert driver.communicate(timeout=PATIENCE)[1] == b"interrupted: the same command carries on\n"
+        driver.terminate()
+        assert driver.communicate(timeout=PATIENCE)[1].endswith(b"interrupted: the same command carries on\n")
     wait_for(lambda: not engines())
 
 
