@@ -92,6 +92,15 @@ def games_in(journal):
     return Path(journal).read_text().splitlines()[1:] if Path(journal).exists() else []
 
 
+def child_with(word, parent):
+    """The child process with this word in its command. Others may be left from an earlier job, and end at any time."""
+    for child in psutil.Process(parent.pid).children():
+        with suppress(psutil.Error):
+            if word in child.cmdline():
+                return child
+    return None
+
+
 def test_a_match_that_loses_a_worker_midway_equals_the_match_on_one_machine(farm):
     doomed, words = farm.add_worker("doomed"), [*DUEL, "--games", "120"]
     with subprocess.Popen([*spread(farm, 4), *words, "--out", "spread"], stdout=subprocess.PIPE) as driver:
@@ -114,13 +123,13 @@ def test_a_match_stops_at_the_verdict_of_one_machine(farm):
 
 
 def test_an_interruption_ends_the_engines_on_the_workers(farm):
-    engines = psutil.Process(farm.steady.pid).children
-    endless = [*spread(farm, 1), "selfplay", "--nodes", str(10**12), "--games", "1", "--out", "games"]
+    nodes = str(10**12)
+    endless = [*spread(farm, 1), "selfplay", "--nodes", nodes, "--games", "1", "--out", "games"]
     with subprocess.Popen(endless, stderr=subprocess.PIPE) as driver:
-        wait_for(lambda: list(farm.folder.rglob(".output")))
+        engine = wait_for(lambda: child_with(nodes, farm.steady))
         driver.terminate()
         assert driver.communicate(timeout=PATIENCE)[1].endswith(b"interrupted: the same command carries on\n")
-    wait_for(lambda: not engines())
+    wait_for(lambda: not engine.is_running())
 
 
 def test_a_journal_passes_between_one_machine_and_the_cluster_and_only_grows(farm):
