@@ -207,7 +207,7 @@ mod tests {
         let mut used = Neural::new(Network::embedded());
         for (number, state) in positions().iter().enumerate() {
             let found = outputs(&mut used, state);
-            if number % 32 == 0 {
+            if number % 16 == 0 {
                 assert_eq!(found, outputs(&mut Neural::new(unused_network()), state));
             }
         }
