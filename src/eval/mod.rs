@@ -3,6 +3,7 @@
 mod handwritten;
 mod network;
 mod noisy;
+pub mod simd;
 
 pub use handwritten::Handwritten;
 pub use network::{Network, Neural};

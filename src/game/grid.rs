@@ -106,7 +106,7 @@ pub fn pattern(marks: [Mask; 2]) -> usize {
 
 /// The places of `set`, in reading order.
 #[inline]
-pub fn places(mut set: Mask) -> impl Iterator<Item = usize> {
+pub fn places(mut set: Mask) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         (set != 0).then(|| {
             let place = set.trailing_zeros() as usize;

@@ -14,6 +14,7 @@ use self::layer::ONE;
 pub use self::model::Network;
 use self::model::{Products, SENDING_HINT};
 use self::rows::{Places, RowCache};
+use super::simd::chosen_level;
 use super::{Estimate, Evaluator, MAX_DOUBT, MAX_VALUE, Outlook};
 use crate::game::{Move, Ultimate};
 
@@ -31,16 +32,6 @@ impl Network {
     /// Eight hexadecimal digits that tell networks apart.
     pub fn id(&self) -> String {
         format!("{:08x}", self.checksum)
-    }
-}
-
-/// The best instruction set of this CPU, or none if `NINEFOLD_SIMD` is `scalar`.
-fn chosen_level() -> Level {
-    if std::env::var_os("NINEFOLD_SIMD").is_some_and(|choice| choice.eq_ignore_ascii_case("scalar"))
-    {
-        Level::fallback()
-    } else {
-        Level::new()
     }
 }
 
@@ -138,22 +129,9 @@ mod tests {
     use rand::seq::IndexedRandom;
 
     use super::*;
+    use crate::eval::simd::vector_levels;
     use crate::game::{Game, Tiebreak};
     use crate::rng::{self, Purpose};
-
-    /// Every instruction set that this CPU can run, the scalar one aside.
-    fn vector_levels() -> Vec<Level> {
-        let best = Level::new();
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let lesser = [
-            best.as_sse2().map(Level::Sse2),
-            best.as_sse4_2().map(Level::Sse4_2),
-            best.as_avx2().map(Level::Avx2),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let lesser = [None];
-        lesser.into_iter().flatten().chain([best]).collect()
-    }
 
     fn positions() -> Vec<Ultimate> {
         let mut rng = rng::stream(1, Purpose::SelfPlay, [0, 0]);

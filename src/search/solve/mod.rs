@@ -2,7 +2,7 @@
 //!
 //! `docs/solver.md` describes the method.
 
-mod effort;
+mod cost;
 mod lines;
 mod prover;
 mod question;
@@ -14,9 +14,10 @@ mod ultimate;
 
 use std::cell::RefCell;
 
+use self::cost::Costed;
 use self::lines::Verdict;
 use self::prover::{Child, Halt, Knowledge, Prover};
-use self::question::{ClassicQuestion, Question};
+use self::question::ClassicQuestion;
 use self::ultimate::UltimateQuestion;
 use super::table::{Extent, Table};
 use super::{Budget, Job, Report, Solution};
@@ -47,7 +48,7 @@ impl Solver {
         self.solve::<ClassicQuestion, _>(job, evaluator)
     }
 
-    fn solve<Q: Question, E: Evaluator<Q::Game>>(
+    fn solve<Q: Costed, E: Evaluator<Q::Game>>(
         &mut self,
         job: Job<Q::Game>,
         evaluator: &mut E,
@@ -90,7 +91,7 @@ impl Solver {
 }
 
 /// The best of some moves, none of which is worth more than `ceiling`.
-fn best_of<Q: Question, E: Evaluator<Q::Game>>(
+fn best_of<Q: Costed, E: Evaluator<Q::Game>>(
     prover: &mut Prover<Q, E>,
     root: Q::Game,
     moves: &[Move],

@@ -1,12 +1,11 @@
-//! Depth-first proof-number search (df-pn), from costs that the network guesses.
+//! Depth-first proof-number search (df-pn), from guessed costs.
 
 use arrayvec::ArrayVec;
 
-use super::effort;
-use super::question::Question;
+use super::cost::{Costed, Forecast, Guesser};
 use super::standing::{DEAREST, Entry, NEVER, Standing};
 use crate::eval::Evaluator;
-use crate::game::{Game, Move};
+use crate::game::Move;
 use crate::search::Budget;
 use crate::search::table::Table;
 
@@ -21,6 +20,8 @@ pub struct Halt;
 pub struct Child {
     pub mv: Move,
     pub standing: Standing,
+    /// Kept, if it was made, to learn from once the answer is known.
+    forecast: Option<Forecast>,
 }
 
 type Children = ArrayVec<Child, { Move::COUNT }>;
@@ -51,6 +52,7 @@ pub struct Knowledge<'a, E> {
 
 pub struct Prover<'a, Q, E> {
     pub known: Knowledge<'a, E>,
+    guesser: Guesser,
     age: u8,
     budget: &'a Budget<'a>,
     /// Is called now and then.
@@ -59,14 +61,21 @@ pub struct Prover<'a, Q, E> {
     pending: Vec<Pending<Q>>,
 }
 
-impl<'a, Q: Question, E: Evaluator<Q::Game>> Prover<'a, Q, E> {
+impl<'a, Q: Costed, E: Evaluator<Q::Game>> Prover<'a, Q, E> {
     pub fn new(
         known: Knowledge<'a, E>,
         age: u8,
         budget: &'a Budget<'a>,
         tick: &'a mut dyn FnMut(&mut Knowledge<E>),
     ) -> Self {
-        Self { known, age, budget, tick, pending: Vec::with_capacity(Move::COUNT) }
+        Self {
+            known,
+            guesser: Guesser::new(),
+            age,
+            budget,
+            tick,
+            pending: Vec::with_capacity(Move::COUNT),
+        }
     }
 
     /// Settles whether the mover succeeds by one of `moves`. Returns such a move, or else the one that holds out longest.
@@ -79,7 +88,13 @@ impl<'a, Q: Question, E: Evaluator<Q::Game>> Prover<'a, Q, E> {
     }
 
     /// Searches a position that a glance does not settle, until it is settled or passes its allowance.
-    fn visit(&mut self, question: &Q, allowance: Allowance, ply: u32) -> Result<Standing, Halt> {
+    fn visit(
+        &mut self,
+        question: &Q,
+        forecast: Option<Forecast>,
+        allowance: Allowance,
+        ply: u32,
+    ) -> Result<Standing, Halt> {
         let (key, nodes_before) = (question.key(), self.known.nodes);
         let earlier = self.known.table.get(key).map(Entry);
         // The search of another move may have come here since the caller looked.
@@ -91,6 +106,11 @@ impl<'a, Q: Question, E: Evaluator<Q::Game>> Prover<'a, Q, E> {
         self.expand(question, &moves, ply, &mut children)?;
         let standing = self.pursue(question, &mut children, allowance, ply)?;
         let work = earlier.map_or(0, Entry::work) + self.known.nodes - nodes_before;
+        if let Some(succeeded) = standing.answer() {
+            let forecast =
+                forecast.unwrap_or_else(|| self.guesser.forecast(question, self.known.evaluator));
+            self.guesser.learn(question, forecast, succeeded, work);
+        }
         let entry = Entry::new(standing, work, self.age);
         self.known.table.put(key, entry.0, |entry| Entry(entry).worth(self.age));
         Ok(standing)
@@ -115,7 +135,7 @@ impl<'a, Q: Question, E: Evaluator<Q::Game>> Prover<'a, Q, E> {
             let next = question.after(mv);
             match next.at_a_glance() {
                 Some(standing) => {
-                    children.push(Child { mv, standing });
+                    children.push(Child { mv, standing, forecast: None });
                     if standing.failure == 0 {
                         return Ok(());
                     }
@@ -129,17 +149,16 @@ impl<'a, Q: Question, E: Evaluator<Q::Game>> Prover<'a, Q, E> {
         }
         for &Pending { mv, entry, .. } in &self.pending {
             if let Some(standing) = entry.map(Entry::standing) {
-                children.push(Child { mv, standing });
+                children.push(Child { mv, standing, forecast: None });
                 if standing.failure == 0 {
                     return Ok(());
                 }
             }
         }
         for Pending { mv, next, .. } in self.pending.iter().filter(|child| child.entry.is_none()) {
-            let (outlook, plies_left) =
-                (self.known.evaluator.outlook(next.state()), next.state().plies_left());
-            let standing = effort::guess(next.traits(), outlook, next.mover_attacks(), plies_left);
-            children.push(Child { mv: *mv, standing });
+            let forecast = self.guesser.forecast(next, self.known.evaluator);
+            let standing = self.guesser.guess(next, forecast);
+            children.push(Child { mv: *mv, standing, forecast: Some(forecast) });
         }
         Ok(())
     }
@@ -176,10 +195,11 @@ impl<'a, Q: Question, E: Evaluator<Q::Game>> Prover<'a, Q, E> {
             let child = &mut children[best];
             let share = Allowance {
                 success: allowance.failure - sum.min(DEAREST) + child.standing.success,
-                // Going half as far again past the runner-up saves switching back and forth.
-                failure: allowance.success.min(second + second / 2 + 1),
+                // Going some way past the runner-up saves switching back and forth.
+                failure: allowance.success.min(second + second / 8 * 3 + 1),
             };
-            child.standing = self.visit(&question.after(child.mv), share, ply + 1)?;
+            child.standing =
+                self.visit(&question.after(child.mv), child.forecast, share, ply + 1)?;
         }
     }
 

@@ -1,6 +1,5 @@
 //! What a proof asks of a position: can one side, the attacker, force a win?
 
-use super::effort::Traits;
 use super::standing::Standing;
 use crate::game::{Classic, Game, Move, Player};
 
@@ -25,8 +24,6 @@ pub(super) trait Question: Copy {
 
     /// A hash that is equal only for questions with the same answer, reached in as many plies.
     fn key(&self) -> u64;
-
-    fn traits(&self) -> Traits;
 }
 
 /// The answer in a finished game.
@@ -73,9 +70,5 @@ impl Question for ClassicQuestion {
 
     fn key(&self) -> u64 {
         if self.mover_attacks() { self.state.key() } else { !self.state.key() }
-    }
-
-    fn traits(&self) -> Traits {
-        Traits { tries: self.state.move_count(), ..Traits::default() }
     }
 }

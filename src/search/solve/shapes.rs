@@ -18,6 +18,8 @@ pub struct Shape {
     pub needs: [u8; 2],
     /// Whether one mark of the defender can put it out of the attacker's reach.
     pub spoilable: bool,
+    /// The cells where a mark would lessen what it needs.
+    pub progress: [Mask; 2],
 }
 
 /// The lines that lie within a set of boards.
@@ -71,7 +73,7 @@ impl Shape {
         let won = marks.map(grid::has_line);
         if empty == 0 || won != [false; 2] {
             let needs = won.map(|won| if won { 0 } else { OUT_OF_REACH });
-            return Self { key: 0, needs, spoilable: false };
+            return Self { needs, ..Self::default() };
         }
         let (mut key, mut needs) = (0_u64, [OUT_OF_REACH; 2]);
         for cells in subsets(empty) {
@@ -84,7 +86,12 @@ impl Shape {
         }
         let blocks = |cell| !grid::has_line(!(marks[1] | grid::bit(cell)));
         let spoilable = needs[1] == 1 || grid::places(empty).any(blocks);
-        Self { key: scramble(key), needs, spoilable }
+        let progress = [0, 1].map(|side| {
+            let open = LINES.into_iter().filter(|line| line & marks[1 - side] == 0);
+            let nearest = open.filter(|line| grid::count(line & empty) == needs[side]);
+            nearest.fold(0, |cells, line| cells | line & empty)
+        });
+        Self { key: scramble(key), needs, spoilable, progress }
     }
 }
 

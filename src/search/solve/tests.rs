@@ -4,10 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::time::Duration;
 
+use fearless_simd::Level;
 use rand::seq::IndexedRandom;
 
+use super::question::Question;
 use super::standing::{DEAREST, Entry, Standing};
 use super::*;
+use crate::eval::simd::vector_levels;
 use crate::eval::{Blind, Network, Neural};
 use crate::game::{Player, Tiebreak};
 use crate::rng::{self, Purpose};
@@ -232,6 +235,19 @@ fn a_solve_cut_short_claims_only_what_is_true() {
         }
     }
     assert!(proven > 50, "{proven}");
+}
+
+#[test]
+fn every_instruction_set_forecasts_the_scalar_bits() {
+    let mut network = Neural::new(Network::embedded());
+    let states = [15, 30, 45, 60].into_iter().flat_map(|vacancies| endings(vacancies).take(50));
+    for (state, attacker) in states.flat_map(|state| [(state, Player::X), (state, Player::O)]) {
+        let question = UltimateQuestion::new(state, attacker);
+        let scalar = question.forecast(Level::fallback(), &mut network);
+        for level in vector_levels() {
+            assert_eq!(question.forecast(level, &mut network), scalar, "{level:?} {state:?}");
+        }
+    }
 }
 
 #[test]

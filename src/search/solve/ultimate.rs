@@ -1,6 +1,5 @@
 //! The question in Ultimate, with every shortcut that the solver takes. `docs/solver.md` says why each is sound.
 
-use super::effort::Traits;
 use super::question::{Question, at_the_end};
 use super::shapes::{Shape, Shapes};
 use super::standing::Standing;
@@ -25,13 +24,13 @@ const ON_LINES: [u64; 9] = {
 /// A position, and sums over its boards that a move keeps up to date. Pairs are the attacker's, then the defender's.
 #[derive(Clone, Copy)]
 pub struct UltimateQuestion {
-    state: Ultimate,
+    pub state: Ultimate,
     shapes: &'static Shapes,
     open_boards_key: u64,
     /// A byte for each line of the big grid: the marks that it still needs.
-    needs: [u64; 2],
+    pub needs: [u64; 2],
     /// The boards that one mark would win.
-    threats: [Mask; 2],
+    pub threats: [Mask; 2],
     /// The open boards that one mark of the defender would put out of the attacker's reach.
     spoilable: Mask,
     sides: [Player; 2],
@@ -39,7 +38,7 @@ pub struct UltimateQuestion {
 
 impl UltimateQuestion {
     #[inline]
-    fn shape(&self, board: usize) -> Shape {
+    pub fn shape(&self, board: usize) -> Shape {
         self.shapes.board(self.sides.map(|side| self.state.marks(side, board)))
     }
 
@@ -56,29 +55,29 @@ impl UltimateQuestion {
     }
 
     #[inline]
-    fn mover(&self) -> usize {
+    pub fn mover(&self) -> usize {
         usize::from(!self.mover_attacks())
     }
 
     #[inline]
-    fn won(&self, side: usize) -> Mask {
+    pub fn won(&self, side: usize) -> Mask {
         self.state.won(self.sides[side])
     }
 
     /// The boards that a side has won, or still could.
     #[inline]
-    fn reach(&self, side: usize) -> Mask {
+    pub fn reach(&self, side: usize) -> Mask {
         self.won(side) | self.state.winnable(self.sides[side])
     }
 
     #[inline]
-    fn counts_boards(&self) -> bool {
+    pub fn counts_boards(&self) -> bool {
         self.state.tiebreak() == Tiebreak::Count
     }
 
     /// The boards where a side would succeed with one move: by a line, or by ending the attacker's last one.
     #[inline]
-    fn deciding_boards(&self, side: usize) -> Mask {
+    pub fn deciding_boards(&self, side: usize) -> Mask {
         let by_a_line = grid::completions(self.won(side)) & self.threats[side];
         if side == ATTACKER || self.counts_boards() {
             return by_a_line;
@@ -97,7 +96,7 @@ impl UltimateQuestion {
 
     /// For each playable board, the cells that do not hand the opponent a deciding board elsewhere.
     #[inline]
-    fn tries(&self) -> impl Iterator<Item = (usize, Mask)> {
+    pub fn tries(&self) -> impl Iterator<Item = (usize, Mask)> {
         let deciding = self.deciding_boards(1 - self.mover());
         grid::places(self.state.playable()).map(move |board| {
             // A move may change its own board, so that one is left to the search.
@@ -183,27 +182,5 @@ impl Question for UltimateQuestion {
         let parts = [useful(ATTACKER), useful(DEFENDER), self.state.playable(), lead];
         let grid = parts.iter().fold(self.mover() as u64, |all, &part| all << 9 | u64::from(part));
         self.open_boards_key ^ scramble(grid)
-    }
-
-    #[inline]
-    fn traits(&self) -> Traits {
-        let nearness = |needs: u64| needs.to_le_bytes().iter().map(|need| 512 >> need).sum();
-        let count = |side| i32::from(grid::count(self.won(side)));
-        let useful = [ATTACKER, DEFENDER].map(|side| self.shapes.lines(self.reach(side)).on_any);
-        let threats = [ATTACKER, DEFENDER].map(|side| self.threats[side] & useful[side]);
-        Traits {
-            threats: threats.map(grid::count),
-            has_deciding_board: [ATTACKER, DEFENDER].map(|side| self.deciding_boards(side) != 0),
-            can_take_a_board: threats[self.mover()] & self.state.playable() != 0,
-            free_move: !self.state.playable().is_power_of_two(),
-            contested: grid::count(useful[ATTACKER] & self.state.open()),
-            spoilable: grid::count(useful[ATTACKER] & self.spoilable),
-            counts_boards: self.counts_boards(),
-            tries: self.tries().map(|(_, cells)| grid::count(cells)).sum(),
-            open_boards: grid::count(self.state.open()),
-            attacking_lines: self.shapes.lines(self.reach(ATTACKER)).count,
-            nearness: self.needs.map(nearness),
-            lead: count(ATTACKER) - count(DEFENDER),
-        }
     }
 }
