@@ -15,7 +15,7 @@ pub enum Flaw {
     #[error("move {0}: {1}")]
     Move(usize, MoveError),
     #[error(
-        "the moves are numbered from {0}, with no position to start from: put each game on one line"
+        "the moves are numbered from {0}, with no position to start from, and no line just before that they carry on"
     )]
     NumberedFrom(u32),
     #[error("the moves start with one of O's, with no position to start from")]

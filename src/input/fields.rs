@@ -58,14 +58,16 @@ pub fn text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(" "),
-
         _ => value.to_string(),
     }
 }
 
 /// The record that a text stands for.
 pub fn record_of_text(text: &str, options: &Options) -> Result<Record, Flaw> {
-    let written = notation::read(text)?;
+    record_of_written(notation::read(text)?, options)
+}
+
+pub fn record_of_written(written: Written, options: &Options) -> Result<Record, Flaw> {
     if written.is_empty() {
         return Err(Flaw::NoPosition);
     }

@@ -48,6 +48,12 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Flaw> {
     })
 }
 
+/// Whether a line has the start of an object, and stops where a key or a value must follow.
+pub fn is_half_an_object(text: &str) -> bool {
+    let ends_whole = text.trim_end_matches([',', ' ']).ends_with('}');
+    text.starts_with('{') && text.ends_with(['[', ':', ',']) && !ends_whole
+}
+
 /// The text of one value.
 pub struct Item {
     pub line: u64,
@@ -87,7 +93,11 @@ impl Splitter {
         let inside = text.strip_prefix('[').map(str::trim_start);
         let is_array =
             inside.is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', '[', '"', ']']));
-        (is_array || text == "{").then(|| Self {
+        (is_array || text == "{").then(|| Self::new(is_array, line))
+    }
+
+    pub fn new(is_array: bool, line: u64) -> Self {
+        Self {
             is_array,
             first_line: line,
             depth: 0,
@@ -98,7 +108,7 @@ impl Splitter {
             item_line: line,
             count: 0,
             held: Some(Vec::new()),
-        })
+        }
     }
 
     /// Whether a line can go on with the open value. If not, the value was torn and the line is one of its own.

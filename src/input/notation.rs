@@ -14,6 +14,8 @@ pub struct Written {
     pub first_number: Option<u32>,
     /// Whether the first move follows an ellipsis, as in `1... d6`.
     pub starts_with_reply: bool,
+    /// The plies before the first move, as the first number among the moves has it.
+    first_ply: Option<i64>,
     pub result: Option<Outcome>,
 }
 
@@ -74,6 +76,7 @@ fn starts_a_position(words: &[&str]) -> bool {
 impl Written {
     fn add_moves(&mut self, words: &[&str]) {
         let mut parts = words.iter().flat_map(|word| word.split(is_filler)).peekable();
+        let mut ply = None;
         while let Some(part) = parts.next() {
             if parts.peek().is_none()
                 && let Some(result) = read_result(part)
@@ -82,18 +85,42 @@ impl Written {
                 break;
             }
             let (number, word) = split_number(part);
+            let is_reply = part.contains("...") || part.contains('…');
+            ply = number.map(|number| 2 * (i64::from(number) - 1)).or(ply);
+            ply = ply.map(|ply| ply | i64::from(is_reply));
             if self.moves.is_empty() {
                 self.first_number = self.first_number.or(number);
-                self.starts_with_reply |= part.contains("...") || part.contains('…');
+                self.starts_with_reply |= is_reply;
             }
             let word =
                 word.trim_start_matches(['.', '…']).trim_end_matches(['!', '?', '#', '+', '.']);
             let is_keyword =
                 (self.is_start || self.position.is_some()) && word.eq_ignore_ascii_case("moves");
             if !word.is_empty() && !is_keyword {
+                self.first_ply = self.first_ply.or(ply.map(|ply| ply - self.moves.len() as i64));
                 self.moves.push(word.into());
             }
         }
+    }
+
+    /// Whether these are numbered moves, which a later line may carry on.
+    pub fn may_go_on(&self) -> bool {
+        self.first_ply.is_some() && self.result.is_none() && self.moves.len() <= Move::COUNT
+    }
+
+    /// Takes in a later line if it is the result alone, or its numbers carry on from these.
+    pub fn go_on_with(&mut self, next: Self) -> bool {
+        let follows = if next.is_empty() {
+            next.result.is_some()
+        } else {
+            let expected = self.first_ply.map(|ply| ply + self.moves.len() as i64);
+            next.position.is_none() && !next.is_start && next.first_ply == expected
+        };
+        if follows {
+            self.moves.extend(next.moves);
+            self.result = next.result;
+        }
+        follows
     }
 
     pub fn is_empty(&self) -> bool {

@@ -99,7 +99,7 @@ impl Reader {
             return Ok(None);
         }
         if self.splitter.is_none() && self.header.is_none() && line.is_first {
-            self.splitter = Splitter::opened_by(text, number);
+            self.splitter = self.splitter_for(text, number)?;
         }
         if self.splitter.is_some() {
             self.split(line);
@@ -117,7 +117,7 @@ impl Reader {
             None if notation::is_blank(text) => return Ok(None),
             None => match unquote(text) {
                 object if object.starts_with('{') => return self.read_object(&object, number),
-                text => self.entry(number, fields::record_of_text(&text, &self.options)),
+                text => self.read_game(&text, number)?,
             },
         };
         let is_note = text.starts_with('#')
@@ -169,6 +169,23 @@ impl Reader {
         Ok(false)
     }
 
+    /// Reads a position or moves. Numbered moves may go on over the next lines, as on a score sheet.
+    fn read_game(&mut self, text: &str, line: u64) -> io::Result<Entry> {
+        let mut written = notation::read(text);
+        while let Ok(game) = &mut written
+            && game.may_go_on()
+            && let Some(next) = self.source.look_ahead()?
+        {
+            let more = (!next.is_long).then(|| notation::read(&decode::text(&next.bytes)));
+            if !more.and_then(Result::ok).is_some_and(|more| game.go_on_with(more)) {
+                self.source.put_back([next]);
+                break;
+            }
+        }
+        Ok(self
+            .entry(line, written.and_then(|game| fields::record_of_written(game, &self.options))))
+    }
+
     fn read_row(&mut self, mut row: String, line: u64) -> io::Result<Entry> {
         let mut more = Vec::new();
         while let Some(header) = &self.header {
@@ -191,6 +208,18 @@ impl Reader {
         }
         self.source.put_back(more);
         Ok(self.entry(line, Err(Flaw::OpenQuote)))
+    }
+
+    /// A splitter, if this line opens a JSON value that may span lines.
+    fn splitter_for(&mut self, text: &str, line: u64) -> io::Result<Option<Splitter>> {
+        if !json::is_half_an_object(text) {
+            return Ok(Splitter::opened_by(text, line));
+        }
+        // With nothing after it, or another object, it is a torn line of JSON Lines.
+        let next = self.source.look_ahead()?;
+        let goes_on = next.as_ref().is_some_and(|next| !next.bytes.starts_with(b"{"));
+        self.source.put_back(next);
+        Ok(goes_on.then(|| Splitter::new(false, line)))
     }
 
     /// Gives a line to the JSON value that is open.

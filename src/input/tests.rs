@@ -71,6 +71,9 @@ fn a_file_may_be_saved_in_many_ways() {
         format!("[\n  {{\n    \"moves\": [\n      \"e5\"\n    ]\n  }},\n  \"{MOVES}\",\n]\n"),
         format!("{{\n  \"moves\": \"e5\"\n}}\n{{\n  \"fen\": \"{FEN}\"\n}}"),
         "[\"e5\"]\n[[\"d6\", \"b8\", \"e6\", \"e8\", \"f6\", \"h8\", \"f2\"]]".into(),
+        "{\"id\": 1,\n \"moves\": \"e5\"}\n{\"moves\": [\n\"d6 b8 e6\",\n\"e8 f6 h8 f2\"]},".into(),
+        "1. e5\n1. d6 b8\n2. e6 e8 # a note\n3. f6 h8\n4. f2\n1-0".into(),
+        "1. e5 *\n1. d6\n1... b8 2. e6\ne8 3. f6\n3. … h8 4.f2\n".into(),
         format!("Moves\ne5\n{}", MOVES.replace(' ', ",")),
         format!("id,moves\n#1,e5\n2,{}", MOVES.replace(' ', ",")),
         format!(
@@ -117,6 +120,7 @@ fn a_bad_entry_names_its_cause_and_costs_only_itself() {
         (r#"{"moves": "e5"#, "invalid JSON"),
         (r#"["e5", "d"#, "never closed"),
         ("{", "never closed"),
+        (r#"{"moves": ["e5","#, "cut short"),
         ("[{}]", "item 1 of the array"),
         (&"e5 ".repeat(700_000), "longer than 1 MiB"),
         (&format!("[\"{}\"]", "e5 ".repeat(700_000)), "longer than 1 MiB"),
@@ -126,6 +130,19 @@ fn a_bad_entry_names_its_cause_and_costs_only_itself() {
         assert!(found[1].starts_with("2: ") && found[1].contains(cause), "{}", found[1]);
         assert_eq!([&found[0], &found[2], &found[3][..2]], [AFTER_E5, FEN, "4:"]);
     }
+}
+
+#[test]
+fn a_line_carries_on_a_numbered_game_only_at_the_next_number() {
+    let found = read("1. e5\n2. b8 e8\n1. e5 1-0\n1... d6\n1. e5\ne5\n1. e5\n1... e5");
+    let causes =
+        ["2: the moves are numbered from 2", "4: the moves start with one of O's", "7: move 2"];
+    assert!(
+        [1, 3, 6].into_iter().zip(causes).all(|(at, cause)| found[at].starts_with(cause)),
+        "{found:?}"
+    );
+    assert!([0, 2, 4, 5].into_iter().all(|at| found[at] == AFTER_E5), "{found:?}");
+    assert_eq!(records("1. e5\n0-1")[0].result, Some(Outcome::OWins));
 }
 
 #[test]
@@ -206,7 +223,7 @@ proptest! {
     })]
 
     #[test]
-    fn any_text_is_read_to_its_end_in_order(text in r#"([\[\]{}",;:#\\\n\t 1é]|e5|moves|fen|id){0,40}"#) {
+    fn any_text_is_read_to_its_end_in_order(text in r#"([\[\]{}",;:#\\\n\t 1é]|1\.|2\.|e5|moves|fen|id){0,40}"#) {
         let lines: Vec<u64> = reader(text.as_str()).map(|entry| entry.unwrap().line).collect();
         prop_assert!(lines.is_sorted());
         prop_assert!(lines.iter().all(|&line| (1..=text.lines().count() as u64).contains(&line)));
