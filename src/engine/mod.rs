@@ -36,7 +36,7 @@ pub use self::options::{Level, MctsLeaf, Options, Search};
 use self::searchers::{Learned, Method};
 pub(crate) use self::settings::{SETTINGS, Setting, Values};
 use crate::eval::{Network, Neural};
-use crate::game::{Game, Move, Position, State, Ultimate};
+use crate::game::{Game, Move, Position, State};
 use crate::search::{Budget, Job, Memory, policy};
 pub use crate::search::{Control, Limits, Line, Report, Score, Solution, Wdl};
 
@@ -155,24 +155,20 @@ impl Engine {
             Method::LowerLevel(handicap) => &handicap.cap(limits.clone()),
             _ => limits,
         };
-        let report = match (self.position.outcome(), *self.position.state()) {
-            (Some(outcome), _) => {
+        let (bounds, booked) = ((capped, control), self.look_up(method, &moves));
+        let report = match (self.position.outcome(), booked, *self.position.state()) {
+            (Some(outcome), ..) => {
                 let solution = Solution::from_sign(outcome.sign_for(self.position.mover()));
                 Report { solution: limits.solve.then_some(solution), ..Report::default() }
             }
-            (None, State::Ultimate(root)) => {
-                self.look_up(method, &root, &moves).unwrap_or_else(|| {
-                    self.run(
-                        root,
-                        &moves,
-                        (capped, control),
-                        &mut on_report,
-                        |learned, job, networks| learned.search_ultimate(method, job, networks),
-                    )
+            (None, Some(report), _) => report,
+            (None, None, State::Ultimate(root)) => {
+                self.run(root, &moves, bounds, &mut on_report, |learned, job, networks| {
+                    learned.search_ultimate(method, job, networks)
                 })
             }
-            (None, State::Classic(root)) => {
-                self.run(root, &moves, (capped, control), &mut on_report, |learned, job, _| {
+            (None, None, State::Classic(root)) => {
+                self.run(root, &moves, bounds, &mut on_report, |learned, job, _| {
                     learned.search_classic(method, job)
                 })
             }
@@ -193,7 +189,8 @@ impl Engine {
     }
 
     /// The book knows one best move, so it stands in only for a search at full strength for one line.
-    fn look_up(&mut self, method: Method, root: &Ultimate, moves: &[Move]) -> Option<Report> {
+    fn look_up(&mut self, method: Method, moves: &[Move]) -> Option<Report> {
+        let State::Ultimate(root) = self.position.state() else { return None };
         let applies =
             matches!(method, Method::AlphaBeta | Method::Mcts(_)) && self.options.multi_pv == 1;
         self.book.filter(|_| applies)?.report(&self.position, root, moves, &mut self.evaluators[0])
