@@ -4,11 +4,14 @@ use std::fmt::Write;
 use std::{env, fs};
 
 use crate::common::ugi::run;
-use crate::{KINDS, play, start};
+use crate::{KINDS, play, result, start};
 
 const PINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/pins.tsv");
 const HEADER: &str =
     "# Flags, command, result. To rewrite: NINEFOLD_REPIN=1 cargo test --test reproducibility\n";
+/// A solve from here takes enough nodes to lean on every part of its guesses.
+const SOLVABLE: &str =
+    "2xoo4/1x3o3/x1o1x1oo1/o6x1/1x3oo2/o1xoox1x1/x3xxox1/xx1xoxo1x/2o1o2ox o 19 f2";
 
 fn signature() -> String {
     let output = run(&["bench"], "");
@@ -26,6 +29,10 @@ fn this_machine_gives_the_pinned_results() {
         for result in play(&mut start(&flags), &go, 3) {
             writeln!(found, "{flags}\t{go}\t{result}").unwrap();
         }
+    }
+    for flags in ["--tiebreak draw", "--tiebreak count"] {
+        let output = start(flags).ask(&format!("position fen {SOLVABLE}\ngo solve"), "bestmove");
+        writeln!(found, "{flags}\tgo solve\t{}", result(&output)).unwrap();
     }
     if env::var_os("NINEFOLD_REPIN").is_some() {
         fs::write(PINS, &found).unwrap();

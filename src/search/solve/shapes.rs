@@ -25,7 +25,6 @@ pub struct Shape {
 /// The lines that lie within a set of boards.
 #[derive(Clone, Copy, Default)]
 pub struct Lines {
-    pub count: u8,
     /// The boards on some of them.
     pub on_any: Mask,
     /// The boards on every one.
@@ -97,9 +96,8 @@ impl Shape {
 
 impl Lines {
     fn within(boards: Mask) -> Self {
-        let none = Self { count: 0, on_any: 0, on_all: FULL };
+        let none = Self { on_any: 0, on_all: FULL };
         LINES.into_iter().filter(|line| line & !boards == 0).fold(none, |lines, line| Self {
-            count: lines.count + 1,
             on_any: lines.on_any | line,
             on_all: lines.on_all & line,
         })

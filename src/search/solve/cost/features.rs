@@ -92,7 +92,8 @@ impl View<'_> {
         [STAKE + stakes, CHOICE + choice]
     }
 
-    /// Each effect's number, then a bit for each kind of board that a try with that effect leads to. And the tries.
+    /// For each of eight effects: its number × 32, plus five bits for the kinds of board that a try with it sends to.
+    /// Also the number of tries.
     #[inline(always)]
     fn effects<S: Simd>(&self, simd: S) -> ([u16; 8], usize) {
         let Self { question, own, other } = self;
@@ -117,7 +118,8 @@ impl View<'_> {
     }
 }
 
-// A move's effects, a lane for each, by the urgency of its board: any at all, a gain there, or a block of the opponent.
+// A lane for each effect of a move: any at all, a gain in its board, or a block of the opponent there. A lane holds
+// the urgency that the board must have, and `NONE` matches no urgency.
 const NONE: u16 = u16::MAX;
 const ANY: [u16; 8] = [0, NONE, NONE, NONE, NONE, NONE, NONE, NONE];
 const GAINS: [u16; 8] = [NONE, 1, 2, 3, 4, NONE, NONE, NONE];

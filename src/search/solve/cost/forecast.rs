@@ -69,6 +69,7 @@ pub fn exp2(bits: f32) -> f32 {
     f32::from_bits((ONE + (bits.clamp(-46.0, 46.0) * MANTISSA) as i32) as u32)
 }
 
+/// The inverse of [`exp2`].
 #[inline]
 pub fn log2(number: f32) -> f32 {
     (number.to_bits() as i32 - ONE) as f32 / MANTISSA

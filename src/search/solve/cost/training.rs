@@ -1,6 +1,6 @@
 //! Trains the cost model on itself: a question's targets come from the forecasts of the questions one move on.
 //!
-//! It needs no data and repeats exactly. `docs/solver.md` has the command.
+//! It needs only the embedded network, and repeats exactly. `docs/solver.md` has the command.
 
 #![expect(
     clippy::inline_always,
