@@ -339,7 +339,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     )
     parser.add_argument("--work", type=Path, default=".ninefold-shards", metavar="DIR", help="keeps finished shards")
     parser.add_argument("command", choices=("match", "selfplay", "analyze"))
-    parser.add_argument("words", nargs=argparse.REMAINDER, help="as for ninefold, but for --shard and --log")
+    parser.add_argument("words", nargs=argparse.REMAINDER, help="as for ninefold, but for --shard, --log and --count")
     args = parser.parse_args()
     if any(count is not None and count < 1 for count in (args.cores, args.shard_size)):
         parser.error("--cores and --shard-size start at 1")
@@ -348,7 +348,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     if any(word.partition("=")[0] in ("--shard", "--log", "--count") for word in args.words):
         parser.error("--shard, --log and --count are for a run on one machine")
     if shutil.which("ninefold") is None:
-        parser.error("ninefold is not on PATH: install it with `cargo install --path .`")
+        parser.error("ninefold is not on PATH: install it with `cargo install --locked --path .`")
     if {"-h", "--help"} & set(args.words):
         parser.exit(message=ninefold(args.command, "--help"))
     if args.command == "analyze":
