@@ -25,6 +25,7 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
 
+import dask
 from distributed import Client, KilledWorker, Status, as_completed, get_worker
 from tqdm import tqdm
 
@@ -367,6 +368,8 @@ def main() -> None:
     # Dask warns of two things that are meant here: tasks that are stopped, and files that travel with a task.
     logging.getLogger("distributed.worker.state_machine").setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", "Sending large graph")
+    # Dask's profiler and its pulse serve a dashboard that the local cluster lacks, and take time from the engines.
+    dask.config.set({"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "500ms"})
     try:
         sys.exit(run(*parse_arguments()))
     except BrokenPipeError:
