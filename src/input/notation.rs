@@ -16,6 +16,8 @@ pub struct Written {
     pub starts_with_reply: bool,
     /// The plies before the first move, as the first number among the moves has it.
     first_ply: Option<i64>,
+    /// Whether the moves have gone on past their first line.
+    is_wrapped: bool,
     pub result: Option<Outcome>,
 }
 
@@ -97,10 +99,15 @@ impl Written {
             let is_keyword =
                 (self.is_start || self.position.is_some()) && word.eq_ignore_ascii_case("moves");
             if !word.is_empty() && !is_keyword {
-                self.first_ply = self.first_ply.or(ply.map(|ply| ply - self.moves.len() as i64));
+                self.note_next_ply(ply);
                 self.moves.push(word.into());
             }
         }
+        self.note_next_ply(ply);
+    }
+
+    fn note_next_ply(&mut self, ply: Option<i64>) {
+        self.first_ply = self.first_ply.or(ply.map(|ply| ply - self.moves.len() as i64));
     }
 
     /// Whether these are numbered moves, which a later line may carry on.
@@ -108,17 +115,17 @@ impl Written {
         self.first_ply.is_some() && self.result.is_none() && self.moves.len() <= Move::COUNT
     }
 
-    /// Takes in a later line if it is the result alone, or its numbers carry on from these.
+    /// Takes in a later line if its numbers carry on from these, or it is the unnumbered end of a wrapped game.
     pub fn go_on_with(&mut self, next: Self) -> bool {
-        let follows = if next.is_empty() {
-            next.result.is_some()
-        } else {
-            let expected = self.first_ply.map(|ply| ply + self.moves.len() as i64);
-            next.position.is_none() && !next.is_start && next.first_ply == expected
+        let fits = match next.first_ply {
+            Some(ply) => self.first_ply == Some(ply - self.moves.len() as i64),
+            None if next.moves.is_empty() => next.result.is_some(),
+            None => next.moves.len() <= 2 && (next.result.is_some() || self.is_wrapped),
         };
+        let follows = fits && next.position.is_none() && !next.is_start;
         if follows {
             self.moves.extend(next.moves);
-            self.result = next.result;
+            (self.result, self.is_wrapped) = (next.result, true);
         }
         follows
     }

@@ -142,6 +142,8 @@ fn a_line_carries_on_a_numbered_game_only_at_the_next_number() {
         "{found:?}"
     );
     assert!([0, 2, 4, 5].into_iter().all(|at| found[at] == AFTER_E5), "{found:?}");
+    assert_eq!(read("1. d6 b8 2. e6 e8 3. f6\nh8 4.\nf2"), [FEN]);
+    assert_eq!(read("1. d6 b8 2. e6 e8 3. f6 h8 4.\nf2 1-0"), [FEN]);
     assert_eq!(records("1. e5\n0-1")[0].result, Some(Outcome::OWins));
 }
 
