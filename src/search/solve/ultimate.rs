@@ -24,7 +24,7 @@ const ON_LINES: [u64; 9] = {
 /// A position, and sums over its boards that a move keeps up to date. Pairs are the attacker's, then the defender's.
 #[derive(Clone, Copy)]
 pub struct UltimateQuestion {
-    pub state: Ultimate,
+    state: Ultimate,
     shapes: &'static Shapes,
     open_boards_key: u64,
     /// A byte for each line of the big grid: the marks that it still needs.

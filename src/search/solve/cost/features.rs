@@ -13,6 +13,7 @@ use fearless_simd::u16x8;
 use super::prospects::{Prospects, STAKES, URGENCIES};
 use crate::game::Game;
 use crate::game::grid::{self, FULL, Mask};
+use crate::search::solve::question::Question;
 use crate::search::solve::ultimate::UltimateQuestion;
 
 /// The first row of each group of facts.
@@ -35,7 +36,7 @@ pub const BIAS: std::ops::Range<usize> = EMPTY_CELLS..LINES;
 /// Gives the rows for what the rules say of a question that a glance does not settle.
 #[inline(always)]
 pub fn of_question<S: Simd>(simd: S, question: &UltimateQuestion, mut add: impl FnMut(usize)) {
-    let (state, mover) = (&question.state, question.mover());
+    let (state, mover) = (question.state(), question.mover());
     let view = View {
         question,
         own: Prospects::new(question, mover),
@@ -66,7 +67,7 @@ pub fn of_question<S: Simd>(simd: S, question: &UltimateQuestion, mut add: impl 
 
 #[inline(always)]
 fn count(set: Mask) -> usize {
-    set.count_ones() as usize
+    grid::count(set).into()
 }
 
 /// A question from its mover's side.
@@ -84,8 +85,8 @@ impl View<'_> {
         let (shape, mover) = (question.shape(board), question.mover());
         let stakes = own.stake(board, shape.needs[mover]) * STAKES
             + other.stake(board, shape.needs[1 - mover]);
-        let safe = question.state.empty(board) & !other.fatal;
-        let quiet = safe & question.state.open() & !other.threats;
+        let safe = question.state().empty(board) & !other.fatal;
+        let quiet = safe & question.state().open() & !other.threats;
         let gains = |cells: Mask| usize::from(shape.progress[mover] & cells != 0);
         let cells = (count(safe).min(4) * 3 + count(quiet).min(2)) * 3 + gains(safe) + gains(quiet);
         let choice = (cells * URGENCIES + own.urgency(board)) * 3 + other.urgency(board) / 2;
@@ -106,7 +107,7 @@ impl View<'_> {
             tries += count(tried);
         }
         let (closed, calm) =
-            (FULL & !question.state.open(), question.state.open() & !other.threats);
+            (FULL & !question.state().open(), question.state().open() & !other.threats);
         let mild_threats = other.threats & !other.grave_threats;
         let mut effects = u16x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
         for boards in

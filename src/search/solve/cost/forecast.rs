@@ -20,7 +20,7 @@ impl Forecast {
     /// The chance that the mover succeeds.
     #[inline]
     pub fn chance(self) -> f32 {
-        1.0 / (1.0 + exp2(-self.odds))
+        chance_at(self.odds)
     }
 
     /// The bits of work for the likelier answer.
@@ -53,11 +53,17 @@ impl Forecast {
 #[inline]
 pub fn odds_of_success(outlook: Outlook, attacks: bool) -> f32 {
     const CENTIPAWNS_PER_BIT: f32 = 120.4;
-    let chance = |centipawns: i32| 1.0 / (1.0 + exp2(-centipawns as f32 / CENTIPAWNS_PER_BIT));
+    let chance = |centipawns: i32| chance_at(centipawns as f32 / CENTIPAWNS_PER_BIT);
     let (score, rest) = (chance(outlook.value), chance(-outlook.value));
     let half_draw = chance(outlook.drawishness) * score.min(rest);
     let gain = if attacks { -half_draw } else { half_draw };
     log2((score + gain).max(1e-6)) - log2((rest - gain).max(1e-6))
+}
+
+/// The chance that so many bits of odds stand for.
+#[inline]
+fn chance_at(odds: f32) -> f32 {
+    1.0 / (1.0 + exp2(-odds))
 }
 
 const ONE: i32 = 1_f32.to_bits() as i32;

@@ -6,6 +6,7 @@
 )]
 
 use crate::game::grid::{FULL, LINES, Mask};
+use crate::search::solve::question::Question;
 use crate::search::solve::ultimate::UltimateQuestion;
 
 /// How many values [`Prospects::stake`] has.
@@ -76,7 +77,7 @@ pub struct Prospects {
 impl Prospects {
     #[inline(always)]
     pub fn new(question: &UltimateQuestion, side: usize) -> Self {
-        let (needs, open) = (question.needs[side], question.state.open());
+        let (needs, open) = (question.needs[side], question.state().open());
         let within = |marks| lines_within(needs, marks);
         let on = |marks| BOARDS_ON[usize::from(within(marks))];
         let deciding = question.deciding_boards(side);
