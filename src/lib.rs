@@ -1,26 +1,18 @@
 //! An engine for Ultimate Tic-Tac-Toe and the classic game.
 //!
-//! [`game`] has the rules and the notation, and [`engine`] the searches. These two modules are the whole public
-//! API, and a program written against them keeps working in later releases.
+//! [`game`] has the rules and the notation, [`engine`] the searches, and [`review`] judges a game's moves. A program
+//! written against them keeps working in later releases. A search needs no threads, files or clock, so the library
+//! also builds for `wasm32-unknown-unknown`.
 
 pub mod engine;
 pub mod game;
+pub mod review;
+pub mod text;
 
-mod analysis;
-mod bench;
 mod eval;
-mod input;
-mod lines;
-#[cfg(feature = "play")]
-mod play;
-mod protocol;
+mod names;
 mod rng;
 mod search;
-mod selfplay;
-mod shard;
-mod stats;
-mod tournament;
+mod ugi;
 
-// Public only so that the binary can call it: it is no part of the API.
-#[doc(hidden)]
-pub mod cli;
+pub use self::names::NameError;

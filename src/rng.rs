@@ -1,4 +1,4 @@
-//! Seeded ChaCha streams: the only source of randomness.
+//! Seeded ChaCha streams: the searches' only source of randomness.
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -7,23 +7,18 @@ pub type Stream = ChaCha8Rng;
 
 /// What a stream is for, so that two uses of one seed never share numbers.
 ///
-/// The numbers are part of every seeded result: add to them, and never change one.
+/// The numbers are part of every seeded result: add to them, and never change one. The tools use 3 and up.
 #[derive(Clone, Copy, Debug)]
 pub enum Purpose {
     Level = 1,
     Mcts = 2,
+    #[cfg(test)]
     Openings = 3,
-    PairSeed = 4,
+    #[cfg(test)]
     SelfPlay = 5,
-    #[cfg(feature = "play")]
-    Play = 9,
 }
 
 /// The stream for a seed, a purpose and a place in the work, such as a round and a task.
-pub fn stream(seed: u64, purpose: Purpose, place: [u64; 2]) -> Stream {
-    let mut key = [0; 32];
-    for (bytes, word) in key.chunks_exact_mut(8).zip([seed, purpose as u64, place[0], place[1]]) {
-        bytes.copy_from_slice(&word.to_le_bytes());
-    }
-    Stream::from_seed(key)
+pub fn stream(seed: u64, purpose: Purpose, [major, minor]: [u64; 2]) -> Stream {
+    Stream::from_seed(zerocopy::transmute!([seed, purpose as u64, major, minor].map(u64::to_le)))
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use crate::eval::Evaluator;
-use crate::game::{Move, Named, Position, Tiebreak, Ultimate, Variant};
+use crate::game::{Move, Position, Tiebreak, Ultimate, Variant};
 use crate::search::{Line, Report, Score};
 
 /// What the search of a position found. Keys are the same for all its reflections and rotations.
@@ -33,7 +33,7 @@ impl Book {
         moves: &[Move],
         evaluator: &mut impl Evaluator<Ultimate>,
     ) -> Option<Report> {
-        let Page { next_key, centipawns, depth } = *self.0.get(&position.symmetric_key())?;
+        let Page { next_key, centipawns, depth } = *self.0.get(&position.canonical().0.key())?;
         let mv = moves.iter().copied().find(|&mv| key_after(*position, mv) == Some(next_key))?;
         let lines = vec![Line::judged(Score::Centipawns(centipawns), vec![mv], root, evaluator)];
         Some(Report { depth, seldepth: depth, lines, ..Report::default() })
@@ -48,7 +48,7 @@ fn read(row: &str) -> Option<(u64, Page)> {
     let cells: Vec<_> = row.split('\t').collect();
     let [tiebreak, moves, best, centipawns, depth] = cells[..] else { return None };
     let mut position =
-        Position::start(Variant::Ultimate).with_tiebreak(Tiebreak::from_name(tiebreak)?);
+        Position::start(Variant::Ultimate).with_tiebreak(tiebreak.parse::<Tiebreak>().ok()?);
     for word in moves.split_whitespace() {
         position.play(word.parse().ok()?).ok()?;
     }
@@ -57,11 +57,11 @@ fn read(row: &str) -> Option<(u64, Page)> {
         centipawns: centipawns.parse().ok()?,
         depth: depth.parse().ok()?,
     };
-    Some((position.symmetric_key(), page))
+    Some((position.canonical().0.key(), page))
 }
 
 fn key_after(mut position: Position, mv: Move) -> Option<u64> {
-    position.play(mv).ok().map(|()| position.symmetric_key())
+    position.play(mv).ok().map(|()| position.canonical().0.key())
 }
 
 #[cfg(test)]

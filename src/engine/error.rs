@@ -2,7 +2,8 @@
 
 use thiserror::Error;
 
-use crate::game::{MoveError, quoted};
+use crate::game::MoveError;
+use crate::text::quoted;
 
 /// Why an option or a search is refused. The engine is then as it was before the request.
 #[derive(Debug, Error)]
@@ -52,6 +53,9 @@ pub enum Error {
     /// `Search` is `policy` in a game of Ultimate.
     #[error("Search 'policy' plays the classic game only")]
     PolicyNeedsClassic,
+    /// A timed search has no clock: see [`Control::with_clock`](super::Control::with_clock).
+    #[error("a timed search needs a clock, and this platform has none")]
+    NoClock,
     /// A move to search is illegal.
     #[error("searchmoves: {0}")]
     SearchMove(MoveError),

@@ -14,31 +14,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(not(target_family = "wasm"))]
 mod background;
 mod book;
 mod error;
 mod level;
+mod network;
 mod options;
 mod searchers;
-mod settings;
+mod spec;
 
 use std::fmt;
 use std::num::NonZero;
-use std::path::Path;
-use std::sync::Arc;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+#[cfg(not(target_family = "wasm"))]
 pub use self::background::Running;
 use self::book::Book;
 pub use self::error::Error;
+pub use self::network::{Evaluation, Network};
 pub use self::options::{Level, MctsLeaf, Options, Search};
 use self::searchers::{Learned, Method};
-pub(crate) use self::settings::{SETTINGS, Setting, Values};
-use crate::eval::{Network, Neural};
-use crate::game::{Game, Move, Position, State};
+pub use self::spec::{OptionKind, OptionSpec};
+pub use crate::eval::NetworkError;
+use crate::eval::Neural;
+use crate::game::{Game, Move, MoveError, Position, State};
 use crate::search::{Budget, Job, Memory, policy};
-pub use crate::search::{Control, Limits, Line, Report, Score, Solution, Wdl};
+pub use crate::search::{Control, LimitSpec, Limits, Line, Report, Score, Solution, Wdl};
 
 /// The engine. Under depth and node limits, the same calls give the same results on any machine and any threads.
 pub struct Engine {
@@ -47,7 +50,7 @@ pub struct Engine {
     memory: Memory,
     pool: Option<ThreadPool>,
     learned: Learned,
-    network: Arc<Network>,
+    network: Network,
     /// One for each thread.
     evaluators: Vec<Neural>,
     /// Read when the option is set, so that no move pays for that.
@@ -63,7 +66,7 @@ impl Engine {
         options.check()?;
         let (memory, pool) = (memory(options.hash)?, pool(options.threads)?);
         let (position, network) =
-            (start_position(&options), network(options.eval_file.as_deref())?);
+            (start_position(&options), Network::open(options.eval_file.as_deref())?);
         let evaluators = evaluators(&network, pool.as_ref());
         let (learned, book) = (Learned::Nothing, options.own_book.then(Book::embedded));
         Ok(Self { options, position, memory, pool, learned, network, evaluators, book })
@@ -83,8 +86,11 @@ impl Engine {
         let memory =
             (options.hash != self.options.hash).then(|| memory(options.hash)).transpose()?;
         let new_file = options.eval_file != self.options.eval_file;
-        let network =
-            if new_file { network(options.eval_file.as_deref())? } else { self.network.clone() };
+        let network = if new_file {
+            Network::open(options.eval_file.as_deref())?
+        } else {
+            self.network.clone()
+        };
         let new_threads = options.threads != self.options.threads;
         if new_threads {
             self.pool = pool(options.threads)?;
@@ -104,14 +110,33 @@ impl Engine {
         Ok(())
     }
 
-    /// Reads `EvalFile` again, as it may have been rewritten under the same name.
-    pub(crate) fn reload_network(&mut self) -> Result<(), Error> {
-        let network = network(self.options.eval_file.as_deref())?;
+    /// The network in use.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// Uses this network until `EvalFile` changes. Another network clears what searches have learned.
+    pub fn set_network(&mut self, network: Network) {
         if network.id() != self.network.id() {
             self.use_network(network);
             self.learned = Learned::Nothing;
         }
-        Ok(())
+    }
+
+    /// Reads `EvalFile` again, as it may have been rewritten under the same name.
+    ///
+    /// ```
+    /// let mut engine = ninefold::engine::Engine::new(Default::default())?;
+    /// let id = engine.network().id();
+    /// engine.reload_network()?;
+    /// assert_eq!(engine.network().id(), id);
+    /// # Ok::<(), ninefold::engine::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it is no network now. The engine then keeps the one that it has.
+    pub fn reload_network(&mut self) -> Result<(), Error> {
+        Network::open(self.options.eval_file.as_deref()).map(|network| self.set_network(network))
     }
 
     /// Sets the start position, and forgets all that searches have learned.
@@ -129,6 +154,25 @@ impl Engine {
     pub fn set_position(&mut self, position: Position) {
         self.adopt(Options { game: position.variant(), ..self.options.clone() });
         self.position = position.with_tiebreak(self.options.tiebreak);
+    }
+
+    /// Plays a move in the engine's position. What searches have learned is kept.
+    ///
+    /// ```
+    /// use ninefold::engine::{Engine, Limits, Options};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// while let Some(best) = engine.search(&Limits::default().nodes(50))?.best_move() {
+    ///     engine.play(best)?;
+    /// }
+    /// assert!(engine.position().outcome().is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the move is illegal. The position then stays as it was.
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        self.position.play(mv)
     }
 
     /// Searches the position until a limit is reached. Give one: nothing else can end this search.
@@ -149,6 +193,9 @@ impl Engine {
         control: &Control,
         mut on_report: impl FnMut(&Report) + Send,
     ) -> Result<Report, Error> {
+        if limits.is_timed() && !control.has_clock() {
+            return Err(Error::NoClock);
+        }
         let method = Method::choose(&self.options, limits)?;
         let moves = self.root_moves(limits)?;
         let capped = match method {
@@ -178,13 +225,20 @@ impl Engine {
         Ok(report)
     }
 
-    /// Eight hexadecimal digits that tell the network in use from others.
-    pub(crate) fn network_id(&self) -> String {
-        self.network.id()
-    }
-
-    /// The error that a search under these limits would give, if any.
-    pub(crate) fn check_limits(&self, limits: &Limits) -> Result<(), Error> {
+    /// Checks that a search under these limits can start.
+    ///
+    /// ```
+    /// use ninefold::engine::{Engine, Limits, Options};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// engine.play("e5".parse()?)?;
+    /// assert!(engine.check_limits(&Limits::default().search_moves(["a1".parse()?])).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Engine::search`].
+    pub fn check_limits(&self, limits: &Limits) -> Result<(), Error> {
         Method::choose(&self.options, limits).and(self.root_moves(limits)).map(drop)
     }
 
@@ -225,7 +279,7 @@ impl Engine {
         Ok(moves)
     }
 
-    fn use_network(&mut self, network: Arc<Network>) {
+    fn use_network(&mut self, network: Network) {
         self.evaluators = evaluators(&network, self.pool.as_ref());
         self.network = network;
     }
@@ -251,7 +305,16 @@ impl fmt::Debug for Engine {
 
 impl Options {
     /// Whether a search under these options will hold its answer until a signal comes, as things stand.
-    pub(crate) fn is_unlimited(&self, limits: &Limits, control: &Control) -> bool {
+    ///
+    /// ```
+    /// use ninefold::engine::{Control, Limits, Options};
+    ///
+    /// let (pondering, control) = (Limits::default().nodes(9).ponder(), Control::default());
+    /// assert!(Options::default().is_unlimited(&pondering, &control));
+    /// control.ponderhit();
+    /// assert!(!Options::default().is_unlimited(&pondering, &control));
+    /// ```
+    pub fn is_unlimited(&self, limits: &Limits, control: &Control) -> bool {
         let ends =
             limits.has_bound() || Method::choose(self, limits).map_or(true, Method::ends_by_itself);
         limits.infinite || !ends || (limits.ponder && control.ponderhit_at().is_none())
@@ -275,7 +338,7 @@ fn memory(mebibytes: usize) -> Result<Memory, Error> {
 }
 
 fn pool(threads: usize) -> Result<Option<ThreadPool>, Error> {
-    if threads == 1 {
+    if threads == 1 || cfg!(target_family = "wasm") {
         return Ok(None);
     }
     // Threads far beyond the cores gain nothing, and would keep `stop` waiting for a turn on one.
@@ -284,15 +347,8 @@ fn pool(threads: usize) -> Result<Option<ThreadPool>, Error> {
     pool.map(Some).map_err(|cause| Error::Threads { threads, cause: cause.to_string() })
 }
 
-fn network(file: Option<&Path>) -> Result<Arc<Network>, Error> {
-    let Some(path) = file else { return Ok(Network::embedded()) };
-    Network::load(path)
-        .map(Arc::new)
-        .map_err(|cause| Error::EvalFile { path: path.into(), cause: cause.to_string() })
-}
-
-fn evaluators(network: &Arc<Network>, pool: Option<&ThreadPool>) -> Vec<Neural> {
+fn evaluators(network: &Network, pool: Option<&ThreadPool>) -> Vec<Neural> {
     (0..pool.map_or(1, ThreadPool::current_num_threads))
-        .map(|_| Neural::new(network.clone()))
+        .map(|_| Neural::new(network.0.clone()))
         .collect()
 }

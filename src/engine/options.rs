@@ -3,10 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::game::{Tiebreak, Variant, named};
+use strum::{Display, EnumString, VariantNames};
+
+use crate::game::{Tiebreak, Variant};
+use crate::names::{NameError, serde_by_name};
 
 /// Which search chooses the moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = NameError, parse_err_fn = NameError::new::<Self>)]
 #[non_exhaustive]
 pub enum Search {
     /// The strongest search in Ultimate, and the policy in the classic game.
@@ -19,10 +24,12 @@ pub enum Search {
     /// The fixed policy of the classic game.
     Policy,
 }
-named!(Search { Auto => "auto", AlphaBeta => "alphabeta", Mcts => "mcts", Policy => "policy" });
+serde_by_name!(Search);
 
 /// How well the engine plays. The lower levels are capped by nodes, so they play alike on every machine.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = NameError, parse_err_fn = NameError::new::<Self>)]
 #[non_exhaustive]
 pub enum Level {
     /// As well as it can.
@@ -33,10 +40,12 @@ pub enum Level {
     /// Like a beginner: it sees its own move, and hardly where that sends the opponent.
     Easy,
 }
-named!(Level { Expert => "expert", Normal => "normal", Easy => "easy" });
+serde_by_name!(Level);
 
 /// What values a new leaf of the MCTS tree.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = NameError, parse_err_fn = NameError::new::<Self>)]
 #[non_exhaustive]
 pub enum MctsLeaf {
     /// The network. The classic game has none, and uses playouts.
@@ -45,7 +54,7 @@ pub enum MctsLeaf {
     /// A random game.
     Playout,
 }
-named!(MctsLeaf { Network => "network", Playout => "playout" });
+serde_by_name!(MctsLeaf);
 
 /// Every option of the engine. Start from the default, and change fields or call [`Options::set`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,7 +79,7 @@ pub struct Options {
     /// `MoveOverhead`: what comes off a clock for the delays outside the engine, up to a minute.
     pub move_overhead: Duration,
     /// `Ponder`: whether the protocol's `bestmove` names the expected reply.
-    pub(crate) ponder: bool,
+    pub ponder: bool,
     /// `MctsLeaf`: what values a new leaf of the MCTS tree.
     pub mcts_leaf: MctsLeaf,
     /// `EvalFile`: a network file to use in place of the embedded network.
@@ -78,7 +87,7 @@ pub struct Options {
     /// `OwnBook`: whether the opening book answers where it can, in place of a search.
     pub own_book: bool,
     /// `ShowWDL`: whether the protocol's `info` lines carry the chances of each result.
-    pub(crate) show_wdl: bool,
+    pub show_wdl: bool,
 }
 
 impl Default for Options {
@@ -103,6 +112,18 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The default options, under these rules.
+    ///
+    /// ```
+    /// use ninefold::engine::Options;
+    /// use ninefold::game::{Tiebreak, Variant};
+    ///
+    /// assert_eq!(Options::for_rules(Variant::Ultimate, Tiebreak::Count).tiebreak, Tiebreak::Count);
+    /// ```
+    pub fn for_rules(game: Variant, tiebreak: Tiebreak) -> Self {
+        Self { game, tiebreak, ..Self::default() }
+    }
+
     /// Whether what a search learned under these options holds under the others.
     pub(super) fn same_values_as(&self, other: &Self) -> bool {
         let values =

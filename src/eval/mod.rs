@@ -6,7 +6,7 @@ mod noisy;
 pub mod simd;
 
 pub use handwritten::Handwritten;
-pub use network::{Network, Neural};
+pub use network::{Model, NetworkError, Neural};
 pub use noisy::Noisy;
 
 use crate::game::{Classic, Game, Move};

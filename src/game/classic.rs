@@ -1,6 +1,6 @@
 //! The rules of the classic game.
 
-use super::error::Flaw;
+use super::error::PositionErrorKind;
 use super::grid::{self, FULL, Mask};
 use super::rules::scramble;
 use super::{Game, Move, Outcome, Player};
@@ -17,14 +17,14 @@ impl Classic {
     pub const START: Self = Self { marks: [0; 2], mover: Player::X };
 
     /// The position with X's and O's marks, if play can reach it.
-    pub(super) fn new(marks: [Mask; 2], mover: Player) -> Result<Self, Flaw> {
+    pub(super) fn new(marks: [Mask; 2], mover: Player) -> Result<Self, PositionErrorKind> {
         let [x, o] = marks;
         if grid::has_line(x) && grid::has_line(o) {
-            Err(Flaw::Unreachable("both sides hold a line"))
+            Err(PositionErrorKind::Unreachable("both sides hold a line"))
         } else if grid::count(x) != grid::count(o) + u8::from(mover == Player::O) {
-            Err(Flaw::Unreachable("the mark counts do not fit the side to move"))
+            Err(PositionErrorKind::Unreachable("the mark counts do not fit the side to move"))
         } else if grid::has_line(marks[mover.index()]) {
-            Err(Flaw::Unreachable("a move was made after a line"))
+            Err(PositionErrorKind::Unreachable("a move was made after a line"))
         } else {
             Ok(Self { marks, mover })
         }

@@ -3,23 +3,7 @@
 use thiserror::Error;
 
 use super::Move;
-
-/// A user's word for a message: in quotes, on one line and of bounded length.
-pub(crate) fn quoted(word: &str) -> String {
-    const LONGEST: usize = 100;
-    let mut text = String::from("'");
-    for character in word.chars().take(LONGEST) {
-        if character.is_control() || (character.is_whitespace() && character != ' ') {
-            text.extend(character.escape_default());
-        } else {
-            text.push(character);
-        }
-    }
-    if word.chars().nth(LONGEST).is_some() {
-        text.push_str("...");
-    }
-    text + "'"
-}
+use crate::text::quoted;
 
 /// Why a move cannot be read or played.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -54,10 +38,10 @@ pub enum MoveError {
 /// Why a position cannot be read. Its message names the cause.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error(transparent)]
-pub struct PositionError(#[from] pub(super) Flaw);
+pub struct PositionError(#[from] pub(super) PositionErrorKind);
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-pub(super) enum Flaw {
+pub(super) enum PositionErrorKind {
     #[error("the position is empty")]
     Empty,
     #[error("the position lacks {0}")]
@@ -82,7 +66,7 @@ pub(super) enum Flaw {
     Unreachable(&'static str),
 }
 
-impl Flaw {
+impl PositionErrorKind {
     pub(super) fn unexpected(word: impl Into<String>, expected: &'static str) -> Self {
         Self::Unexpected { word: word.into(), expected }
     }

@@ -26,14 +26,12 @@ mod ultimate;
 pub use error::{MoveError, PositionError};
 pub use moves::Move;
 pub use position::Position;
+pub use symmetry::Symmetry;
 pub use terms::{BoardState, Outcome, Player, Tiebreak, Variant};
 
 pub(crate) use classic::Classic;
-pub(crate) use error::quoted;
 pub(crate) use moves::MoveList;
 pub(crate) use playout::Playout;
 pub(crate) use position::State;
 pub(crate) use rules::{Game, scramble};
-pub(crate) use symmetry::Symmetry;
-pub(crate) use terms::{Named, named};
 pub(crate) use ultimate::Ultimate;

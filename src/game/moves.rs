@@ -19,7 +19,8 @@ pub(crate) type MoveList = ArrayVec<Move, { Move::COUNT }>;
 pub struct Move(u8);
 
 impl Move {
-    pub(crate) const COUNT: usize = 81;
+    /// The cells of the Ultimate board.
+    pub const COUNT: usize = 81;
 
     /// The move in a column and a row, counted from 0 at `a1`; `None` past 8.
     pub const fn new(column: usize, row: usize) -> Option<Self> {
@@ -58,19 +59,30 @@ impl Move {
         Self((board << 4 | cell) as u8)
     }
 
-    /// A number below [`Move::COUNT`], for tables and files.
+    /// A number below [`Move::COUNT`], for tables and files: 9 × board + cell.
+    ///
+    /// ```
+    /// use ninefold::game::Move;
+    ///
+    /// let centre: Move = "e5".parse()?;
+    /// assert_eq!(centre.index(), 40);
+    /// assert_eq!(Move::from_index(40), Some(centre));
+    /// assert_eq!(Move::all().nth(40), Some(centre));
+    /// # Ok::<(), ninefold::game::MoveError>(())
+    /// ```
     #[inline]
-    pub(crate) const fn index(self) -> usize {
+    pub const fn index(self) -> usize {
         self.board() * 9 + self.cell()
     }
 
+    /// The move with this [`Move::index`]; `None` past 80.
     #[inline]
-    pub(crate) const fn from_index(index: usize) -> Option<Self> {
+    pub const fn from_index(index: usize) -> Option<Self> {
         if index < Self::COUNT { Some(Self::at(index / 9, index % 9)) } else { None }
     }
 
     /// Every cell of the Ultimate board, in order.
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT).filter_map(Self::from_index)
     }
 }

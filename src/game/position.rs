@@ -1,6 +1,6 @@
 //! A position of either game, as users see it.
 
-use super::error::Flaw;
+use super::error::PositionErrorKind;
 use super::grid::{self, Mask};
 use super::ultimate::Marks;
 use super::{
@@ -28,6 +28,17 @@ macro_rules! on_state {
 /// A valid position of either game, with the rules that it is played under.
 ///
 /// It prints as a FEN. It parses from a FEN or from the notations of ultimattt and uttt.ai, under [`Tiebreak::Draw`].
+/// Serde keeps the tiebreak too:
+///
+/// ```
+/// use ninefold::game::{Position, Tiebreak, Variant};
+///
+/// let position = Position::start(Variant::Ultimate).with_tiebreak(Tiebreak::Count);
+/// let json = serde_json::to_string(&position)?;
+/// assert_eq!(json, r#"{"fen":"9/9/9/9/9/9/9/9/9 x 1 0000","tiebreak":"count"}"#);
+/// assert_eq!(serde_json::from_str::<Position>(&json)?, position);
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     state: State,
@@ -51,7 +62,7 @@ impl Position {
         marks: Marks,
         mover: Player,
         last_move: Option<Move>,
-    ) -> Result<Self, Flaw> {
+    ) -> Result<Self, PositionErrorKind> {
         let state = match variant {
             Variant::Ultimate => {
                 State::Ultimate(Ultimate::new(marks, mover, last_move.map(Move::cell))?)
@@ -60,7 +71,9 @@ impl Position {
         };
         let position = Self { state, last_move, move_number: 1 };
         match last_move {
-            Some(mv) if position.mark(mv) != Some(mover.opponent()) => Err(Flaw::LastMove(mv)),
+            Some(mv) if position.mark(mv) != Some(mover.opponent()) => {
+                Err(PositionErrorKind::LastMove(mv))
+            }
             _ => Ok(position.with_move_number(position.mark_count(Player::O) + 1)),
         }
     }
@@ -108,7 +121,18 @@ impl Position {
 
     /// The legal moves, in their sort order: none in a finished game.
     pub fn moves(&self) -> Vec<Move> {
-        on_state!(self, state => state.moves().to_vec())
+        self.legal_moves().collect()
+    }
+
+    /// The same moves as [`Position::moves`], without allocating.
+    ///
+    /// ```
+    /// use ninefold::game::{Position, Variant};
+    ///
+    /// assert_eq!(Position::start(Variant::Classic).legal_moves().len(), 9);
+    /// ```
+    pub fn legal_moves(&self) -> impl ExactSizeIterator<Item = Move> + Clone + use<> {
+        on_state!(self, state => state.moves()).into_iter()
     }
 
     /// The move that led here, where it is known.
@@ -197,12 +221,28 @@ impl Position {
     }
 
     /// As [`Position::perft`], but gives up soon after `keep_going` says no.
-    pub(crate) fn perft_while(&self, depth: u32, keep_going: &impl Fn() -> bool) -> Option<u64> {
+    ///
+    /// ```
+    /// let position = ninefold::game::Position::start(Default::default());
+    /// assert_eq!(position.perft_while(9, &|| false), None);
+    /// ```
+    pub fn perft_while(&self, depth: u32, keep_going: &impl Fn() -> bool) -> Option<u64> {
         on_state!(self, state => state.perft(depth, keep_going))
     }
 
-    /// Says why a move is illegal, if it is.
-    pub(crate) fn check(&self, mv: Move) -> Result<(), MoveError> {
+    /// Checks that a move is legal.
+    ///
+    /// ```
+    /// use ninefold::game::{MoveError, Position};
+    ///
+    /// let position: Position = "3/1x1/3 o".parse()?;
+    /// assert!(matches!(position.check("b2".parse()?), Err(MoveError::Taken(_))));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Why it is not.
+    pub fn check(&self, mv: Move) -> Result<(), MoveError> {
         if on_state!(self, state => state.is_legal(mv)) {
             return Ok(());
         }
@@ -221,25 +261,47 @@ impl Position {
         &self.state
     }
 
-    /// A hash that a position shares with its reflections and rotations.
-    pub(crate) fn symmetric_key(&self) -> u64 {
-        let images = Symmetry::all().filter_map(|symmetry| self.mapped(symmetry).ok());
-        images.map(|image| on_state!(image, state => state.key())).min().unwrap_or_default()
+    /// A 64-bit hash of all that bears on the rest of the game. It may change between releases.
+    ///
+    /// ```
+    /// use ninefold::game::Position;
+    ///
+    /// let [early, late] = ["3/1x1/3 o 1", "3/1x1/3 o 9"].map(|fen| fen.parse::<Position>().unwrap());
+    /// assert_eq!(early.key(), late.key());
+    /// ```
+    pub fn key(&self) -> u64 {
+        on_state!(self, state => state.key())
     }
 
-    fn mapped(&self, symmetry: Symmetry) -> Result<Self, Flaw> {
-        let map = |mv: Move| match self.variant() {
-            Variant::Ultimate => symmetry.cell(mv),
-            Variant::Classic => Move::at(Classic::BOARD, symmetry.place(mv.cell())),
+    /// The one image that stands for all of a position's reflections and rotations, and a [`Symmetry`] that gives it.
+    pub fn canonical(&self) -> (Self, Symmetry) {
+        // Images with one key may still differ in closed boards and in the last move.
+        let order = |image: &Self| {
+            let marks: Marks = std::array::from_fn(|board| {
+                [Player::X, Player::O].map(|player| image.marks(player, board))
+            });
+            (image.key(), marks, image.last_move)
         };
+        let images = Symmetry::all().map(|symmetry| (self.transformed(symmetry), symmetry));
+        images
+            .min_by_key(|(image, _)| order(image))
+            .unwrap_or_else(|| unreachable!("there are eight"))
+    }
+
+    /// The position's image under a [`Symmetry`].
+    #[must_use]
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        let map = |cell| symmetry.apply(cell, self.variant());
         let mut marks = Marks::default();
         for (cell, player) in
             Move::all().filter_map(|cell| self.mark(cell).map(|player| (map(cell), player)))
         {
             marks[cell.board()][player.index()] |= grid::bit(cell.cell());
         }
-        Ok(Self::set_up(self.variant(), marks, self.mover(), self.last_move.map(map))?
-            .with_tiebreak(self.tiebreak()))
+        Self::set_up(self.variant(), marks, self.mover(), self.last_move.map(map))
+            .unwrap_or_else(|_| unreachable!("the image of a valid position is valid"))
+            .with_tiebreak(self.tiebreak())
+            .with_move_number(self.move_number)
     }
 
     fn marks(&self, player: Player, board: usize) -> Mask {

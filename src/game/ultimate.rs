@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::error::Flaw;
+use super::error::PositionErrorKind;
 use super::grid::{self, FULL, Mask};
 use super::rules::scramble;
 use super::{BoardState, Game, Move, Outcome, Player, Tiebreak};
@@ -52,7 +52,11 @@ impl Ultimate {
     };
 
     /// The position with these marks, the mover sent to `target` if that board is open.
-    pub(super) fn new(marks: Marks, mover: Player, target: Option<usize>) -> Result<Self, Flaw> {
+    pub(super) fn new(
+        marks: Marks,
+        mover: Player,
+        target: Option<usize>,
+    ) -> Result<Self, PositionErrorKind> {
         let mut state = Self { marks, mover, ..Self::START };
         for (board, [x, o]) in marks.into_iter().enumerate() {
             state.boards_key ^= state.cells_key(board);
@@ -60,7 +64,7 @@ impl Ultimate {
             state.note_blocks(board, Player::X);
             state.note_blocks(board, Player::O);
             match (grid::has_line(x), grid::has_line(o)) {
-                (true, true) => return Err(Flaw::TwoLinesInBoard(board)),
+                (true, true) => return Err(PositionErrorKind::TwoLinesInBoard(board)),
                 (true, false) => state.close(board, Some(Player::X)),
                 (false, true) => state.close(board, Some(Player::O)),
                 (false, false) if x | o == FULL => state.close(board, None),
@@ -68,7 +72,7 @@ impl Ultimate {
             }
         }
         state.playable = match state.won.map(grid::has_line) {
-            [true, true] => return Err(Flaw::TwoLinesInGrid),
+            [true, true] => return Err(PositionErrorKind::TwoLinesInGrid),
             [false, false] => target.map_or(state.open, |board| state.sent_to(board)),
             _ => 0,
         };

@@ -2,7 +2,7 @@
 //!
 //! The clock may decide when a search ends and nothing else, or timed play could not be replayed by node count.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::time::{self, Share};
 use super::{Control, Limits};
@@ -11,7 +11,7 @@ use crate::game::Game;
 pub struct Budget<'a> {
     limits: &'a Limits,
     control: &'a Control,
-    started: Instant,
+    started: Duration,
     share: Option<Share>,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Budget<'a> {
         overhead: Duration,
     ) -> Self {
         let share = time::share(limits, root.mover(), root.plies_left(), overhead);
-        Self { limits, control, started: Instant::now(), share }
+        Self { limits, control, started: control.now(), share }
     }
 
     pub fn max_depth(&self) -> Option<u32> {
@@ -44,7 +44,7 @@ impl<'a> Budget<'a> {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.control.now().saturating_sub(self.started)
     }
 
     /// Whether the search must end now: it was stopped, or has no time left.
@@ -62,6 +62,6 @@ impl<'a> Budget<'a> {
     fn has_used(&self, time: Duration) -> bool {
         let since =
             if self.limits.ponder { self.control.ponderhit_at() } else { Some(self.started) };
-        since.is_some_and(|since| since.elapsed() >= time)
+        since.is_some_and(|since| self.control.now().saturating_sub(since) >= time)
     }
 }

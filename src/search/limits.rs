@@ -1,5 +1,6 @@
 //! What a caller asks of one search.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::game::{Move, Player};
@@ -18,17 +19,25 @@ use crate::game::{Move, Player};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
+#[non_exhaustive]
 pub struct Limits {
-    pub(crate) depth: Option<u32>,
-    pub(crate) nodes: Option<u64>,
-    pub(crate) movetime: Option<Duration>,
+    /// The most plies of depth.
+    pub depth: Option<u32>,
+    /// The most nodes.
+    pub nodes: Option<u64>,
+    /// The most time.
+    pub movetime: Option<Duration>,
     pub(crate) clocks: [Option<Duration>; 2],
     pub(crate) increments: [Duration; 2],
     pub(crate) moves_to_go: Option<u32>,
-    pub(crate) infinite: bool,
-    pub(crate) ponder: bool,
-    pub(crate) solve: bool,
-    pub(crate) search_moves: Vec<Move>,
+    /// Whether the answer waits for a stop.
+    pub infinite: bool,
+    /// Whether the answer and the clock wait for a ponderhit.
+    pub ponder: bool,
+    /// Whether the exact value is asked for.
+    pub solve: bool,
+    /// The moves to choose among. None means all.
+    pub search_moves: Vec<Move>,
 }
 
 impl Limits {
@@ -85,10 +94,81 @@ impl Limits {
     }
 
     /// Whether depth, nodes or time will end the search.
-    pub(crate) fn has_bound(&self) -> bool {
-        self.depth.is_some()
-            || self.nodes.is_some()
-            || self.movetime.is_some()
-            || self.clocks != [None; 2]
+    ///
+    /// ```
+    /// use ninefold::engine::Limits;
+    ///
+    /// assert!(Limits::default().depth(3).has_bound() && !Limits::default().solve().has_bound());
+    /// ```
+    pub fn has_bound(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.is_timed()
     }
+
+    pub(crate) fn is_timed(&self) -> bool {
+        self.movetime.is_some() || self.clocks != [None; 2]
+    }
+}
+
+/// A limit that takes a number, by its name in the protocol. Times are in milliseconds.
+///
+/// ```
+/// use ninefold::engine::{LimitSpec, Limits};
+///
+/// let nodes = LimitSpec::find("nodes").unwrap();
+/// assert_eq!(nodes.apply(Limits::default(), 500), Limits::default().nodes(500));
+/// assert!(LimitSpec::ALL.iter().any(|limit| limit.name == "movetime"));
+/// ```
+#[derive(Debug)]
+pub struct LimitSpec {
+    /// The name.
+    pub name: &'static str,
+    /// The numbers that it takes. A time may be negative, as an overrun clock is, and then counts as zero.
+    pub range: RangeInclusive<i128>,
+    apply: fn(Limits, u64) -> Limits,
+}
+
+impl LimitSpec {
+    /// Every name: UGI's, and UCI's for the clocks.
+    pub const ALL: &[Self] = &[
+        Self::count("nodes", u64::MAX, Limits::nodes),
+        Self::count("depth", u32::MAX as u64, |limits, plies| limits.depth(plies as u32)),
+        Self::time("movetime", |limits, ms| limits.movetime(Duration::from_millis(ms))),
+        Self::time("p1time", clock::<0>),
+        Self::time("wtime", clock::<0>),
+        Self::time("p2time", clock::<1>),
+        Self::time("btime", clock::<1>),
+        Self::time("p1inc", increment::<0>),
+        Self::time("winc", increment::<0>),
+        Self::time("p2inc", increment::<1>),
+        Self::time("binc", increment::<1>),
+        Self::count("movestogo", u32::MAX as u64, |limits, moves| limits.moves_to_go(moves as u32)),
+    ];
+
+    /// The limit with this name.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|limit| limit.name == name)
+    }
+
+    /// The limits with this one set to `number`, or to the nearest number in its range.
+    pub fn apply(&self, limits: Limits, number: i128) -> Limits {
+        (self.apply)(limits, number.clamp(0, *self.range.end()) as u64)
+    }
+
+    const fn count(name: &'static str, max: u64, apply: fn(Limits, u64) -> Limits) -> Self {
+        Self { name, range: 0..=max as i128, apply }
+    }
+
+    const fn time(name: &'static str, apply: fn(Limits, u64) -> Limits) -> Self {
+        Self { name, range: i64::MIN as i128..=u64::MAX as i128, apply }
+    }
+}
+
+fn clock<const SIDE: usize>(mut limits: Limits, ms: u64) -> Limits {
+    limits.clocks[SIDE] = Some(Duration::from_millis(ms));
+    limits
+}
+
+fn increment<const SIDE: usize>(mut limits: Limits, ms: u64) -> Limits {
+    limits.increments[SIDE] = Duration::from_millis(ms);
+    limits
 }

@@ -2,22 +2,42 @@
 
 use std::io;
 
-use memmap2::MmapMut;
-
-/// Page-aligned bytes that the system backs only once they are touched, so a large block costs no time up front.
-pub struct Memory(MmapMut);
+/// Zeroed bytes, aligned to a cache line at least.
+pub struct Memory(Block);
 
 impl Memory {
     pub fn new(mebibytes: usize) -> io::Result<Self> {
-        let bytes = mebibytes.checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
-        let map = MmapMut::map_anon(bytes)?;
-        // Huge pages spare page faults and TLB misses. They are only a hint, so a refusal is no error.
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self(map))
+        allocate(mebibytes.checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?).map(Self)
     }
 
     pub fn bytes(&mut self) -> &mut [u8] {
-        &mut self.0
+        zerocopy::IntoBytes::as_mut_bytes(&mut self.0[..])
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+type Block = memmap2::MmapMut;
+
+/// The system backs mapped pages only once they are touched, so a large block costs no time up front.
+#[cfg(not(target_family = "wasm"))]
+fn allocate(bytes: usize) -> io::Result<Block> {
+    let map = Block::map_anon(bytes)?;
+    // Huge pages spare page faults and TLB misses. They are only a hint, so a refusal is no error.
+    #[cfg(target_os = "linux")]
+    map.advise(memmap2::Advice::HugePage).ok();
+    Ok(map)
+}
+
+#[cfg(target_family = "wasm")]
+#[derive(zerocopy::FromBytes, zerocopy::IntoBytes)]
+#[repr(C, align(64))]
+struct CacheLine([u8; 64]);
+
+#[cfg(target_family = "wasm")]
+type Block = Vec<CacheLine>;
+
+#[cfg(target_family = "wasm")]
+fn allocate(bytes: usize) -> io::Result<Block> {
+    zerocopy::FromZeros::new_vec_zeroed(bytes / size_of::<CacheLine>())
+        .map_err(|_| io::ErrorKind::OutOfMemory.into())
 }

@@ -16,7 +16,7 @@ use rayon::ThreadPool;
 
 pub use budget::Budget;
 pub use control::Control;
-pub use limits::Limits;
+pub use limits::{LimitSpec, Limits};
 pub use memory::Memory;
 pub use report::{Line, Report, Score, Solution, Wdl};
 

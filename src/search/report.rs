@@ -2,13 +2,26 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+
 use crate::eval::{self, Evaluator};
-use crate::game::{Game, Move, named};
+use crate::game::{Game, Move, Position};
+use crate::names::{NameError, serde_by_name};
 
 /// The value of a line for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// ```
+/// use ninefold::engine::Score;
+///
+/// assert_eq!(serde_json::to_string(&[Score::Centipawns(35), Score::Mate(-2)])?, r#"[{"cp":35},{"mate":-2}]"#);
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Score {
     /// 400·log10(p / (1 − p)) for an expected score p.
+    #[serde(rename = "cp")]
     Centipawns(i32),
     /// A proven end within this many of the mover's own moves: negative when the mover loses.
     Mate(i32),
@@ -31,7 +44,7 @@ impl Score {
 }
 
 /// The mover's chances, in thousandths that add up to 1000.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wdl {
     /// Of winning.
     pub win: u16,
@@ -53,7 +66,7 @@ impl Wdl {
 }
 
 /// A root move, with what the search expects of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Line {
     /// Its value.
@@ -62,12 +75,35 @@ pub struct Line {
     pub wdl: Wdl,
     /// The principal variation: the move, then the best play found for both sides.
     pub pv: Vec<Move>,
+    /// For MCTS, the simulations that went through the move.
+    pub visits: Option<u64>,
 }
 
 impl Line {
+    /// The mover's value of a finished game, as a line with no moves.
+    ///
+    /// ```
+    /// let line = ninefold::engine::Line::of_finished(&"xxx/oo1/3 o".parse()?).unwrap();
+    /// assert_eq!((line.wdl.loss, line.pv.len()), (1000, 0));
+    /// # Ok::<(), ninefold::game::PositionError>(())
+    /// ```
+    pub fn of_finished(position: &Position) -> Option<Self> {
+        let Some(winner) = position.outcome()?.winner() else {
+            return Some(Self::proven_draw(Vec::new()));
+        };
+        let win = if winner == position.mover() { 1000 } else { 0 };
+        let wdl = Wdl { win, draw: 0, loss: 1000 - win };
+        Some(Self { wdl, ..Self::new(Score::Mate(0), Vec::new()) })
+    }
+
     /// A line that knows nothing about draws.
     pub(crate) fn new(score: Score, pv: Vec<Move>) -> Self {
-        Self { score, wdl: Wdl::new(score, eval::expected_score(eval::UNKNOWN_DRAWISHNESS)), pv }
+        Self {
+            score,
+            wdl: Wdl::new(score, eval::expected_score(eval::UNKNOWN_DRAWISHNESS)),
+            pv,
+            visits: None,
+        }
     }
 
     /// A line whose chance of a draw is the evaluator's, for the last unfinished position on it.
@@ -81,16 +117,23 @@ impl Line {
             Some(state.after(mv)).filter(|next| !next.is_over()).unwrap_or(state)
         });
         let drawishness = eval::expected_score(evaluator.outlook(&end).drawishness);
-        Self { score, wdl: Wdl::new(score, drawishness), pv }
+        Self { score, wdl: Wdl::new(score, drawishness), pv, visits: None }
     }
 
     pub(crate) fn proven_draw(pv: Vec<Move>) -> Self {
-        Self { score: Score::Centipawns(0), wdl: Wdl { win: 0, draw: 1000, loss: 0 }, pv }
+        Self {
+            score: Score::Centipawns(0),
+            wdl: Wdl { win: 0, draw: 1000, loss: 0 },
+            pv,
+            visits: None,
+        }
     }
 }
 
 /// The exact value of a position for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = NameError, parse_err_fn = NameError::new::<Self>)]
 pub enum Solution {
     /// The mover can force a win.
     Win,
@@ -101,7 +144,7 @@ pub enum Solution {
     /// A limit came first.
     Unknown,
 }
-named!(Solution { Win => "win", Draw => "draw", Loss => "loss", Unknown => "unknown" });
+serde_by_name!(Solution);
 
 impl Solution {
     /// The solution whose value has this sign.
@@ -115,7 +158,7 @@ impl Solution {
 }
 
 /// The state of a search, as it goes on or at its end.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
     /// The depth in plies.
@@ -143,7 +186,12 @@ impl Report {
         self.lines.first()?.pv.get(1).copied()
     }
 
-    pub(crate) fn nodes_per_second(&self) -> u64 {
+    /// The speed of the search.
+    ///
+    /// ```
+    /// assert_eq!(ninefold::engine::Report::default().nodes_per_second(), 0);
+    /// ```
+    pub fn nodes_per_second(&self) -> u64 {
         (u128::from(self.nodes) * 1_000_000 / self.time.as_micros().max(1)) as u64
     }
 }

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use thiserror::Error;
 
 use super::layer::{Dense, Neuron};
-use super::model::{CODE, Encoder, Head, LANES, Network, Projection, ROWS};
+use super::model::{CODE, Encoder, Head, LANES, Model, Projection, ROWS};
 use super::rows::Slot;
 use crate::game::{Move, grid};
 
@@ -17,9 +17,13 @@ const FORMAT: u32 = 1;
 /// The length of every file of this format.
 const LENGTH: usize = 247_920;
 
-/// Why a network file is refused.
+/// Why a network is refused. Its message names the cause.
 #[derive(Debug, Error)]
-pub enum NetworkError {
+#[error(transparent)]
+pub struct NetworkError(#[from] Cause);
+
+#[derive(Debug, Error)]
+enum Cause {
     #[error(transparent)]
     Unreadable(#[from] io::Error),
     #[error("it is not a regular file")]
@@ -36,30 +40,35 @@ pub enum NetworkError {
     Checksum,
 }
 
-impl Network {
+impl Model {
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
         // Opening a pipe could wait for ever.
-        if !path.metadata()?.is_file() {
-            return Err(NetworkError::NotAFile);
+        if !path.metadata().map_err(Cause::from)?.is_file() {
+            return Err(Cause::NotAFile.into());
         }
         let mut bytes = Vec::new();
-        File::open(path)?.take(LENGTH as u64 + 1).read_to_end(&mut bytes)?;
+        let read = |file: File| file.take(LENGTH as u64 + 1).read_to_end(&mut bytes);
+        File::open(path).and_then(read).map_err(Cause::from)?;
         Self::from_bytes(&bytes)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let short = || NetworkError::Short(bytes.len());
-        let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?;
+        Ok(Self::read(bytes)?)
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, Cause> {
+        let short = || Cause::Short(bytes.len());
+        let rest = bytes.strip_prefix(MAGIC).ok_or(Cause::NotANetwork)?;
         let (format, rest) = rest.split_first_chunk().ok_or_else(short)?;
         let (weights, checksum) = rest.split_last_chunk().ok_or_else(short)?;
         match (u32::from_le_bytes(*format), u32::from_le_bytes(*checksum), bytes.len()) {
-            (format, ..) if format != FORMAT => Err(NetworkError::Format(format)),
+            (format, ..) if format != FORMAT => Err(Cause::Format(format)),
             (.., ..LENGTH) => Err(short()),
             (_, checksum, LENGTH) if checksum == crc32fast::hash(&bytes[..LENGTH - 4]) => {
                 Ok(Reader(weights).network(checksum))
             }
-            (.., LENGTH) => Err(NetworkError::Checksum),
-            _ => Err(NetworkError::Long),
+            (.., LENGTH) => Err(Cause::Checksum),
+            _ => Err(Cause::Long),
         }
     }
 }
@@ -68,13 +77,13 @@ impl Network {
 struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
-    fn network(mut self, checksum: u32) -> Network {
+    fn network(mut self, checksum: u32) -> Model {
         let (board, grid) = (self.encoder(), self.encoder());
         let (projections, neck) = (self.projections(), self.dense());
         let (heads, policy) = ([self.head(), self.head()], self.neurons(Move::COUNT));
         debug_assert!(self.0.is_empty());
         let board_codes = vec![OnceLock::new(); grid::PATTERNS].into();
-        Network { checksum, board, board_codes, grid, projections, neck, heads, policy }
+        Model { checksum, board, board_codes, grid, projections, neck, heads, policy }
     }
 
     fn encoder<const BLOCKS: usize>(&mut self) -> Encoder<BLOCKS> {

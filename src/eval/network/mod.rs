@@ -10,8 +10,9 @@ use std::sync::{Arc, LazyLock};
 
 use fearless_simd::{Level, dispatch};
 
+pub use self::file::NetworkError;
 use self::layer::ONE;
-pub use self::model::Network;
+pub use self::model::Model;
 use self::model::{Products, SENDING_HINT};
 use self::rows::{Places, RowCache};
 use super::simd::chosen_level;
@@ -21,10 +22,10 @@ use crate::game::{Move, Ultimate};
 /// 400 / ln 10, to the nearest whole number.
 const CENTIPAWNS_PER_LOGIT: i32 = 174;
 
-impl Network {
+impl Model {
     pub fn embedded() -> Arc<Self> {
-        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            Arc::new(Network::from_bytes(include_bytes!("default.net")).expect("a test loads it"))
+        static EMBEDDED: LazyLock<Arc<Model>> = LazyLock::new(|| {
+            Arc::new(Model::from_bytes(include_bytes!("default.net")).expect("a test loads it"))
         });
         EMBEDDED.clone()
     }
@@ -51,7 +52,7 @@ fn power_of_two(exponent: i32) -> i32 {
 
 /// One thread's way into a network. What it caches never changes a result.
 pub struct Neural {
-    network: Arc<Network>,
+    network: Arc<Model>,
     level: Level,
     cache: RowCache,
     /// The position looked at last, whose value and policy share `places` and `products`.
@@ -61,7 +62,7 @@ pub struct Neural {
 }
 
 impl Neural {
-    pub fn new(network: Arc<Network>) -> Self {
+    pub fn new(network: Arc<Model>) -> Self {
         let (level, cache) = (chosen_level(), RowCache::new());
         Self {
             network,
@@ -152,18 +153,18 @@ mod tests {
     }
 
     /// The embedded network, with nothing cached.
-    fn unused_network() -> Arc<Network> {
-        Arc::new(Network::from_bytes(include_bytes!("default.net")).unwrap())
+    fn unused_network() -> Arc<Model> {
+        Arc::new(Model::from_bytes(include_bytes!("default.net")).unwrap())
     }
 
     /// A network of random weights, whose sums overflow and saturate.
-    fn wild_network() -> Arc<Network> {
+    fn wild_network() -> Arc<Model> {
         let mut bytes = include_bytes!("default.net").to_vec();
         let end = bytes.len() - 4;
         rand::Rng::fill_bytes(&mut rng::stream(2, Purpose::SelfPlay, [0, 0]), &mut bytes[16..end]);
         let checksum = crc32fast::hash(&bytes[..end]);
         bytes[end..].copy_from_slice(&checksum.to_le_bytes());
-        Arc::new(Network::from_bytes(&bytes).unwrap())
+        Arc::new(Model::from_bytes(&bytes).unwrap())
     }
 
     #[test]
@@ -182,7 +183,7 @@ mod tests {
 
     #[test]
     fn the_cache_changes_no_result() {
-        let mut used = Neural::new(Network::embedded());
+        let mut used = Neural::new(Model::embedded());
         for (number, state) in positions().iter().enumerate() {
             let found = outputs(&mut used, state);
             if number % 16 == 0 {

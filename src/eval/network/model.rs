@@ -32,7 +32,7 @@ pub type Products = [Block; PRODUCTS / 16];
 pub type Projection = Dense<CODE, { LANES / 16 }>;
 
 /// A network's weights.
-pub struct Network {
+pub struct Model {
     /// The file's checksum, which names the network.
     pub(super) checksum: u32,
     pub(super) board: Encoder<{ CODE / 16 + 1 }>,
@@ -89,7 +89,7 @@ pub fn products<S: Simd>(simd: S, rows: [&Row; ROWS]) -> Products {
     products
 }
 
-impl Network {
+impl Model {
     #[inline(always)]
     pub(super) fn board_code<S: Simd>(&self, simd: S, board: BoardView) -> BoardCode {
         // The closure of `get_or_init` would not be inlined, and so would lose the instruction set.

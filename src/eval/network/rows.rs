@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::features::{BoardView, GridView};
 use super::layer::Block;
-use super::model::{self, Network, ROWS, Row};
+use super::model::{self, Model, ROWS, Row};
 use crate::game::{Game, Ultimate};
 
 // Each slot has a part of the cache to itself, so that one position's rows never evict each other.
@@ -79,7 +79,7 @@ impl RowCache {
 
     /// Brings a position's rows into the cache. They stay until the next call.
     #[inline]
-    pub fn fetch(&mut self, level: Level, network: &Network, state: &Ultimate) -> Places {
+    pub fn fetch(&mut self, level: Level, network: &Model, state: &Ultimate) -> Places {
         let mut places = [0; ROWS];
         let mut find = |slot: Slot, key: u64| {
             let place = slot.place(key);
@@ -117,7 +117,7 @@ impl RowCache {
     fn work_out(
         &mut self,
         level: Level,
-        network: &Network,
+        network: &Model,
         state: &Ultimate,
         slot: Slot,
         place: usize,

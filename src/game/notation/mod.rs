@@ -6,8 +6,10 @@ mod foreign;
 use std::fmt;
 use std::str::FromStr;
 
-use super::error::Flaw;
-use super::{Named, Player, Position, PositionError};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::error::PositionErrorKind;
+use super::{Player, Position, PositionError, Tiebreak};
 
 impl FromStr for Position {
     type Err = PositionError;
@@ -17,7 +19,7 @@ impl FromStr for Position {
         let is_number =
             |word: &str| word.len() > 9 && word.bytes().all(|byte| byte.is_ascii_digit());
         let (position, rest) = match words.as_slice() {
-            [] => return Err(Flaw::Empty.into()),
+            [] => return Err(PositionErrorKind::Empty.into()),
             [word, rest @ ..] if word.contains(';') => (foreign::read_ultimattt(word)?, rest),
             [word, rest @ ..] if is_number(word) => (foreign::read_uttt_ai(word)?, rest),
             ["3", "3", "3", rows, fields @ ..] if rows.split('/').count() == 3 => {
@@ -25,7 +27,8 @@ impl FromStr for Position {
             }
             [rows, fields @ ..] => fen::read(rows, fields)?,
         };
-        rest.first().map_or(Ok(position), |&word| Err(Flaw::Trailing(word.into()).into()))
+        rest.first()
+            .map_or(Ok(position), |&word| Err(PositionErrorKind::Trailing(word.into()).into()))
     }
 }
 
@@ -41,10 +44,31 @@ impl fmt::Debug for Position {
     }
 }
 
-fn read_side(word: &str) -> Result<Player, Flaw> {
-    Player::from_name(word).ok_or_else(|| Flaw::unexpected(word, "a side to move (x or o)"))
+/// A position as serde sees it: a FEN does not hold the tiebreak.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    fen: String,
+    #[serde(default)]
+    tiebreak: Tiebreak,
+}
+
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored { fen: self.to_string(), tiebreak: self.tiebreak() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Position {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored { fen, tiebreak } = Stored::deserialize(deserializer)?;
+        Ok(fen.parse::<Self>().map_err(de::Error::custom)?.with_tiebreak(tiebreak))
+    }
+}
+
+fn read_side(word: &str) -> Result<Player, PositionErrorKind> {
+    word.parse().map_err(|_| PositionErrorKind::unexpected(word, "a side to move (x or o)"))
 }
 
 fn read_mark(symbol: char) -> Option<Player> {
-    Player::from_name(symbol.encode_utf8(&mut [0; 4]))
+    symbol.encode_utf8(&mut [0; 4]).parse::<Player>().ok()
 }

@@ -56,12 +56,13 @@ impl<'a, G: Game> Root<'a, G> {
     pub fn lines<L: Leaf<G>>(&self, leaf: &mut L) -> Vec<Line> {
         let line = |slot: Slot<'a>| {
             let pv = self.pv::<L>(slot);
-            match slot.value().proof() {
+            let line = match slot.value().proof() {
                 None => leaf.line(&self.state, Score::Centipawns(self.centipawns::<L>(slot)), pv),
                 Some(Proof::Win(plies)) => Line::new(Score::mate(true, plies), pv),
                 Some(Proof::Draw) => Line::proven_draw(pv),
                 Some(Proof::Loss(plies)) => Line::new(Score::mate(false, plies), pv),
-            }
+            };
+            Line { visits: Some(slot.visits().into()), ..line }
         };
         self.leaders::<L>().into_iter().map(line).collect()
     }

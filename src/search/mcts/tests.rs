@@ -6,7 +6,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::tree::{Edge, NONE};
 use super::*;
-use crate::eval::{Network, Neural};
+use crate::eval::{Model, Neural};
 use crate::game::{Classic, Move, Player, Tiebreak, Ultimate};
 use crate::search::{Control, Limits, Memory, Score};
 
@@ -187,7 +187,7 @@ macro_rules! tests_of {
 }
 
 tests_of!(playouts, || Playouts);
-tests_of!(network, || Judged(Box::leak(Box::new(Neural::new(Network::embedded())))));
+tests_of!(network, || Judged(Box::leak(Box::new(Neural::new(Model::embedded())))));
 
 fn threads_change_nothing<L: Leaf<Ultimate>>(leaf: fn() -> L) {
     let game = |threads| {

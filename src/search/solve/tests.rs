@@ -11,7 +11,7 @@ use super::question::Question;
 use super::standing::{DEAREST, Entry, Standing};
 use super::*;
 use crate::eval::simd::vector_levels;
-use crate::eval::{Blind, Network, Neural};
+use crate::eval::{Blind, Model, Neural};
 use crate::game::{Player, Tiebreak};
 use crate::rng::{self, Purpose};
 use crate::search::{Control, Limits, Line, Memory, Score};
@@ -91,7 +91,7 @@ impl Rig {
     fn new(bytes: usize) -> Self {
         let mut memory = Memory::new(1).unwrap();
         memory.bytes().fill(0xA5);
-        Self { solver: Solver::default(), memory, bytes, network: Neural::new(Network::embedded()) }
+        Self { solver: Solver::default(), memory, bytes, network: Neural::new(Model::embedded()) }
     }
 
     fn run<G: Game>(
@@ -239,7 +239,7 @@ fn a_solve_cut_short_claims_only_what_is_true() {
 
 #[test]
 fn every_instruction_set_forecasts_the_scalar_bits() {
-    let mut network = Neural::new(Network::embedded());
+    let mut network = Neural::new(Model::embedded());
     let states = [15, 30, 45, 60].into_iter().flat_map(|vacancies| endings(vacancies).take(50));
     for (state, attacker) in states.flat_map(|state| [(state, Player::X), (state, Player::O)]) {
         let question = UltimateQuestion::new(state, attacker);

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::features;
 use super::forecast::{Forecast, exp2, log2};
 use super::model::{self, LANES, Model, Models, Row, STORED_ONE, WORTH_AN_OPINION, load};
-use crate::eval::{Evaluator, Network, Neural};
+use crate::eval::{self, Evaluator, Neural};
 use crate::game::{Game, Player, Tiebreak, Ultimate};
 use crate::rng::{self, Purpose, Stream};
 use crate::search::solve::question::Question;
@@ -84,7 +84,7 @@ struct Learner {
 impl Learner {
     fn new(number: u64) -> Self {
         let (rng, network) =
-            (rng::stream(0, Purpose::SelfPlay, [number, 0]), Neural::new(Network::embedded()));
+            (rng::stream(0, Purpose::SelfPlay, [number, 0]), Neural::new(eval::Model::embedded()));
         Self { rng, network, next: None, gradient: Models::zeroed() }
     }
 

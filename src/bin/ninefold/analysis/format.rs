@@ -1,0 +1,222 @@
+//! Answers as JSON Lines, CSV or a table.
+
+use std::fmt::Write;
+
+use ninefold::engine::{Line, Score, Solution};
+use ninefold::game::{Move, Outcome};
+use ninefold::text::printable;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::answer::{Answer, Finding, Origin};
+use super::text::{cell, id_text, joined};
+
+const CSV_COLUMNS: [&str; 17] = [
+    "line", "id", "ply", "fen", "multipv", "bestmove", "cp", "mate", "win", "draw", "loss", "pv",
+    "depth", "nodes", "result", "solution", "error",
+];
+/// The moves of a principal variation that a table has room for.
+const TABLE_PV: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// One JSON object for each position
+    #[value(alias = "json")]
+    Jsonl,
+    /// For spreadsheets
+    Csv,
+    /// For people
+    Table,
+}
+
+impl Format {
+    /// What comes before the first answer.
+    pub fn heading(self) -> String {
+        match self {
+            Self::Jsonl => String::new(),
+            Self::Csv => CSV_COLUMNS.join(",") + "\n",
+            Self::Table => {
+                table_start(["line", "ply", "id"])
+                    + &table_rest(["best", "score", "win", "draw", "loss", "depth", "nodes", "pv"])
+            }
+        }
+    }
+
+    /// An answer's lines of text.
+    pub fn render(self, answer: &Answer) -> String {
+        match self {
+            Self::Jsonl => {
+                serde_json::to_string(&Json::new(answer)).expect("the keys are strings") + "\n"
+            }
+            Self::Csv => csv(answer).expect("writing to memory cannot fail"),
+            Self::Table => table(answer),
+        }
+    }
+}
+
+impl Finding {
+    fn result(&self) -> String {
+        Outcome::name_or_none(self.position.outcome())
+    }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    line: u64,
+    id: &'a Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ply: Option<usize>,
+    #[serde(flatten)]
+    body: Body<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Body<'a> {
+    Found {
+        fen: String,
+        #[serde(flatten)]
+        best: JsonLine<'a>,
+        depth: u32,
+        nodes: u64,
+        result: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        lines: Option<Vec<JsonLine<'a>>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        solution: Option<Solution>,
+    },
+    Failed {
+        error: &'a str,
+    },
+}
+
+#[derive(Serialize)]
+struct JsonLine<'a> {
+    bestmove: Option<Move>,
+    score: JsonScore,
+    wdl: [u16; 3],
+    pv: &'a [Move],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum JsonScore {
+    Cp(i32),
+    Mate(i32),
+}
+
+impl<'a> Json<'a> {
+    fn new(Answer { origin, finding }: &'a Answer) -> Self {
+        let body = match finding {
+            Ok(finding @ Finding { position, report, lists_lines, .. }) => Body::Found {
+                fen: position.to_string(),
+                best: JsonLine::new(&report.lines[0]),
+                depth: report.depth,
+                nodes: report.nodes,
+                result: finding.result(),
+                lines: lists_lines.then(|| {
+                    report
+                        .lines
+                        .iter()
+                        .filter(|line| !line.pv.is_empty())
+                        .map(JsonLine::new)
+                        .collect()
+                }),
+                solution: report.solution,
+            },
+            Err(error) => Body::Failed { error },
+        };
+        Self { line: origin.line, id: &origin.id, ply: origin.ply, body }
+    }
+}
+
+impl<'a> JsonLine<'a> {
+    fn new(Line { score, wdl, pv, .. }: &'a Line) -> Self {
+        let score = match *score {
+            Score::Centipawns(value) => JsonScore::Cp(value),
+            Score::Mate(moves) => JsonScore::Mate(moves),
+        };
+        Self { bestmove: pv.first().copied(), score, wdl: [wdl.win, wdl.draw, wdl.loss], pv }
+    }
+}
+
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// A row for each line of the search.
+fn csv(Answer { origin, finding }: &Answer) -> anyhow::Result<String> {
+    let id = origin.id.as_ref().map(|id| cell(&id_text(id)));
+    let start = [origin.line.to_string(), or_empty(id), or_empty(origin.ply)];
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    match finding {
+        Ok(finding @ Finding { position, report, .. }) => {
+            for (rank, Line { score, wdl, pv, .. }) in (1..).zip(&report.lines) {
+                let (cp, mate) = match score {
+                    Score::Centipawns(value) => (Some(value), None),
+                    Score::Mate(moves) => (None, Some(moves)),
+                };
+                let rest = [
+                    position.to_string(),
+                    rank.to_string(),
+                    or_empty(pv.first()),
+                    or_empty(cp),
+                    or_empty(mate),
+                    wdl.win.to_string(),
+                    wdl.draw.to_string(),
+                    wdl.loss.to_string(),
+                    joined(pv),
+                    report.depth.to_string(),
+                    report.nodes.to_string(),
+                    finding.result(),
+                    or_empty(report.solution),
+                    String::new(),
+                ];
+                writer.write_record(start.iter().chain(&rest))?;
+            }
+        }
+        Err(error) => {
+            let mut row = start.to_vec();
+            row.resize(CSV_COLUMNS.len() - 1, String::new());
+            writer.write_record(row.into_iter().chain([cell(error)]))?;
+        }
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+fn table(Answer { origin: Origin { line, id, ply }, finding }: &Answer) -> String {
+    let id = printable(&or_empty(id.as_ref().map(id_text)));
+    let mut text = table_start([&line.to_string(), &or_empty(*ply), &id]);
+    let report = match finding {
+        Ok(finding) if finding.position.outcome().is_none() => &finding.report,
+        Ok(finding) => return format!("{text}game over: {}\n", finding.result()),
+        Err(error) => return format!("{text}error: {}\n", printable(error)),
+    };
+    for (rank, Line { score, wdl, pv, .. }) in report.lines.iter().enumerate() {
+        let score = match (report.solution.filter(|_| rank == 0), score) {
+            (Some(solution), _) => solution.to_string(),
+            (None, Score::Centipawns(value)) => format!("{value:+}"),
+            (None, Score::Mate(moves)) => format!("mate {moves}"),
+        };
+        let [win, draw, loss] =
+            [wdl.win, wdl.draw, wdl.loss].map(|share| format!("{}%", (share + 5) / 10));
+        let (depth, nodes) = (report.depth.to_string(), report.nodes.to_string());
+        let (best, pv) = (or_empty(pv.first()), joined(&pv[..pv.len().min(TABLE_PV)]));
+        let start = if rank == 0 { String::new() } else { table_start([""; 3]) };
+        write!(
+            text,
+            "{start}{}",
+            table_rest([&best, &score, &win, &draw, &loss, &depth, &nodes, &pv])
+        )
+        .ok();
+    }
+    text
+}
+
+fn table_start([line, ply, id]: [&str; 3]) -> String {
+    format!("{line:>5} {ply:>3}  {id:<12} ")
+}
+
+fn table_rest([best, score, win, draw, loss, depth, nodes, pv]: [&str; 8]) -> String {
+    format!("{best:<4} {score:>8} {win:>4} {draw:>4} {loss:>4} {depth:>5} {nodes:>9}  {pv}\n")
+}

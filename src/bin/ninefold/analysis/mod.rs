@@ -1,0 +1,20 @@
+//! Answers for files: a search of each position, and a review of each game.
+
+mod answer;
+mod format;
+pub mod ordered;
+pub mod review;
+mod text;
+
+use ninefold::engine::Limits;
+
+pub use self::answer::{Analyst, Answer, Caveat, Question, questions};
+pub use self::format::Format;
+
+/// The limits for an entry: its own if they end a search, else the command's, else `nodes`.
+fn limits_for(own: &Limits, command: &Limits, nodes: u64) -> Limits {
+    let mut limits = if own.has_bound() { own } else { command }.clone();
+    limits.solve = own.solve || command.solve;
+    limits.search_moves.clone_from(&own.search_moves);
+    if limits.has_bound() { limits } else { limits.nodes(nodes) }
+}

@@ -1,0 +1,60 @@
+//! Users' words, made safe for where they are shown.
+
+use ninefold::game::Move;
+use serde_json::Value;
+
+const DATE_WORDS: &str = "january february march april may june july august september sept october november december am pm";
+
+/// An id as its owner wrote it.
+pub fn id_text(id: &Value) -> String {
+    id.as_str().map_or_else(|| id.to_string(), String::from)
+}
+
+pub fn joined(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// Text for a spreadsheet, behind an apostrophe if it would be run as a formula, or changed into a number or a date.
+pub fn cell(text: &str) -> String {
+    let is_formula =
+        text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    let lower = text.to_lowercase();
+    let words =
+        || lower.split(|symbol: char| !symbol.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_date_word =
+        |word: &str| DATE_WORDS.split(' ').any(|name| name == word || name.get(..3) == Some(word));
+    let is_date =
+        words().next().is_some() && words().all(is_date_word) && text.contains(char::is_numeric);
+    let is_value = is_date || ["true", "false"].contains(&lower.trim());
+    let is_numeric = text.contains(|symbol: char| symbol.is_ascii_digit())
+        && !text.starts_with(['e', 'E'])
+        && text.chars().all(|symbol| symbol.is_ascii_digit() || " .,:/-+%$()eE".contains(symbol));
+    // Past eleven digits, a spreadsheet shows a number with an exponent.
+    let survives =
+        text.len() <= 11 && text.parse::<u64>().is_ok_and(|number| number.to_string() == text);
+    if is_formula || is_value || (is_numeric && !survives) {
+        format!("'{text}")
+    } else {
+        text.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_text_that_a_spreadsheet_would_change_is_marked() {
+        for text in
+            ["=1+1", " @SUM(A1)", "-x", "+1", "\tx", "007", "1e5", "3-4", "1.10", "123456789012"]
+        {
+            assert_eq!(cell(text), format!("'{text}"));
+        }
+        for text in ["Jan 5", "1-Mar", "SEPT2", "3 pm", "TRUE"] {
+            assert_eq!(cell(text), format!("'{text}"));
+        }
+        for text in ["", "May", "0", "42", "e5", "1a", "a=b", "puzzle 7"] {
+            assert_eq!(cell(text), text);
+        }
+    }
+}

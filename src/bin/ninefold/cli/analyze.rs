@@ -1,0 +1,128 @@
+//! `ninefold analyze`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use ninefold::engine::Options;
+
+use super::batch::{self, BatchFlags, Printer};
+use super::engine_flags::{EngineFlags, beside_a_file};
+use crate::analysis::ordered::{self, Sink};
+use crate::analysis::{Analyst, Answer, Caveat, Format, Question, questions};
+use crate::input::Reader;
+use crate::shard::Shard;
+
+#[derive(clap::Args)]
+#[command(after_help = "With no limit, a search takes 200,000 nodes, and a solve 20,000,000.")]
+#[command(mut_args(beside_a_file))]
+pub struct Args {
+    /// Positions or move lists, one on each line; or JSON, CSV, TSV or a match journal
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    batch: BatchFlags,
+    /// Find each position's exact value
+    #[arg(long)]
+    solve: bool,
+    /// Answer for every position of a game, not only its last
+    #[arg(long)]
+    each_move: bool,
+    /// How the answers are written
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Jsonl)]
+    format: Format,
+    /// Answer only the Ith of N shares of the entries, counted from 1; or those from A up to B, counted from 0
+    #[arg(long, value_name = "I/N|A..B", default_value_t = Shard::WHOLE)]
+    shard: Shard,
+    /// Only print how many entries there are, for choosing shards
+    #[arg(long, conflicts_with = "shard")]
+    count: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let Args { file, batch, solve, each_move, format, shard, count, engine } = args;
+    let options = engine.options;
+    let mut limits = batch.limits();
+    limits.solve = solve;
+    let worker = |_| {
+        let mut analyst = Analyst::new(options.clone(), limits.clone())?;
+        Ok(move |question| {
+            let answer = analyst.answer(question);
+            (format.render(&answer), answer)
+        })
+    };
+    let workers = (0..batch.jobs).map(worker).collect::<Result<_>>()?;
+    if count {
+        let entries =
+            Reader::open(&file, &options)?.try_fold(0_u64, |sum, entry| entry.map(|_| sum + 1))?;
+        writeln!(io::stdout(), "{entries}")?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let tasks = read(&file, &options, shard, each_move)?;
+    let path = file.clone();
+    let bar = batch::progress(&file, "positions", move || {
+        Some(read(&path, &options, shard, each_move).ok()?.count())
+    });
+    let printer = Printer::new(bar);
+    // So that the outputs of consecutive ranges, joined, are the output of the whole.
+    if shard.contains(0) {
+        printer.print(io::stdout(), &format.heading())?;
+    }
+    let output = ordered::run(
+        tasks,
+        workers,
+        Output { printer, failures: 0, first_failure: None, warned: Vec::new() },
+    )?;
+    if output.printer.bar.position() == 0 && shard.contains(0) {
+        output.printer.say(&format!("warning: {} has no positions", batch::name(&file)));
+    }
+    match (output.failures, output.first_failure) {
+        (_, None) => Ok(ExitCode::SUCCESS),
+        (1, Some(first)) => bail!("{first}"),
+        (failures, Some(first)) => bail!("{first} (and {} more)", failures - 1),
+    }
+}
+
+fn read(
+    file: &Path,
+    options: &Options,
+    shard: Shard,
+    each_move: bool,
+) -> Result<impl Iterator<Item = Result<Question>> + use<>> {
+    let entries = (0..shard.end()).zip(Reader::open(file, options)?);
+    Ok(entries.flat_map(move |(place, entry)| match entry {
+        Ok(_) if !shard.contains(place) => Vec::new(),
+        Ok(entry) => questions(entry, each_move).into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    }))
+}
+
+struct Output {
+    printer: Printer,
+    failures: u64,
+    first_failure: Option<String>,
+    warned: Vec<Caveat>,
+}
+
+impl Sink<(String, Answer)> for Output {
+    fn take(&mut self, (text, Answer { origin, finding }): (String, Answer)) -> Result<()> {
+        let line = origin.line;
+        match finding.map(|finding| finding.caveat) {
+            // Once each, or warnings could fill the pipe of a script that never reads stderr, and stall the work.
+            Ok(Some(caveat)) if !self.warned.contains(&caveat) => {
+                self.warned.push(caveat);
+                self.printer.say(&format!("warning: line {line}: {caveat}"));
+            }
+            Ok(_) => {}
+            Err(cause) => {
+                self.failures += 1;
+                self.first_failure.get_or_insert_with(|| format!("line {line}: {cause}"));
+            }
+        }
+        self.printer.bar.inc(1);
+        Ok(self.printer.print(io::stdout(), &text)?)
+    }
+}

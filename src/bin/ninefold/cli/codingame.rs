@@ -1,0 +1,50 @@
+//! `ninefold codingame`.
+
+use std::io;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use ninefold::engine::{Engine, Limits};
+use ninefold::game::Tiebreak;
+
+use super::EngineFlags;
+use crate::protocol::codingame::{self, FIRST_TURN_MS, Pace, TURN_MS};
+
+#[derive(clap::Args)]
+#[command(args_override_self = true)]
+#[command(mut_arg("Tiebreak", |arg| arg.help("What decides a game with no line [draw, count; default: count]")))]
+pub struct Args {
+    /// Milliseconds within which the first turn is answered
+    #[arg(long, value_name = "MS", default_value_t = FIRST_TURN_MS)]
+    first_turn_time: u64,
+    /// Milliseconds within which each later turn is answered
+    #[arg(long, value_name = "MS", default_value_t = TURN_MS)]
+    turn_time: u64,
+    /// Search this many nodes, however long that takes
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Search to this depth, however long that takes
+    #[arg(long, value_name = "D", conflicts_with = "nodes")]
+    depth: Option<u32>,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+    let launched = Instant::now();
+    if !args.engine.given.contains(&"Tiebreak") {
+        args.engine.options.tiebreak = Tiebreak::Count;
+    }
+    let mut engine = Engine::new(args.engine.options)?;
+    let pace = match (args.nodes, args.depth) {
+        (Some(nodes), _) => Pace::Fixed(Limits::default().nodes(nodes)),
+        (_, Some(depth)) => Pace::Fixed(Limits::default().depth(depth)),
+        (None, None) => Pace::Timed {
+            // The first turn's clock may have been running while the engine started.
+            first: Duration::from_millis(args.first_turn_time).saturating_sub(launched.elapsed()),
+            later: Duration::from_millis(args.turn_time),
+        },
+    };
+    codingame::serve(&mut engine, &pace, io::stdin().lock(), io::stdout())?;
+    Ok(ExitCode::SUCCESS)
+}

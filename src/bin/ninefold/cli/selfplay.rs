@@ -1,0 +1,55 @@
+//! `ninefold selfplay`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use ninefold::engine::Search;
+use ninefold::game::Variant;
+
+use super::engine_flags::EngineFlags;
+use super::values;
+use crate::selfplay::{self, Plan};
+use crate::shard::Shard;
+
+#[derive(clap::Args)]
+#[command(mut_arg("Tiebreak", |arg| arg.help("What decides a game with no line [draw, count; default: the seed draws one for each game]")))]
+pub struct Args {
+    /// How many games, over all shards
+    #[arg(long, value_name = "N")]
+    games: u64,
+    /// The file to write, or to carry on
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Nodes for each move
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    nodes: u64,
+    /// Games to play at once: a number, or 'auto' for one on each core
+    #[arg(long, short, value_name = "J", default_value = "1", value_parser = values::jobs)]
+    jobs: usize,
+    /// Play only the Ith of N shares of the games, counted from 1; or the games from A up to B, counted from 0
+    #[arg(long, value_name = "I/N|A..B", default_value_t = Shard::WHOLE)]
+    shard: Shard,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let EngineFlags { options, given } = args.engine;
+    if options.game != Variant::Ultimate || options.search == Search::Policy {
+        clap::Error::raw(
+            ErrorKind::InvalidValue,
+            "selfplay plays Ultimate only: the classic game has no network\n",
+        )
+        .exit();
+    }
+    let tiebreak = given.contains(&"Tiebreak").then_some(options.tiebreak);
+    let plan = Plan { options, tiebreak, nodes: args.nodes, games: args.games, shard: args.shard };
+    let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} games, {eta} left")?;
+    let bar = ProgressBar::new(plan.shard.share(plan.games))
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
+    selfplay::run(&plan, &args.out, args.jobs, |games| bar.set_position(games))?;
+    Ok(ExitCode::SUCCESS)
+}

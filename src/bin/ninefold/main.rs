@@ -1,0 +1,19 @@
+//! The `ninefold` program: the protocols and the tools, on the library's public API.
+
+mod analysis;
+mod bench;
+mod cli;
+mod input;
+mod lines;
+#[cfg(feature = "play")]
+mod play;
+mod protocol;
+mod rng;
+mod selfplay;
+mod shard;
+mod stats;
+mod tournament;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

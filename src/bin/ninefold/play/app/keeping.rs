@@ -1,0 +1,129 @@
+//! Saving, resuming and counting rounds. A fault in the files is told, and play goes on.
+
+use ninefold::game::Variant;
+
+use super::{App, Page, Recorded, Topic};
+use crate::play::ranking::Leaderboard;
+use crate::play::round::Round;
+use crate::play::store::{Claim, Saved, StoreError};
+
+impl App {
+    /// Counts the rounds whose last move was saved by a program that got no further.
+    pub(super) fn count_interrupted_finishes(&mut self) {
+        for saved in self.store.saved_rounds().iter().filter(|saved| saved.round.is_over()) {
+            let counted = self.store.claim(&saved.path).and_then(|claimed| {
+                claimed.map(|(round, claim)| self.count(&round, Some(&claim))).transpose()
+            });
+            if let Err(error) = counted {
+                self.notify(error.to_string());
+            }
+        }
+    }
+
+    pub(super) fn resume_or_begin(&mut self) {
+        let rounds = self.other_rounds();
+        let mut fitting = rounds.clone();
+        fitting.retain(|saved| self.request.fits(saved.round.setup(), saved.round.details.seed));
+        if fitting.iter().any(|saved| self.resume(saved)) {
+            return;
+        }
+        match self.request.setup() {
+            Some(setup) => self.begin(setup),
+            None => self.open_menu(),
+        }
+        if !fitting.is_empty() {
+            self.note("Your unfinished game is open in another window.");
+        } else if !rounds.is_empty() && self.menu.is_none() {
+            self.note("A new game. Your unfinished one is kept: press m to go back to it.");
+        } else if self.request.level.is_some() && self.request.variant == Some(Variant::Classic) {
+            self.note("The classic game has no levels: its fixed policy answers.");
+        }
+    }
+
+    /// This profile's unfinished rounds, but for the one on the board.
+    pub(super) fn other_rounds(&mut self) -> Vec<Saved> {
+        let mut rounds = self.store.saved_rounds();
+        rounds.retain(|Saved { round, .. }| {
+            let details = &round.details;
+            details.profile == self.request.profile
+                && details.id != self.round.details.id
+                && !round.is_over()
+        });
+        rounds
+    }
+
+    /// False if another program has the round.
+    pub(super) fn resume(&mut self, saved: &Saved) -> bool {
+        match self.store.claim(&saved.path) {
+            Ok(Some((round, claim))) => self.take_up(round, Some(claim)),
+            Ok(None) => return false,
+            Err(error) => {
+                // In a folder that cannot be written, the round can still be played to its end.
+                self.notify(error.to_string());
+                self.take_up(saved.round.clone(), None);
+            }
+        }
+        self.note("Your unfinished game is back. Press n for a new round.");
+        true
+    }
+
+    pub(super) fn save(&mut self) {
+        let saved = self.store.save(&self.round, &mut self.claim);
+        if let (Err(error), false) = (&saved, self.unsaved) {
+            self.notify(format!("the game is not saved: {error}"));
+        }
+        self.unsaved = saved.is_err();
+    }
+
+    pub(super) fn discard(&mut self) {
+        if let Some(Err(error)) = self.claim.take().map(|claim| claim.discard()) {
+            self.notify(error.to_string());
+        }
+    }
+
+    pub(super) fn finish(&mut self) {
+        let (round, claim) = (self.round.clone(), self.claim.take());
+        match self.count(&round, claim.as_ref()) {
+            Ok(recorded) => (self.recorded, self.unsaved) = (Some(recorded), false),
+            Err(error) if self.unsaved => self.notify(format!("the result is not saved: {error}")),
+            Err(error) => self.notify(format!("the result will count at the next start: {error}")),
+        }
+    }
+
+    fn count(&mut self, round: &Round, claim: Option<&Claim>) -> Result<Recorded, StoreError> {
+        let (games, is_new) = self.store.record(round)?;
+        self.leaderboard = Leaderboard::of(&games);
+        if let Some(Err(error)) = claim.map(Claim::discard) {
+            self.notify(error.to_string());
+        }
+        let own = games.iter().find(|game| game.round.details.id == round.details.id);
+        self.latest_finished = own.map(|game| game.index);
+        Ok(if is_new { Recorded::Now } else { Recorded::Before })
+    }
+
+    /// Takes in what other programs have added.
+    pub(super) fn refresh_leaderboard(&mut self) {
+        match self.store.finished_games() {
+            Ok(games) => self.leaderboard = Leaderboard::of(&games),
+            Err(error) => self.notify(error.to_string()),
+        }
+    }
+
+    /// Puts a notice in front of the player, once.
+    pub(super) fn notify(&mut self, notice: String) {
+        if self.notices.contains(&notice) {
+            return;
+        }
+        self.notices.push(notice.clone());
+        match &mut self.page {
+            Some(Page { topic: Topic::Notices(shown), .. }) => shown.push(notice),
+            _ => self.page = Some(Page::new(Topic::Notices(vec![notice]))),
+        }
+    }
+
+    pub(super) fn show_notices(&mut self) {
+        for notice in self.store.take_notices() {
+            self.notify(notice);
+        }
+    }
+}

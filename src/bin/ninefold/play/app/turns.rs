@@ -1,0 +1,165 @@
+//! What happens at the board: the focus, moves, hints and undo.
+
+use ninefold::engine::classic_policy;
+use ninefold::game::{Move, Position, Variant};
+
+use super::{App, Message};
+use crate::play::input::Input;
+use crate::play::round::Round;
+use crate::play::store::Claim;
+use crate::play::thinker::Thinker;
+use crate::play::words;
+
+/// The top left cell.
+pub fn first_cell(variant: Variant) -> Move {
+    Position::start(variant).moves()[0]
+}
+
+impl App {
+    /// Puts a round on the board, in the place of the one that was there.
+    pub(super) fn take_up(&mut self, round: Round, claim: Option<Claim>) {
+        self.focus = first_cell(round.setup().variant);
+        (self.round, self.claim) = (round, claim);
+        (self.recorded, self.review, self.menu) = (None, None, None);
+        self.next_turn();
+    }
+
+    pub(super) fn new_round(&mut self, confirmed: bool) {
+        if !confirmed && !self.round.is_over() && self.round.undone().is_some() {
+            let question = "This game is not finished. Press n again to give it up.";
+            self.message = Some(Message::Question(question.into(), Input::NewRound));
+            return;
+        }
+        // A finished round that still has its file is waiting to be counted.
+        if !self.round.is_over() {
+            self.discard();
+        }
+        self.begin(self.round.setup());
+    }
+
+    pub(super) fn step(&mut self, right: isize, up: isize) {
+        let last = self.round.setup().variant.width() - 1;
+        let shift = |place: usize, by| place.saturating_add_signed(by).min(last);
+        let (column, row) = (shift(self.focus.column(), right), shift(self.focus.row(), up));
+        self.focus = Move::new(column, row).unwrap_or(self.focus);
+    }
+
+    pub(super) fn mark(&mut self, cell: Move) {
+        self.focus = cell;
+        if self.is_persons_turn() {
+            self.play(cell);
+        }
+    }
+
+    pub(super) fn ask_for_hint(&mut self, confirmed: bool) {
+        if self.is_persons_turn()
+            && self.thinker.is_none()
+            && self.give_up_points(Input::Hint, confirmed)
+        {
+            self.think();
+        }
+    }
+
+    pub(super) fn undo(&mut self, confirmed: bool) {
+        match self.round.undone() {
+            _ if self.round.is_over() => self.refuse(words::GAME_OVER),
+            None => self.refuse("There is no move to take back."),
+            Some((round, mv)) => {
+                if self.give_up_points(Input::Undo, confirmed) {
+                    (self.round, self.focus) = (round, mv);
+                    self.note(format!("Took back {mv}."));
+                    self.save();
+                    self.next_turn();
+                }
+            }
+        }
+    }
+
+    pub(super) fn take_answer(&mut self, thinker: Thinker) {
+        match thinker.answer() {
+            Ok(Some(mv)) if self.round.awaits_computer() => {
+                self.message.take_if(|message| matches!(message, Message::Refusal(_)));
+                self.play(mv);
+            }
+            Ok(Some(mv)) => {
+                (self.hint, self.focus) = (Some(mv), mv);
+                self.note(format!("Hint: {mv}. Press Enter to play it."));
+            }
+            Ok(None) => {}
+            Err(error) => self.notify(error.to_string()),
+        }
+    }
+
+    /// Says why not, if it is not.
+    fn is_persons_turn(&mut self) -> bool {
+        if self.round.is_over() {
+            self.refuse(words::GAME_OVER);
+        } else if self.round.awaits_computer() {
+            self.refuse("Not yet: the computer is thinking.");
+        } else {
+            return true;
+        }
+        false
+    }
+
+    /// Marks the round as helped, on disk before any help is shown. False if the help must not be given.
+    fn give_up_points(&mut self, help: Input, confirmed: bool) -> bool {
+        let stake = self.round.stake();
+        if stake > 0 && !confirmed {
+            let (what, key) = if help == Input::Hint { ("A hint", 'h') } else { ("An undo", 'u') };
+            let question =
+                format!("{what} gives up this game's {stake} points. Press {key} again.");
+            self.message = Some(Message::Question(question, help));
+            return false;
+        }
+        self.round.details.assisted = true;
+        if stake > 0 {
+            self.save();
+            // The file would bring the round back with its points intact.
+            if self.unsaved && self.claim.is_some() {
+                self.round.details.assisted = false;
+                self.refuse("There is no help while the game cannot be saved.");
+                return false;
+            }
+        }
+        true
+    }
+
+    fn play(&mut self, mv: Move) {
+        match self.round.play(mv) {
+            Ok(()) => {
+                self.save();
+                self.next_turn();
+            }
+            Err(error) => self.refuse(words::refusal(&error)),
+        }
+    }
+
+    fn next_turn(&mut self) {
+        (self.hint, self.thinker) = (None, None);
+        let position = *self.round.position();
+        if self.round.is_over() {
+            self.finish();
+        } else if self.round.awaits_computer() {
+            match classic_policy(&position) {
+                Some(mv) => self.play(mv),
+                None => self.think(),
+            }
+        } else if position.variant() == Variant::Ultimate {
+            self.focus = nearest(self.focus, position.moves());
+        }
+    }
+
+    fn think(&mut self) {
+        match Thinker::start(&self.round, self.pace) {
+            Ok(thinker) => self.thinker = Some(thinker),
+            Err(error) => self.notify(error.to_string()),
+        }
+    }
+}
+
+fn nearest(focus: Move, cells: Vec<Move>) -> Move {
+    let distance =
+        |cell: &Move| cell.column().abs_diff(focus.column()) + cell.row().abs_diff(focus.row());
+    cells.into_iter().min_by_key(distance).unwrap_or(focus)
+}

@@ -1,0 +1,56 @@
+//! The game in the terminal: a client of [`ninefold::game`] and [`ninefold::engine`], and an example for any other GUI.
+//!
+//! `terminal` turns events into `input`, `app` holds the state that input changes, and `view` draws that state.
+//! `thinker` is all that it takes to drive the engine, and `store` keeps the games.
+
+mod app;
+mod input;
+mod profile;
+mod ranking;
+mod round;
+mod setup;
+mod store;
+mod terminal;
+mod thinker;
+mod view;
+mod words;
+
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, Write};
+
+use self::app::App;
+pub use self::app::Reviewer;
+pub use self::profile::Profile;
+use self::ranking::Leaderboard;
+pub use self::setup::Request;
+use self::store::Store;
+use self::thinker::Pace;
+
+/// Plays until the player quits.
+pub fn run(request: Request, reviewer: Reviewer) -> anyhow::Result<()> {
+    terminal::check()?;
+    let mut app = App::start(request, Store::locate()?, Pace::USUAL, reviewer)?;
+    let result = terminal::run(&mut app);
+    // Said again where it stays on the screen, and can be copied.
+    warn(&app.notices);
+    if let Some(command) = app.review_command() {
+        writeln!(io::stderr(), "To review your last game: {command}").ok();
+    }
+    Ok(result?)
+}
+
+/// The leaderboard as it stands.
+pub fn leaderboard() -> anyhow::Result<Leaderboard> {
+    let mut store = Store::locate()?;
+    let games = store.finished_games();
+    warn(&store.take_notices());
+    Ok(Leaderboard::of(&games?))
+}
+
+fn warn(notices: &[String]) {
+    for notice in notices {
+        writeln!(io::stderr(), "warning: {notice}").ok();
+    }
+}

@@ -1,0 +1,109 @@
+//! One game, from its first move to its last.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::SystemTime;
+
+use ninefold::game::{Move, MoveError, Outcome, Player, Position};
+use serde::{Deserialize, Serialize};
+
+use super::Profile;
+use super::setup::Setup;
+
+/// All that is stored about a round beside its moves.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Details {
+    /// Tells this round from every other, so that it is counted once.
+    pub id: String,
+    pub profile: Profile,
+    #[serde(flatten)]
+    pub setup: Setup,
+    pub seed: u64,
+    /// Whether there has been a hint or an undo. Nothing takes it back.
+    pub assisted: bool,
+}
+
+/// A round whose moves are legal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Round {
+    pub details: Details,
+    moves: Vec<Move>,
+    position: Position,
+}
+
+impl Round {
+    /// An empty board. Without a seed it gets a fresh one, short enough to type.
+    pub fn new(profile: Profile, setup: Setup, seed: Option<u64>) -> Self {
+        let (id, seed) = (format!("{:016x}", fresh()), seed.unwrap_or_else(|| fresh() >> 32));
+        let details = Details { id, profile, setup, seed, assisted: false };
+        Self { details, moves: Vec::new(), position: Position::start(setup.variant) }
+    }
+
+    pub fn replay(details: Details, moves: &[Move]) -> Result<Self, MoveError> {
+        let position = Position::start(details.setup.variant);
+        let mut round = Self { details, moves: Vec::new(), position };
+        moves.iter().try_for_each(|&mv| round.play(mv)).map(|()| round)
+    }
+
+    pub fn setup(&self) -> Setup {
+        self.details.setup
+    }
+
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.position.outcome().is_some()
+    }
+
+    pub fn winner(&self) -> Option<Player> {
+        self.position.outcome().and_then(Outcome::winner)
+    }
+
+    pub fn awaits_computer(&self) -> bool {
+        !self.is_over() && self.setup().is_computer(self.position.mover())
+    }
+
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        self.position.play(mv).map(|()| self.moves.push(mv))
+    }
+
+    /// The round as it was before a person's latest move, and that move.
+    pub fn undone(&self) -> Option<(Self, Move)> {
+        let mover = |ply: usize| [Player::X, Player::O][ply % 2];
+        let ply = (0..self.moves.len()).rfind(|&ply| !self.setup().is_computer(mover(ply)))?;
+        let details = Details { assisted: true, ..self.details.clone() };
+        Some((Self::replay(details, &self.moves[..ply]).ok()?, self.moves[ply]))
+    }
+
+    /// What a win would earn, as things stand.
+    pub fn stake(&self) -> u32 {
+        if self.details.assisted { 0 } else { self.setup().points() }
+    }
+
+    pub fn points(&self) -> u32 {
+        if self.winner() == Some(self.setup().side) { self.stake() } else { 0 }
+    }
+
+    pub fn name_of(&self, player: Player) -> String {
+        let setup = self.setup();
+        if setup.is_computer(player) {
+            setup
+                .ranked_level()
+                .map_or("ninefold policy".into(), |level| format!("ninefold {level}"))
+        } else if setup.two_player {
+            if player == Player::X { "first player" } else { "second player" }.into()
+        } else {
+            self.details.profile.to_string()
+        }
+    }
+}
+
+/// A number that no other call gives: the system's randomness keys the hasher.
+fn fresh() -> u64 {
+    RandomState::new().hash_one((SystemTime::now(), std::process::id()))
+}

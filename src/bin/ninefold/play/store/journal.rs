@@ -1,0 +1,154 @@
+//! The finished games, as JSON Lines in the shape of a match's journal, which `ninefold review` reads.
+
+use std::path::{Path, PathBuf};
+
+use ninefold::game::{Move, Outcome, Player, Position};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::files::{self, Lock};
+use super::{FORMAT, Flaw, Store, StoreError, check_format, json_line};
+use crate::play::round::{Details, Round};
+
+#[derive(Deserialize, Serialize)]
+struct Record {
+    game: u64,
+    x: String,
+    o: String,
+    fen: String,
+    moves: Vec<Move>,
+    result: Option<Outcome>,
+    reason: String,
+    points: u32,
+    play: Details,
+}
+
+/// A game in the journal.
+#[derive(Debug)]
+pub struct Finished {
+    /// The number that `ninefold review --index` takes. Mending the journal may leave gaps.
+    pub index: u64,
+    pub round: Round,
+    pub points: u32,
+}
+
+/// What can be read of a journal.
+#[derive(Default)]
+struct Journal {
+    games: Vec<Finished>,
+    /// The games' lines as they were, so that fields from later releases are kept.
+    lines: Vec<u8>,
+    /// The first thing wrong with it.
+    damage: Option<String>,
+}
+
+impl Store {
+    pub(in crate::play) fn journal_path(&self) -> PathBuf {
+        self.folder.join("games.jsonl")
+    }
+
+    /// The finished games, oldest first. A damaged journal is set aside, and its sound games are kept.
+    pub(in crate::play) fn finished_games(&mut self) -> Result<Vec<Finished>, StoreError> {
+        let path = self.journal_path();
+        let Some(text) = files::read(&path)? else { return Ok(Vec::new()) };
+        let journal = Journal::parse(&path, &text)?;
+        let Some(damage) = journal.damage else { return Ok(journal.games) };
+        match Lock::wait_for(&path).and_then(|lock| self.mend(&lock)) {
+            Ok(mended) => Ok(mended.games),
+            Err(error) => {
+                self.notices.push(format!("{} is damaged ({damage}); {error}", path.display()));
+                Ok(journal.games)
+            }
+        }
+    }
+
+    /// Adds a finished round, unless it is there already. Gives all the games, and whether it was new.
+    pub(in crate::play) fn record(
+        &mut self,
+        round: &Round,
+    ) -> Result<(Vec<Finished>, bool), StoreError> {
+        let path = self.journal_path();
+        let lock = Lock::wait_for(&path)?;
+        let mut journal = self.mend(&lock)?;
+        let is_new = journal.games.iter().all(|game| game.round.details.id != round.details.id);
+        if is_new {
+            journal.add(round);
+            journal.write(&path)?;
+        }
+        Ok((journal.games, is_new))
+    }
+
+    fn mend(&mut self, _held: &Lock) -> Result<Journal, StoreError> {
+        let path = self.journal_path();
+        let Some(text) = files::read(&path)? else { return Ok(Journal::default()) };
+        let journal = Journal::parse(&path, &text)?;
+        if let Some(damage) = &journal.damage {
+            let aside = files::set_aside(&path, &text)?;
+            journal.write(&path)?;
+            self.notices.push(format!(
+                "the file of finished games is damaged ({damage}), and is set aside as {}; \
+                 the games that could be read ({}) still count",
+                aside.display(),
+                journal.games.len()
+            ));
+        }
+        Ok(journal)
+    }
+}
+
+impl Journal {
+    fn parse(path: &Path, text: &[u8]) -> Result<Self, StoreError> {
+        let (mut journal, mut has_header) = (Self::default(), false);
+        let lines = files::without_bom(text).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        for (line, number) in lines.zip(1..).filter(|(line, _)| !line.is_empty()) {
+            match (check_format(line), parse_game(line)) {
+                (Err(Flaw::Newer(format)), _) => {
+                    return Err(StoreError::Newer { path: path.into(), format });
+                }
+                (_, Some(game)) => {
+                    journal.games.push(game);
+                    journal.lines.extend([line, b"\n"].concat());
+                }
+                (Ok(()), _) => has_header = true,
+                (_, None) => _ = journal.damage.get_or_insert(format!("at line {number}")),
+            }
+        }
+        if !has_header {
+            journal.damage.get_or_insert("it has no header".into());
+        }
+        Ok(journal)
+    }
+
+    fn add(&mut self, round: &Round) {
+        let points = round.points();
+        let index = self.games.iter().map(|game| game.index.saturating_add(1)).max().unwrap_or(0);
+        self.lines.extend(json_line(&Record {
+            game: index,
+            x: round.name_of(Player::X),
+            o: round.name_of(Player::O),
+            fen: Position::start(round.setup().variant).to_string(),
+            moves: round.moves().to_vec(),
+            result: round.position().outcome(),
+            reason: if round.winner().is_some() { "line" } else { "full" }.into(),
+            points,
+            play: round.details.clone(),
+        }));
+        self.games.push(Finished { index, round: round.clone(), points });
+    }
+
+    fn write(&self, path: &Path) -> Result<(), StoreError> {
+        let mut text = json_line(&json!({ "format": FORMAT }));
+        text.extend(&self.lines);
+        files::replace(path, &text)
+    }
+}
+
+fn parse_game(line: &[u8]) -> Option<Finished> {
+    let record: Record = serde_json::from_slice(line).ok()?;
+    let round = Round::replay(record.play, &record.moves).ok()?;
+    (round.is_over() && round.position().outcome() == record.result).then_some(Finished {
+        index: record.game,
+        round,
+        points: record.points,
+    })
+}

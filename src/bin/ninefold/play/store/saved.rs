@@ -1,0 +1,155 @@
+//! The unfinished rounds, each in a file of its own, which one program at a time may play.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use ninefold::game::Move;
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, Lock};
+use super::{FORMAT, Flaw, Store, StoreError, check_format};
+use crate::play::round::{Details, Round};
+
+#[derive(Deserialize, Serialize)]
+struct Record {
+    format: u64,
+    /// Milliseconds since 1970.
+    saved_at: u64,
+    #[serde(flatten)]
+    details: Details,
+    moves: Vec<Move>,
+}
+
+/// A round as its file held it.
+#[derive(Clone, Debug)]
+pub struct Saved {
+    pub round: Round,
+    pub path: PathBuf,
+    time: u64,
+}
+
+/// The sole right to play a saved round.
+#[derive(Debug)]
+pub struct Claim {
+    path: PathBuf,
+    _lock: Lock,
+}
+
+impl Claim {
+    /// Removes the round's file.
+    pub fn discard(&self) -> Result<(), StoreError> {
+        match fs::remove_file(&self.path) {
+            Err(cause) if cause.kind() != ErrorKind::NotFound => {
+                return Err(files::failure("remove", &self.path)(cause));
+            }
+            _ => {}
+        }
+        // Whoever gets this lock next finds no round behind it, so it guards nothing any more.
+        fs::remove_file(Lock::path(&self.path)).ok();
+        Ok(())
+    }
+}
+
+impl Store {
+    fn saved_folder(&self) -> PathBuf {
+        self.folder.join("unfinished")
+    }
+
+    /// Every saved round, the latest first. A file that cannot be used gets a notice.
+    pub(in crate::play) fn saved_rounds(&mut self) -> Vec<Saved> {
+        let folder = self.saved_folder();
+        let entries = fs::read_dir(&folder).map_err(|cause| {
+            if cause.kind() != ErrorKind::NotFound {
+                self.notices.push(files::failure("read", &folder)(cause).to_string());
+            }
+        });
+        let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut rounds = Vec::new();
+        for path in paths.filter(|path| path.extension().is_some_and(|ending| ending == "json")) {
+            match self.look_at(&path) {
+                Ok(saved) => rounds.extend(saved),
+                Err(error) => self.notices.push(error.to_string()),
+            }
+        }
+        rounds.sort_by_key(|saved| (Reverse(saved.time), saved.path.clone()));
+        rounds
+    }
+
+    /// Takes a saved round, as it is by now. `None` if another program has it, or it is gone.
+    pub(in crate::play) fn claim(
+        &mut self,
+        path: &Path,
+    ) -> Result<Option<(Round, Claim)>, StoreError> {
+        let Some(lock) = Lock::try_take(path)? else { return Ok(None) };
+        let claim = Claim { path: path.into(), _lock: lock };
+        match self.read_claimed(&claim)? {
+            Some(saved) => Ok(Some((saved.round, claim))),
+            None => claim.discard().map(|()| None),
+        }
+    }
+
+    /// Writes a round to its file. The first save makes the claim.
+    pub(in crate::play) fn save(
+        &mut self,
+        round: &Round,
+        claim: &mut Option<Claim>,
+    ) -> Result<(), StoreError> {
+        let claim = if let Some(claim) = claim {
+            claim
+        } else {
+            let path = self.saved_folder().join(format!("{}.json", round.details.id));
+            claim.insert(Claim { _lock: Lock::wait_for(&path)?, path })
+        };
+        // What was damaged since the last save is set aside like any other.
+        self.read_claimed(claim)?;
+        let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let record = Record {
+            format: FORMAT,
+            saved_at: since_1970.as_millis() as u64,
+            details: round.details.clone(),
+            moves: round.moves().to_vec(),
+        };
+        files::replace(&claim.path, &super::json_line(&record))
+    }
+
+    /// Reads a file without its lock, unless it has to be set aside.
+    fn look_at(&mut self, path: &Path) -> Result<Option<Saved>, StoreError> {
+        match files::read(path)?.map(|text| parse(path, &text)).transpose() {
+            Ok(saved) => Ok(saved),
+            Err(Flaw::Newer(format)) => Err(StoreError::Newer { path: path.into(), format }),
+            Err(Flaw::Damaged(_)) => self.claim(path).map(|_| None),
+        }
+    }
+
+    fn read_claimed(&mut self, Claim { path, .. }: &Claim) -> Result<Option<Saved>, StoreError> {
+        let Some(text) = files::read(path)? else { return Ok(None) };
+        match parse(path, &text) {
+            Ok(saved) => Ok(Some(saved)),
+            Err(Flaw::Newer(format)) => Err(StoreError::Newer { path: path.clone(), format }),
+            Err(Flaw::Damaged(cause)) => {
+                let aside = files::set_aside(path, &text)?;
+                self.notices.push(format!(
+                    "a saved game is damaged ({cause}), and is set aside as {}",
+                    aside.display()
+                ));
+                Ok(None)
+            }
+        }
+    }
+}
+
+fn parse(path: &Path, text: &[u8]) -> Result<Saved, Flaw> {
+    let text = files::without_bom(text);
+    check_format(text)?;
+    let record: Record = serde_json::from_slice(text).map_err(Flaw::damaged)?;
+    // The id names the file.
+    let id = &record.details.id;
+    if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return Err(Flaw::damaged("its id is not letters and digits"));
+    }
+    let round = Round::replay(record.details, &record.moves).map_err(Flaw::damaged)?;
+    Ok(Saved { round, path: path.into(), time: record.saved_at })
+}

@@ -1,0 +1,82 @@
+//! The engine, thinking in the background about one position.
+
+use std::time::{Duration, Instant};
+
+use ninefold::engine::{Engine, Error, Level, Limits, Options, Report, Running, Search};
+use ninefold::game::{Move, Variant};
+use rand::seq::IndexedRandom;
+
+use super::round::Round;
+use crate::rng::{self, Purpose};
+
+/// For this many plies the expert picks by the seed among its best few moves, so that its games differ.
+const OPENING_PLIES: usize = 6;
+const OPENING_LINES: usize = 4;
+/// The most expected score that such a pick gives away.
+const OPENING_MARGIN: f64 = 0.015;
+
+/// How long the computer takes.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// Nodes and not time, so that a seed and a person's moves make the same game on every machine.
+    pub nodes: u64,
+    /// The least time before an answer, so that a person sees where their own move has led.
+    pub pause: Duration,
+}
+
+impl Pace {
+    pub const USUAL: Self = Self { nodes: 5_000_000, pause: Duration::from_millis(300) };
+}
+
+/// A search for the computer's move, or for a hint on a person's turn. Dropping it stops the search.
+pub struct Thinker {
+    running: Running,
+    started: Instant,
+    pause: Duration,
+    choice: rng::Stream,
+}
+
+impl Thinker {
+    /// Each search has a new engine, so that no hint, undo or restart changes a later move.
+    pub fn start(round: &Round, pace: Pace) -> Result<Self, Error> {
+        let (setup, seed, ply) = (round.setup(), round.details.seed, round.moves().len());
+        let mut options = Options::default();
+        (options.game, options.seed) = (setup.variant, seed);
+        if round.awaits_computer() {
+            options.level = setup.level;
+            if setup.ranked_level() == Some(Level::Expert) && ply < OPENING_PLIES {
+                options.multi_pv = OPENING_LINES;
+            }
+        } else if setup.variant == Variant::Classic {
+            // A hint should see the forks that the policy misses.
+            options.search = Search::AlphaBeta;
+        }
+        let mut engine = Engine::new(options)?;
+        engine.set_position(*round.position());
+        Ok(Self {
+            running: engine.spawn(Limits::default().nodes(pace.nodes), |_| {}),
+            started: Instant::now(),
+            pause: pace.pause,
+            choice: rng::stream(seed, Purpose::Play, [ply as u64, 0]),
+        })
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.running.is_finished() && self.elapsed() >= self.pause
+    }
+
+    pub fn answer(mut self) -> Result<Option<Move>, Error> {
+        let (_engine, report) = self.running.wait();
+        Ok(near_best(&report?).choose(&mut self.choice).copied())
+    }
+}
+
+fn near_best(report: &Report) -> Vec<Move> {
+    let best = report.lines.first().map_or(0.0, |line| line.score.expected());
+    let lines = report.lines.iter().filter(|line| best - line.score.expected() <= OPENING_MARGIN);
+    lines.filter_map(|line| line.pv.first().copied()).collect()
+}

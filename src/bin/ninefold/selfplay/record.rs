@@ -1,0 +1,53 @@
+//! One self-play game as it is stored. `docs/network.md` gives the layout.
+
+use ninefold::engine::Score;
+use ninefold::game::{Move, Outcome, Player, Tiebreak};
+use zerocopy::little_endian::{I16, U64};
+use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
+
+/// In place of the best move, where a position was not searched.
+const UNSEARCHED: u8 = u8::MAX;
+/// A proven end in N moves is stored as this less N, negated for a loss.
+const MATE: i32 = 30_000;
+
+/// A game from the empty board. Records have one size, so a torn one is plain to see and a trainer can map the file.
+#[derive(Clone, Debug, FromBytes, Immutable, IntoBytes, KnownLayout)]
+#[repr(C)]
+pub struct Record {
+    index: U64,
+    tiebreak: u8,
+    /// 1 if X won, −1 if O did.
+    result: i8,
+    plies: u8,
+    reserved: u8,
+    played: [u8; Move::COUNT],
+    best: [u8; Move::COUNT],
+    values: [I16; Move::COUNT],
+}
+
+impl Record {
+    pub fn new(index: u64, tiebreak: Tiebreak) -> Self {
+        Self { index: index.into(), tiebreak: tiebreak as u8, ..Self::new_zeroed() }
+    }
+
+    pub fn index(&self) -> u64 {
+        self.index.get()
+    }
+
+    /// Adds a move, with the search's choice and score in the position before it.
+    pub fn push(&mut self, played: Move, searched: Option<(Move, Score)>) {
+        let ply = usize::from(self.plies);
+        self.played[ply] = played.index() as u8;
+        self.best[ply] = searched.map_or(UNSEARCHED, |(best, _)| best.index() as u8);
+        self.values[ply].set(match searched {
+            None => 0,
+            Some((_, Score::Centipawns(value))) => value,
+            Some((_, Score::Mate(moves))) => moves.signum() * MATE - moves,
+        } as i16);
+        self.plies += 1;
+    }
+
+    pub fn finish(&mut self, outcome: Outcome) {
+        self.result = outcome.sign_for(Player::X) as i8;
+    }
+}

@@ -1,0 +1,142 @@
+//! A journal's first line: all that decides which games a match has and how they go.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use anyhow::{Result, ensure};
+use ninefold::game::{Position, Tiebreak, Variant};
+use ninefold::text::quoted;
+use serde::{Deserialize, Serialize};
+
+use super::schedule::Schedule;
+use super::{Limit, Protocol};
+use crate::shard::Shard;
+use crate::stats::Sprt;
+
+/// The version of the journal's format. The seeded openings and the pairs' seeds are part of it.
+pub const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    pub format: u64,
+    #[serde(flatten)]
+    pub settings: Settings,
+    /// `None` for openings from the seed.
+    pub openings: Option<Word>,
+    pub engines: Vec<Entrant>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    pub game: Variant,
+    pub tiebreak: Tiebreak,
+    pub seed: u64,
+    /// For each pairing. A journal holds the number that its first run was given.
+    pub games: u64,
+    pub gauntlet: bool,
+    pub shard: Option<Shard>,
+    pub sprt: Option<Sprt>,
+    pub margin_ms: u64,
+    pub timeout_ms: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    /// What the engine calls itself.
+    pub id: Option<String>,
+    /// For the reader only: the same binary may lie elsewhere on another machine.
+    pub cmd: String,
+    pub sha256: String,
+    pub proto: Protocol,
+    pub args: Vec<Word>,
+    pub options: BTreeMap<String, Word>,
+    pub limit: Limit,
+}
+
+/// A word of the command line, with the hash of the file that it names, if it names one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Word {
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+}
+
+/// Two files are the same if their contents are, wherever they lie.
+impl PartialEq for Word {
+    fn eq(&self, other: &Self) -> bool {
+        self.sha256 == other.sha256
+            && match self.sha256 {
+                Some(_) => flag_and_value(&self.text).0 == flag_and_value(&other.text).0,
+                None => self.text == other.text,
+            }
+    }
+}
+
+/// The two parts of `--flag=value`. Any other word is all value.
+pub fn flag_and_value(word: &str) -> (&str, &str) {
+    word.split_once('=').filter(|_| word.starts_with('-')).unwrap_or(("", word))
+}
+
+impl Settings {
+    pub fn start(&self) -> Position {
+        Position::start(self.game).with_tiebreak(self.tiebreak)
+    }
+}
+
+/// Refuses a field that two values do not share.
+macro_rules! same {
+    ($found:expr, $expected:expr, $($field:ident: $what:expr),+) => {
+        $(same(&$found.$field, &$expected.$field, $what)?;)+
+    };
+}
+
+impl Header {
+    pub fn schedule(&self) -> Schedule {
+        Schedule::new(self.engines.len(), self.settings.gauntlet)
+    }
+
+    /// Checks what a file's header could hold and a command line could not.
+    pub fn check(&self) -> Result<()> {
+        ensure!((2..=1000).contains(&self.engines.len()), "a match has 2 to 1000 engines");
+        ensure!(
+            self.settings.sprt.is_none_or(|sprt| sprt.is_sound()),
+            "the SPRT's bounds are unsound"
+        );
+        Ok(())
+    }
+
+    /// Says how this match differs from the expected one, if in more than its length and its shard.
+    pub fn check_same_match(&self, expected: &Self) -> Result<()> {
+        same!(self.settings, expected.settings,
+            game: "--game", tiebreak: "--tiebreak", seed: "--seed", gauntlet: "--gauntlet", sprt: "--sprt",
+            margin_ms: "--margin", timeout_ms: "--timeout (in ms)");
+        same!(self, expected, openings: "--openings");
+        let names = |header: &Self| {
+            header.engines.iter().map(|engine| engine.name.clone()).collect::<Vec<_>>()
+        };
+        same(&names(self), &names(expected), "the list of engines")?;
+        for (found, expected) in self.engines.iter().zip(&expected.engines) {
+            let of = |what| format!("the {what} of engine {}", quoted(&found.name));
+            same!(found, expected,
+                sha256: of("build (the hash of the binary)"), id: of("id"), proto: of("protocol"),
+                limit: of("limit"), args: of("list of arguments"), options: of("list of options"));
+        }
+        Ok(())
+    }
+
+    /// Says why a run of `wanted` cannot carry on this journal, if it cannot.
+    pub fn check_resumable(&self, wanted: &Self) -> Result<()> {
+        self.check_same_match(wanted)?;
+        same!(self.settings, wanted.settings, shard: "--shard");
+        let games = self.settings.games;
+        ensure!(games <= wanted.settings.games, "--games is {games} there, and may only grow");
+        Ok(())
+    }
+}
+
+fn same<T: PartialEq + Serialize>(found: &T, expected: &T, what: impl Display) -> Result<()> {
+    let text = |value| serde_json::to_string(value).unwrap_or_default();
+    ensure!(found == expected, "{what} is {} there, not {}", text(found), text(expected));
+    Ok(())
+}

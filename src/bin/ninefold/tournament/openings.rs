@@ -1,0 +1,243 @@
+//! The opening of each round: from a file, or from the seed.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use ninefold::engine::Options;
+use ninefold::game::{Move, Position, Variant};
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use super::header::{Settings, Word};
+use super::program::sha256;
+use super::progress::say;
+use crate::input;
+use crate::rng::{Purpose, Stream, stream};
+
+/// Legal moves that leave the game open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Opening {
+    pub start: Position,
+    pub moves: Vec<Move>,
+}
+
+impl Opening {
+    pub fn position(&self) -> Position {
+        self.moves.iter().fold(self.start, |position, &mv| after(position, mv))
+    }
+}
+
+fn after(mut position: Position, legal: Move) -> Position {
+    let played = position.play(legal);
+    debug_assert!(played.is_ok());
+    position
+}
+
+pub enum Openings {
+    /// Played in order, over and over. It is never empty.
+    Listed(Vec<Opening>),
+    Seeded(Box<Seeded>),
+}
+
+impl Openings {
+    pub fn from_seed(settings: &Settings) -> Self {
+        Self::Seeded(Box::new(Seeded::new(settings.start(), settings.seed)))
+    }
+
+    /// Also gives the file as a header records it. The hash is of the openings, however the file spells them.
+    pub fn from_file(path: &Path, settings: &Settings) -> Result<(Self, Word)> {
+        let Settings { game, tiebreak, .. } = *settings;
+        let (mut openings, mut text, file) = (Vec::new(), String::new(), path.display());
+        for (line, record) in input::read_all(path, &Options::for_rules(game, tiebreak))? {
+            let opening =
+                Opening { start: record.start.with_tiebreak(tiebreak), moves: record.moves };
+            let (found, is_open) =
+                (opening.start.variant(), opening.position().outcome().is_none());
+            ensure!(
+                found == game,
+                "{file}, line {line}: the position is {found}, and --game is {game}"
+            );
+            ensure!(is_open, "{file}, line {line}: the game is already over");
+            text += &serde_json::to_string(&(opening.start.to_string(), &opening.moves))?;
+            openings.push(opening);
+        }
+        ensure!(!openings.is_empty(), "{file} holds no opening");
+        let composed = openings.iter().filter(|opening| opening.start.is_composed()).count();
+        if composed > 0 {
+            say(&format!(
+                "warning: in {composed} of the openings, the mark counts do not fit the side to move"
+            ));
+        }
+        let (count, rounds) = (openings.len() as u64, settings.games / 2);
+        if count < rounds {
+            say(&format!("warning: {rounds} pairs share the {count} openings of {file}"));
+        }
+        Ok((
+            Self::Listed(openings),
+            Word { text: file.to_string(), sha256: Some(sha256(text.as_bytes())?) },
+        ))
+    }
+
+    /// Rounds must be asked for in order.
+    pub fn get(&mut self, round: u64) -> Opening {
+        match self {
+            Self::Listed(openings) => openings[(round % openings.len() as u64) as usize].clone(),
+            Self::Seeded(seeded) => seeded.get(round),
+        }
+    }
+}
+
+/// Random openings, distinct up to symmetry. When those of one length run out, the next are a ply longer.
+pub struct Seeded {
+    start: Position,
+    random: Stream,
+    lengths: RangeInclusive<usize>,
+    length: usize,
+    /// The symmetric keys of the openings of this length so far.
+    seen: HashSet<u64>,
+    /// The last openings of the previous length.
+    stragglers: Vec<Vec<Move>>,
+    drawn: u64,
+    latest: Vec<Move>,
+}
+
+impl Seeded {
+    /// After this many draws in a row that were no use, it is quicker to list what is left.
+    const PATIENCE: usize = 100;
+
+    fn new(start: Position, seed: u64) -> Self {
+        let lengths = match start.variant() {
+            // Longer ones leave nothing to play for. These few come round again.
+            Variant::Classic => 2..=5,
+            _ => 4..=16,
+        };
+        Self {
+            start,
+            random: stream(seed, Purpose::Openings, [0, 0]),
+            length: *lengths.start(),
+            lengths,
+            seen: HashSet::new(),
+            stragglers: Vec::new(),
+            drawn: 0,
+            latest: Vec::new(),
+        }
+    }
+
+    fn get(&mut self, round: u64) -> Opening {
+        while self.drawn <= round {
+            match self.stragglers.pop().or_else(|| (0..Self::PATIENCE).find_map(|_| self.draw())) {
+                Some(moves) => (self.latest, self.drawn) = (moves, self.drawn + 1),
+                None => self.finish_length(),
+            }
+        }
+        Opening { start: self.start, moves: self.latest.clone() }
+    }
+
+    fn draw(&mut self) -> Option<Vec<Move>> {
+        let (mut position, mut moves) = (self.start, Vec::new());
+        for _ in 0..self.length {
+            let &mv = position.moves().choose(&mut self.random)?;
+            position = after(position, mv);
+            moves.push(mv);
+        }
+        self.admit(&position).then_some(moves)
+    }
+
+    fn admit(&mut self, position: &Position) -> bool {
+        is_undecided(position) && self.seen.insert(position.canonical().0.key())
+    }
+
+    fn finish_length(&mut self) {
+        self.list_stragglers(self.start, &mut Vec::new());
+        self.stragglers.shuffle(&mut self.random);
+        self.seen.clear();
+        self.length =
+            if self.length < *self.lengths.end() { self.length + 1 } else { *self.lengths.start() };
+    }
+
+    fn list_stragglers(&mut self, position: Position, moves: &mut Vec<Move>) {
+        if moves.len() < self.length {
+            for mv in position.moves() {
+                moves.push(mv);
+                self.list_stragglers(after(position, mv), moves);
+                moves.pop();
+            }
+        } else if self.admit(&position) {
+            self.stragglers.push(moves.clone());
+        }
+    }
+}
+
+/// In the classic game, where it can be known, that means a draw with best play.
+fn is_undecided(position: &Position) -> bool {
+    /// The negamax value, or a bound on it outside the window.
+    fn value(position: Position, mut alpha: i32, beta: i32) -> i32 {
+        if let Some(outcome) = position.outcome() {
+            return outcome.sign_for(position.mover());
+        }
+        for mv in position.legal_moves() {
+            alpha = alpha.max(-value(after(position, mv), -beta, -alpha));
+            if alpha >= beta {
+                break;
+            }
+        }
+        alpha
+    }
+    position.outcome().is_none()
+        && (position.variant() != Variant::Classic || value(*position, -1, 1) == 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seeded(variant: Variant, seed: u64) -> Seeded {
+        Seeded::new(Position::start(variant), seed)
+    }
+
+    fn keys_after(position: Position, plies: usize, keys: &mut HashSet<u64>) {
+        if plies == 0 {
+            keys.insert(position.canonical().0.key());
+        } else {
+            position
+                .moves()
+                .into_iter()
+                .for_each(|mv| keys_after(after(position, mv), plies - 1, keys));
+        }
+    }
+
+    #[test]
+    fn every_four_ply_opening_comes_once_before_a_longer_one() {
+        let mut keys = HashSet::new();
+        keys_after(Position::start(Variant::Ultimate), 4, &mut keys);
+        let (count, mut openings) = (keys.len() as u64, seeded(Variant::Ultimate, 1));
+        for round in 0..count {
+            assert!(
+                keys.remove(&openings.get(round).position().canonical().0.key()),
+                "round {round}"
+            );
+        }
+        assert_eq!(openings.get(count).moves.len(), 5);
+    }
+
+    #[test]
+    fn an_opening_depends_on_the_seed_and_its_round_alone() {
+        let mut all = seeded(Variant::Ultimate, 1);
+        let in_turn: Vec<Opening> = (0..50).map(|round| all.get(round)).collect();
+        assert_eq!(seeded(Variant::Ultimate, 1).get(49), in_turn[49]);
+        assert_ne!(seeded(Variant::Ultimate, 2).get(49), in_turn[49]);
+    }
+
+    #[test]
+    fn classic_openings_are_draws_and_come_round_again() {
+        let mut openings = seeded(Variant::Classic, 1);
+        let keys: Vec<u64> =
+            (0..300).map(|round| openings.get(round).position().canonical().0.key()).collect();
+        let distinct: HashSet<&u64> = keys.iter().collect();
+        assert_eq!(keys[..distinct.len()].iter().collect::<HashSet<_>>(), distinct);
+        // An edge is a losing answer to the centre, and a corner is not.
+        let key = |fen: &str| fen.parse::<Position>().unwrap().canonical().0.key();
+        assert!(!distinct.contains(&key("1o1/1x1/3 x")) && distinct.contains(&key("o2/1x1/3 x")));
+    }
+}

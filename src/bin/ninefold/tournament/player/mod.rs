@@ -1,0 +1,140 @@
+//! An engine as the referee sees it, whatever protocol it speaks.
+
+mod codingame;
+mod offer;
+mod ugi;
+
+use std::time::Duration;
+
+use ninefold::game::{Move, Position};
+
+use super::Protocol;
+use super::header::Settings;
+use super::limit::Clock;
+use super::process::{Halt, Process, Shared};
+use super::program::Program;
+use super::record::Reason;
+
+/// What an engine is told at its turn.
+pub struct Turn<'a> {
+    pub start: &'a Position,
+    pub moves: &'a [Move],
+    pub position: &'a Position,
+    /// X's and O's.
+    pub clocks: &'a [Clock; 2],
+}
+
+impl Turn<'_> {
+    fn clock(&self) -> &Clock {
+        &self.clocks[self.position.mover().index()]
+    }
+}
+
+/// An engine's seat in one of the games that run at a time. Its process starts when needed, and again after a fault.
+pub struct Player<'a> {
+    program: &'a Program,
+    settings: &'a Settings,
+    shared: Shared<'a>,
+    process: Option<Process<'a>>,
+    /// What a UGI engine said of itself.
+    profile: ugi::Profile,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(program: &'a Program, settings: &'a Settings, shared: Shared<'a>) -> Self {
+        Self { program, settings, shared, process: None, profile: ugi::Profile::default() }
+    }
+
+    /// Checks that the engine starts and takes its options, and gives what it calls itself.
+    pub fn audition(&mut self) -> Result<Option<String>, Halt> {
+        match self.program.spec.protocol {
+            Protocol::Ugi => self.start_ugi(None).map(|()| self.profile.id.clone()),
+            Protocol::CodinGame => {
+                let args = codingame::arguments(&self.program.spec, self.settings, 0)?;
+                codingame::audition(self.spawn(&args, None)?).map(|()| None)
+            }
+        }
+    }
+
+    pub fn offers(&self, option: &str) -> bool {
+        self.profile.offer(option).is_some()
+    }
+
+    pub fn new_game(&mut self, game: u64, seed: u64) -> Result<(), Halt> {
+        let (spec, settings) = (&self.program.spec, self.settings);
+        if spec.protocol == Protocol::CodinGame {
+            // The protocol has one game to a process.
+            return self.spawn(&codingame::arguments(spec, settings, seed)?, Some(game)).map(drop);
+        }
+        if let Some(process) = &mut self.process {
+            process.begin_game(game);
+            match ugi::new_game(process, &self.profile, spec, settings, seed) {
+                // Which game follows another depends on the concurrency, so a fault between them loses neither.
+                Err(Halt::Forfeit(..)) => {}
+                done => return done,
+            }
+        }
+        self.start_ugi(Some(game))?;
+        ugi::new_game(running(&mut self.process)?, &self.profile, spec, settings, seed)
+    }
+
+    /// The engine's legal move, and the time to take off its clock.
+    pub fn choose(&mut self, turn: &Turn) -> Result<(Move, Duration), Halt> {
+        let process = running(&mut self.process)?;
+        let (answer, grace) = match self.program.spec.protocol {
+            Protocol::Ugi => (ugi::choose(process, turn)?, Duration::ZERO),
+            Protocol::CodinGame => (codingame::choose(process, turn)?, codingame::grace(turn)),
+        };
+        let (used, clock) = (process.elapsed().saturating_sub(grace), turn.clock());
+        if clock.limit.is_timed() && used > clock.allowed() {
+            let (used, allowed) = (used.as_millis(), clock.allowed().as_millis());
+            return Err(Halt::Forfeit(
+                Reason::Time,
+                format!("took {used} ms for a move, with {allowed} ms allowed"),
+            ));
+        }
+        Ok((answer, used))
+    }
+
+    pub fn end_game(&mut self) {
+        if self.program.spec.protocol == Protocol::CodinGame {
+            self.process = None;
+        }
+    }
+
+    /// Kills the process, and gives the end of its stderr.
+    pub fn eject(&mut self) -> String {
+        self.process.take().map(|mut process| process.stderr_tail()).unwrap_or_default()
+    }
+
+    /// Asks the engine to quit. Dropping a player kills it at once.
+    pub fn dismiss(self) {
+        if let Some(mut process) =
+            self.process.filter(|_| self.program.spec.protocol == Protocol::Ugi)
+        {
+            process.ask("stop\nquit\n").ok();
+            process.dismiss();
+        }
+    }
+
+    fn start_ugi(&mut self, game: Option<u64>) -> Result<(), Halt> {
+        let (spec, settings) = (&self.program.spec, self.settings);
+        self.profile = ugi::greet(self.spawn(&spec.args, game)?, spec, settings)?;
+        Ok(())
+    }
+
+    fn spawn(&mut self, args: &[String], game: Option<u64>) -> Result<&mut Process<'a>, Halt> {
+        self.process = None;
+        let process = self.process.insert(Process::spawn(self.program, args, self.shared)?);
+        if let Some(game) = game {
+            process.begin_game(game);
+        }
+        Ok(process)
+    }
+}
+
+fn running<'p, 'a>(process: &'p mut Option<Process<'a>>) -> Result<&'p mut Process<'a>, Halt> {
+    process
+        .as_mut()
+        .ok_or_else(|| anyhow::anyhow!("an engine was asked before it was started").into())
+}
