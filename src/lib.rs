@@ -4,6 +4,7 @@
 //! written against them keeps working in later releases. A search needs no threads, files or clock, so the library
 //! also builds for `wasm32-unknown-unknown`.
 
+pub mod bench;
 pub mod engine;
 pub mod game;
 pub mod review;

@@ -12,6 +12,7 @@
 //! ```
 
 mod classic;
+mod diagram;
 mod error;
 pub(crate) mod grid;
 mod moves;

@@ -1,5 +1,7 @@
 //! What reaches a search from outside: the signals of other threads, and the time.
 
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -24,11 +26,20 @@ fn system_clock() -> Duration {
 #[derive(Debug, Default)]
 struct Signals {
     stopped: AtomicBool,
+    stop_when: OnceLock<Condition>,
     /// The caller's, in place of the system's.
     clock: Option<Clock>,
     ponderhit: OnceLock<Duration>,
     waiting: Mutex<()>,
     changed: Condvar,
+}
+
+struct Condition(Box<dyn Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe>);
+
+impl fmt::Debug for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Condition")
+    }
 }
 
 impl Control {
@@ -59,16 +70,38 @@ impl Control {
         self.wake();
     }
 
+    /// Ends the search once `condition` holds, for a caller that has no second thread to call [`Control::stop`].
+    ///
+    /// The search asks about every millisecond while it works, and not while it holds an answer back. Once true, the
+    /// condition must stay true. Only the first one given counts.
+    ///
+    /// ```
+    /// use ninefold::engine::{Control, Engine, Limits, Options};
+    ///
+    /// let (control, start) = (Control::default(), std::time::Instant::now());
+    /// control.stop_when(move || start.elapsed().as_millis() > 5);
+    /// let report = Engine::new(Options::default())?.search_with(&Limits::default().depth(81), &control, |_| {})?;
+    /// assert!(control.is_stopped() && report.best_move().is_some());
+    /// # Ok::<(), ninefold::engine::Error>(())
+    /// ```
+    pub fn stop_when(
+        &self,
+        condition: impl Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
+    ) {
+        self.0.stop_when.get_or_init(|| Condition(Box::new(condition)));
+    }
+
     /// Starts the clock of a pondering search.
     pub fn ponderhit(&self) {
         self.0.ponderhit.get_or_init(|| self.now());
         self.wake();
     }
 
-    /// Whether [`Control::stop`] has been called.
+    /// Whether [`Control::stop`] has been called, or the condition of [`Control::stop_when`] holds.
     #[inline]
     pub fn is_stopped(&self) -> bool {
         self.0.stopped.load(Ordering::Relaxed)
+            || self.0.stop_when.get().is_some_and(|Condition(holds)| holds())
     }
 
     pub(crate) fn has_clock(&self) -> bool {

@@ -1,7 +1,6 @@
 //! The `ninefold` program: the protocols and the tools, on the library's public API.
 
 mod analysis;
-mod bench;
 mod cli;
 mod input;
 mod lines;

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::bench::{self, SEARCHES, Tally};
+use ninefold::bench::{self, SEARCHES, Tally};
+use ninefold::engine::Control;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,10 +15,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut total = Tally::default();
-    for (search, depth) in SEARCHES {
-        let tally = bench::run(search, depth, args.threads.into())?;
+    for &(search, depth) in SEARCHES {
+        let tally = bench::run(search, depth, args.threads.into(), &Control::default())?;
         writeln!(io::stdout(), "{search} to depth {depth}: {tally}")?;
-        total.add(tally);
+        total += tally;
     }
     writeln!(io::stdout(), "{total}")?;
     Ok(ExitCode::SUCCESS)

@@ -4,7 +4,6 @@
 //! the commands in order. The `inbox` between them holds the commands that wait, and decides which need not.
 
 mod command;
-mod diagram;
 mod error;
 mod inbox;
 mod input;

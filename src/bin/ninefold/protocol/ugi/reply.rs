@@ -8,7 +8,6 @@ use ninefold::game::{BoardState, Move, Outcome, Player, Position};
 use serde::Serialize;
 
 use super::command::Query;
-use super::diagram;
 use super::error::Error;
 
 const NO_MOVE: &str = "(none)";
@@ -87,7 +86,7 @@ impl Reply<'_> {
             Self::PerftTotal(leaves) => writeln!(out, "Nodes searched: {leaves}"),
             Self::Answer(query, position) => write_answer(out, query, position),
             Self::Response(word) => write_words(out, "response", [word]),
-            Self::Diagram(position) => diagram::write(out, position),
+            Self::Diagram(position) => writeln!(out, "{}", position.diagram()),
             Self::Help => writeln!(out, "{HELP}"),
             Self::Warning(text) => writeln!(out, "info string warning: {text}"),
             Self::Error(error) => {

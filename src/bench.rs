@@ -1,10 +1,19 @@
 //! A fixed set of searches. Its speed measures the machine, and its node count is the version's signature.
+//!
+//! ```
+//! use ninefold::engine::{Control, Search};
+//!
+//! let nodes = |threads| ninefold::bench::run(Search::Mcts, 2, threads, &Control::default()).map(|tally| tally.nodes);
+//! assert_eq!(nodes(1)?, nodes(2)?);
+//! # Ok::<(), ninefold::engine::Error>(())
+//! ```
 
 use std::fmt;
+use std::ops::AddAssign;
 use std::time::Duration;
 
-use ninefold::engine::{Engine, Limits, Options, Search};
-use ninefold::game::{Position, Tiebreak};
+use crate::engine::{Control, Engine, Error, Limits, Options, Search};
+use crate::game::Tiebreak;
 
 /// From the first move to the endgame, with free moves and forced ones.
 const POSITIONS: [&str; 8] = [
@@ -19,17 +28,20 @@ const POSITIONS: [&str; 8] = [
 ];
 
 /// Each search and its depth. A node limit would give the same count whatever the search did.
-pub const SEARCHES: [(Search, u32); 2] = [(Search::AlphaBeta, 18), (Search::Mcts, 9)];
+pub const SEARCHES: &[(Search, u32)] = &[(Search::AlphaBeta, 18), (Search::Mcts, 9)];
 
 /// Work done, which prints as `N nodes R nps`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Tally {
-    nodes: u64,
-    time: Duration,
+    /// The nodes searched.
+    pub nodes: u64,
+    /// The time of the searches.
+    pub time: Duration,
 }
 
-impl Tally {
-    pub fn add(&mut self, other: Self) {
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
         self.nodes += other.nodes;
         self.time += other.time;
     }
@@ -43,17 +55,19 @@ impl fmt::Display for Tally {
 }
 
 /// Searches every position under both tiebreaks, each from a new game.
-pub fn run(search: Search, depth: u32, threads: usize) -> anyhow::Result<Tally> {
+///
+/// # Errors
+/// As [`Engine::new`] and [`Engine::search`].
+#[expect(clippy::missing_panics_doc, reason = "the positions are constants")]
+pub fn run(search: Search, depth: u32, threads: usize, control: &Control) -> Result<Tally, Error> {
     let mut tally = Tally::default();
     for tiebreak in [Tiebreak::Draw, Tiebreak::Count] {
-        let mut options = Options::default();
-        (options.tiebreak, options.search, options.threads) = (tiebreak, search, threads);
-        let mut engine = Engine::new(options)?;
+        let mut engine = Engine::new(Options { tiebreak, search, threads, ..Options::default() })?;
         for fen in POSITIONS {
             engine.new_game();
-            engine.set_position(fen.parse::<Position>()?);
-            let report = engine.search(&Limits::default().depth(depth))?;
-            tally.add(Tally { nodes: report.nodes, time: report.time });
+            engine.set_position(fen.parse().expect("the FEN is valid"));
+            let report = engine.search_with(&Limits::default().depth(depth), control, |_| {})?;
+            tally += Tally { nodes: report.nodes, time: report.time };
         }
     }
     Ok(tally)
