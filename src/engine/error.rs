@@ -59,7 +59,4 @@ pub enum Error {
     /// A move to search is illegal.
     #[error("searchmoves: {0}")]
     SearchMove(MoveError),
-    /// A review was stopped. Unlike a search, it has no answer then.
-    #[error("the review was stopped")]
-    Stopped,
 }

@@ -13,7 +13,7 @@ use serde::Serialize;
 pub use self::reasons::{Kind, Reason};
 pub use self::verdict::Label;
 use self::weigh::{Scales, Value};
-use crate::engine::{self, Control, Limits, Options};
+use crate::engine::{self, Limits, Options};
 use crate::game::{Move, Player, Position};
 
 /// The nodes for each search of a review that was given no limit.
@@ -110,37 +110,7 @@ impl Reviewer {
         options: &Options,
         limits: Limits,
     ) -> Result<Review, engine::Error> {
-        self.review_with(start, played, options, limits, &Control::default(), |_| {})
-    }
-
-    /// As [`Reviewer::review`], under a control. `on_progress` is told how many moves have been judged.
-    ///
-    /// ```
-    /// use ninefold::engine::{Control, Error, Limits, Options};
-    /// use ninefold::game::{Position, Variant};
-    /// use ninefold::review::Reviewer;
-    ///
-    /// let (start, moves) = (Position::start(Variant::Ultimate), ["e5".parse()?, "d6".parse()?]);
-    /// let (options, limits, control) = (Options::default(), Limits::default().nodes(100), Control::default());
-    /// let mut reviewer = Reviewer::new(options.clone())?;
-    /// let review = reviewer.review_with(start, &moves, &options, limits, &control, |_| control.stop());
-    /// assert!(matches!(review, Err(Error::Stopped)));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`Reviewer::review`], or if the control stops it.
-    pub fn review_with(
-        &mut self,
-        start: Position,
-        played: &[Move],
-        options: &Options,
-        limits: Limits,
-        control: &Control,
-        mut on_progress: impl FnMut(usize),
-    ) -> Result<Review, engine::Error> {
         self.scales.new_game(options, limits)?;
-        self.scales.control = control.clone();
         let (mut end, mut positions) = (start, vec![start]);
         for &mv in played {
             end.play(mv).map_err(engine::Error::SearchMove)?;
@@ -153,10 +123,6 @@ impl Reviewer {
             let played = later.before(mv);
             later = self.scales.best(&pair[0], &played)?;
             moves.push(Note::new(index + 1, [pair[0], pair[1]], &played, &later));
-            if control.is_stopped() {
-                return Err(engine::Error::Stopped);
-            }
-            on_progress(moves.len());
         }
         moves.reverse();
         drop_repeated_sacrifices(&mut moves);

@@ -1,6 +1,6 @@
 //! What a move was worth, and what the best one was.
 
-use crate::engine::{Control, Engine, Error, Level, Limits, Options, Score, Search, Solution};
+use crate::engine::{Engine, Error, Level, Limits, Options, Score, Search, Solution};
 use crate::game::{Game, Move, Position, State, Variant};
 
 /// How many rivals of a move are checked before the search's word is taken for the next.
@@ -54,14 +54,12 @@ pub struct Scales {
     solver: Engine,
     limits: Limits,
     solver_failures: u32,
-    pub control: Control,
 }
 
 impl Scales {
     pub fn new(options: Options) -> Result<Self, Error> {
         let (searcher, solver) = (Engine::new(options.clone())?, Engine::new(options)?);
-        let (limits, control) = Default::default();
-        Ok(Self { searcher, solver, limits, solver_failures: 0, control })
+        Ok(Self { searcher, solver, limits: Limits::default(), solver_failures: 0 })
     }
 
     pub fn new_game(&mut self, options: &Options, limits: Limits) -> Result<(), Error> {
@@ -135,7 +133,7 @@ impl Scales {
     fn weigh_moves(&mut self, position: &Position, moves: &[Move]) -> Result<Value, Error> {
         let limits = self.limits.clone().search_moves(moves.iter().copied());
         self.searcher.set_position(*position);
-        let line = self.searcher.search_with(&limits, &self.control, |_| {})?.lines.swap_remove(0);
+        let line = self.searcher.search(&limits)?.lines.swap_remove(0);
         let estimate = match line.score {
             Score::Mate(_) => {
                 return Ok(Value { chances: line.score.expected(), is_exact: true, pv: line.pv });
@@ -162,8 +160,8 @@ impl Scales {
         // A depth does not bound a solve.
         let nodes = limits.nodes.unwrap_or(super::DEFAULT_NODES).saturating_mul(SOLVER_SHARE);
         self.solver.set_position(*position);
-        let limits = Limits { depth: None, ..limits.nodes(nodes).solve() };
-        let mut report = self.solver.search_with(&limits, &self.control, |_| {})?;
+        let mut report =
+            self.solver.search(&Limits { depth: None, ..limits.nodes(nodes).solve() })?;
         let pv = report.lines.swap_remove(0).pv;
         let chances = match report.solution {
             Some(Solution::Win) => 1.0,
