@@ -25,7 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("dir", type=Path, help="where the games, networks and journals are kept")
     parser.add_argument("--engine", default="ninefold", help="the engine to run")
     start = parser.add_mutually_exclusive_group()
-    start.add_argument("--start", type=Path, default=ROOT / "src/eval/network/default.net", help="the first network")
+    start.add_argument("--start", type=Path, default=ROOT / "src/eval/nnue/default.net", help="the first network")
     start.add_argument("--from-scratch", action="store_true", help="start from the hand-written evaluation")
     parser.add_argument("--generations", type=int, default=1, help="the generation to stop after")
     parser.add_argument("--games", type=int, default=100_000, help="self-play games in each generation")

@@ -1,4 +1,4 @@
-"""The network's inputs. `src/eval/network/features.rs` computes the same ones, and a test compares them.
+"""The network's inputs. `src/eval/nnue/features.rs` computes the same ones, and a test compares them.
 
 A board's *pattern* is its nine cells in base 3, from the mover's side: 1 for an own mark, 2 for the opponent's.
 A *mask* is a set of the nine places of a grid, as bits in reading order.

@@ -29,7 +29,7 @@ def _parts(model: Network) -> Iterator[tuple[Tensor, np.dtype[np.integer], int]]
         yield from _layer(layer)
     yield model.projection.weight, *_WEIGHT
     yield model.target_bias, *_BIAS
-    yield from _layer(model.neck)
+    yield from _layer(model.hidden)
     for head in (model.draw_rule, model.count_rule):
         yield from _layer(head.hidden)
         yield from _layer(head.out)

@@ -22,7 +22,7 @@ WARMUP_STEPS = 50
 WEIGHT_DECAY = 0.02
 POLICY_WEIGHT = 0.004
 DRAW_WEIGHT = 0.02
-DOUBT_WEIGHT = 0.001
+UNCERTAINTY_WEIGHT = 0.001
 #: In measuring an error, no chance counts as smaller than this, and no error in logits as smaller than the next.
 SUREST, LEAST_ERROR = 0.01, 0.03
 STEPS_PER_CHECKPOINT = 1000
@@ -43,7 +43,7 @@ class Losses(NamedTuple):
     value: Tensor
     policy: Tensor
     draw: Tensor
-    doubt: Tensor
+    uncertainty: Tensor
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {loss.item():.5f}" for name, loss in self._asdict().items())
@@ -60,8 +60,8 @@ def losses(model: Network, batch: Batch) -> Losses:
     weight = batch.undecided * (0.25 + 3 * batch.label * (1 - batch.label))
     # The likelihood of the error under a Laplace distribution, whose best scale is the mean error.
     error = (batch.label.logit(SUREST) - expected.detach().logit(SUREST)).abs() + LEAST_ERROR
-    doubt = (error * torch.exp2(-output.doubt) + math.log(2) * output.doubt).mean()
-    return Losses(value, (surprise * weight).mean(), draw, doubt)
+    uncertainty = (error * torch.exp2(-output.uncertainty) + math.log(2) * output.uncertainty).mean()
+    return Losses(value, (surprise * weight).mean(), draw, uncertainty)
 
 
 def load(paths: Sequence[Path]) -> tuple[NDArray[np.void], Batch]:
@@ -90,7 +90,7 @@ class Trainer:
     def step(self, batch: Batch, rate: float) -> None:
         self.model.zero_grad()
         loss = losses(self.model, batch)
-        others = POLICY_WEIGHT * loss.policy + DRAW_WEIGHT * loss.draw + DOUBT_WEIGHT * loss.doubt
+        others = POLICY_WEIGHT * loss.policy + DRAW_WEIGHT * loss.draw + UNCERTAINTY_WEIGHT * loss.uncertainty
         torch.autograd.backward(loss.value + others)
         for matrix, velocity in zip(self.matrices, self.velocities, strict=True):
             muon.step(matrix, velocity, rate, WEIGHT_DECAY)

@@ -9,14 +9,14 @@ use crate::search::{Line, Report, Score};
 
 /// What the search of a position found. Keys are the same for all its reflections and rotations.
 #[derive(Clone, Copy)]
-struct Page {
+struct BookEntry {
     /// The position after the best move.
     next_key: u64,
     centipawns: i32,
     depth: u32,
 }
 
-pub struct Book(HashMap<u64, Page>);
+pub struct Book(HashMap<u64, BookEntry>);
 
 impl Book {
     pub fn embedded() -> &'static Self {
@@ -33,9 +33,10 @@ impl Book {
         moves: &[Move],
         evaluator: &mut impl Evaluator<Ultimate>,
     ) -> Option<Report> {
-        let Page { next_key, centipawns, depth } = *self.0.get(&position.canonical().0.key())?;
+        let BookEntry { next_key, centipawns, depth } =
+            *self.0.get(&position.canonical().0.key())?;
         let mv = moves.iter().copied().find(|&mv| key_after(*position, mv) == Some(next_key))?;
-        let lines = vec![Line::judged(Score::Centipawns(centipawns), vec![mv], root, evaluator)];
+        let lines = vec![Line::evaluated(Score::Centipawns(centipawns), vec![mv], root, evaluator)];
         Some(Report { depth, seldepth: depth, lines, ..Report::default() })
     }
 }
@@ -44,7 +45,7 @@ fn rows() -> impl Iterator<Item = &'static str> {
     include_str!("book.tsv").lines().filter(|row| !row.starts_with('#'))
 }
 
-fn read(row: &str) -> Option<(u64, Page)> {
+fn read(row: &str) -> Option<(u64, BookEntry)> {
     let cells: Vec<_> = row.split('\t').collect();
     let [tiebreak, moves, best, centipawns, depth] = cells[..] else { return None };
     let mut position =
@@ -52,7 +53,7 @@ fn read(row: &str) -> Option<(u64, Page)> {
     for word in moves.split_whitespace() {
         position.play(word.parse().ok()?).ok()?;
     }
-    let page = Page {
+    let page = BookEntry {
         next_key: key_after(position, best.parse().ok()?)?,
         centipawns: centipawns.parse().ok()?,
         depth: depth.parse().ok()?,

@@ -28,7 +28,7 @@ impl Handicap {
         limits.depth(depth).nodes(nodes)
     }
 
-    pub fn blur<E>(self, inner: E, seed: u64) -> Noisy<E> {
+    pub fn with_noise<E>(self, inner: E, seed: u64) -> Noisy<E> {
         Noisy { inner, seed, error: self.error }
     }
 }

@@ -35,10 +35,10 @@ use self::book::Book;
 pub use self::error::Error;
 pub use self::network::{Evaluation, Network};
 pub use self::options::{Level, MctsLeaf, Options, Search};
-use self::searchers::{Learned, Method};
+use self::searchers::{Algorithm, SearchState};
 pub use self::spec::{OptionKind, OptionSpec};
 pub use crate::eval::NetworkError;
-use crate::eval::Neural;
+use crate::eval::Nnue;
 use crate::game::{Game, Move, MoveError, Position, State};
 use crate::search::{Budget, Job, Memory, policy};
 pub use crate::search::{Control, LimitSpec, Limits, Line, Report, Score, Solution, Wdl};
@@ -49,10 +49,10 @@ pub struct Engine {
     position: Position,
     memory: Memory,
     pool: Option<ThreadPool>,
-    learned: Learned,
+    state: SearchState,
     network: Network,
     /// One for each thread.
-    evaluators: Vec<Neural>,
+    evaluators: Vec<Nnue>,
     /// Read when the option is set, so that no move pays for that.
     book: Option<&'static Book>,
 }
@@ -68,8 +68,8 @@ impl Engine {
         let (position, network) =
             (start_position(&options), Network::open(options.eval_file.as_deref())?);
         let evaluators = evaluators(&network, pool.as_ref());
-        let (learned, book) = (Learned::Nothing, options.own_book.then(Book::embedded));
-        Ok(Self { options, position, memory, pool, learned, network, evaluators, book })
+        let (state, book) = (SearchState::Nothing, options.own_book.then(Book::embedded));
+        Ok(Self { options, position, memory, pool, state, network, evaluators, book })
     }
 
     /// The options in force.
@@ -77,7 +77,7 @@ impl Engine {
         &self.options
     }
 
-    /// Changes the options. Another game sets the start position; an option that alters values clears what was learned.
+    /// Changes the options. Another game sets the start position; an option that alters values clears what was state.
     ///
     /// # Errors
     /// As [`Engine::new`]. No option changes then.
@@ -99,7 +99,7 @@ impl Engine {
             self.use_network(network);
         }
         if let Some(memory) = memory {
-            (self.memory, self.learned) = (memory, Learned::Nothing);
+            (self.memory, self.state) = (memory, SearchState::Nothing);
         }
         self.position = if options.game == self.options.game {
             self.position.with_tiebreak(options.tiebreak)
@@ -115,11 +115,11 @@ impl Engine {
         &self.network
     }
 
-    /// Uses this network until `EvalFile` changes. Another network clears what searches have learned.
+    /// Uses this network until `EvalFile` changes. Another network clears what searches have state.
     pub fn set_network(&mut self, network: Network) {
         if network.id() != self.network.id() {
             self.use_network(network);
-            self.learned = Learned::Nothing;
+            self.state = SearchState::Nothing;
         }
     }
 
@@ -139,10 +139,10 @@ impl Engine {
         Network::open(self.options.eval_file.as_deref()).map(|network| self.set_network(network))
     }
 
-    /// Sets the start position, and forgets all that searches have learned.
+    /// Sets the start position, and forgets all that searches have state.
     pub fn new_game(&mut self) {
         self.position = start_position(&self.options);
-        self.learned = Learned::Nothing;
+        self.state = SearchState::Nothing;
     }
 
     /// The position that a search starts from.
@@ -156,7 +156,7 @@ impl Engine {
         self.position = position.with_tiebreak(self.options.tiebreak);
     }
 
-    /// Plays a move in the engine's position. What searches have learned is kept.
+    /// Plays a move in the engine's position. What searches have state is kept.
     ///
     /// ```
     /// use ninefold::engine::{Engine, Limits, Options};
@@ -196,13 +196,13 @@ impl Engine {
         if limits.is_timed() && !control.has_clock() {
             return Err(Error::NoClock);
         }
-        let method = Method::choose(&self.options, limits)?;
+        let algorithm = Algorithm::choose(&self.options, limits)?;
         let moves = self.root_moves(limits)?;
-        let capped = match method {
-            Method::LowerLevel(handicap) => &handicap.cap(limits.clone()),
+        let capped = match algorithm {
+            Algorithm::LowerLevel(handicap) => &handicap.cap(limits.clone()),
             _ => limits,
         };
-        let (bounds, booked) = ((capped, control), self.look_up(method, &moves));
+        let (bounds, booked) = ((capped, control), self.look_up(algorithm, &moves));
         let report = match (self.position.outcome(), booked, *self.position.state()) {
             (Some(outcome), ..) => {
                 let solution = Solution::from_sign(outcome.sign_for(self.position.mover()));
@@ -210,13 +210,13 @@ impl Engine {
             }
             (None, Some(report), _) => report,
             (None, None, State::Ultimate(root)) => {
-                self.run(root, &moves, bounds, &mut on_report, |learned, job, networks| {
-                    learned.search_ultimate(method, job, networks)
+                self.run(root, &moves, bounds, &mut on_report, |state, job, networks| {
+                    state.search_ultimate(algorithm, job, networks)
                 })
             }
             (None, None, State::Classic(root)) => {
-                self.run(root, &moves, bounds, &mut on_report, |learned, job, _| {
-                    learned.search_classic(method, job)
+                self.run(root, &moves, bounds, &mut on_report, |state, job, _| {
+                    state.search_classic(algorithm, job)
                 })
             }
         };
@@ -239,14 +239,14 @@ impl Engine {
     /// # Errors
     /// As [`Engine::search`].
     pub fn check_limits(&self, limits: &Limits) -> Result<(), Error> {
-        Method::choose(&self.options, limits).and(self.root_moves(limits)).map(drop)
+        Algorithm::choose(&self.options, limits).and(self.root_moves(limits)).map(drop)
     }
 
     /// The book knows one best move, so it stands in only for a search at full strength for one line.
-    fn look_up(&mut self, method: Method, moves: &[Move]) -> Option<Report> {
+    fn look_up(&mut self, algorithm: Algorithm, moves: &[Move]) -> Option<Report> {
         let State::Ultimate(root) = self.position.state() else { return None };
-        let applies =
-            matches!(method, Method::AlphaBeta | Method::Mcts(_)) && self.options.multi_pv == 1;
+        let applies = matches!(algorithm, Algorithm::AlphaBeta | Algorithm::Mcts(_))
+            && self.options.multi_pv == 1;
         self.book.filter(|_| applies)?.report(&self.position, root, moves, &mut self.evaluators[0])
     }
 
@@ -256,13 +256,13 @@ impl Engine {
         moves: &[Move],
         (limits, control): (&Limits, &Control),
         progress: &mut (dyn FnMut(&Report) + Send),
-        search: impl FnOnce(&mut Learned, Job<G>, &mut [Neural]) -> Report,
+        search: impl FnOnce(&mut SearchState, Job<G>, &mut [Nnue]) -> Report,
     ) -> Report {
         let budget = &Budget::start(limits, control, &root, self.options.move_overhead);
         let (lines, seed) = (self.options.multi_pv.min(moves.len()), self.options.seed);
         let (memory, pool) = (self.memory.bytes(), self.pool.as_ref());
         search(
-            &mut self.learned,
+            &mut self.state,
             Job { root, moves, lines, seed, budget, memory, pool, progress },
             &mut self.evaluators,
         )
@@ -286,7 +286,7 @@ impl Engine {
 
     fn adopt(&mut self, options: Options) {
         if !options.same_values_as(&self.options) {
-            self.learned = Learned::Nothing;
+            self.state = SearchState::Nothing;
         }
         self.book = options.own_book.then(Book::embedded);
         self.options = options;
@@ -315,8 +315,8 @@ impl Options {
     /// assert!(!Options::default().is_unlimited(&pondering, &control));
     /// ```
     pub fn is_unlimited(&self, limits: &Limits, control: &Control) -> bool {
-        let ends =
-            limits.has_bound() || Method::choose(self, limits).map_or(true, Method::ends_by_itself);
+        let ends = limits.has_bound()
+            || Algorithm::choose(self, limits).map_or(true, Algorithm::ends_by_itself);
         limits.infinite || !ends || (limits.ponder && control.ponderhit_at().is_none())
     }
 }
@@ -347,8 +347,8 @@ fn pool(threads: usize) -> Result<Option<ThreadPool>, Error> {
     pool.map(Some).map_err(|cause| Error::Threads { threads, cause: cause.to_string() })
 }
 
-fn evaluators(network: &Network, pool: Option<&ThreadPool>) -> Vec<Neural> {
+fn evaluators(network: &Network, pool: Option<&ThreadPool>) -> Vec<Nnue> {
     (0..pool.map_or(1, ThreadPool::current_num_threads))
-        .map(|_| Neural::new(network.0.clone()))
+        .map(|_| Nnue::new(network.0.clone()))
         .collect()
 }

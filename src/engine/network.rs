@@ -87,16 +87,16 @@ impl Engine {
             return None;
         }
         let evaluator = &mut self.evaluators[0];
-        let outlook = evaluator.outlook(state);
+        let evaluate_wdl = evaluator.evaluate_wdl(state);
         let mut logits: Vec<_> = state.moves().into_iter().map(|mv| (0, mv)).collect();
-        evaluator.rate(state, &mut logits);
+        evaluator.policy(state, &mut logits);
         let top = logits.iter().map(|&(logit, _)| logit).max()?;
         let weight = |logit: i32| libm::exp(f64::from(logit - top) / 100.0);
         let total: f64 = logits.iter().map(|&(logit, _)| weight(logit)).sum();
-        let score = Score::Centipawns(outlook.value);
+        let score = Score::Centipawns(evaluate_wdl.value);
         Some(Evaluation {
             score,
-            wdl: Wdl::new(score, eval::expected_score(outlook.drawishness)),
+            wdl: Wdl::new(score, eval::expected_score(evaluate_wdl.drawishness)),
             policy: logits.into_iter().map(|(logit, mv)| (mv, weight(logit) / total)).collect(),
         })
     }

@@ -124,7 +124,7 @@ impl Options {
         Self { game, tiebreak, ..Self::default() }
     }
 
-    /// Whether what a search learned under these options holds under the others.
+    /// Whether what a search state under these options holds under the others.
     pub(super) fn same_values_as(&self, other: &Self) -> bool {
         let values =
             |options: &Self| (options.game, options.tiebreak, options.level, options.mcts_leaf);

@@ -2,15 +2,15 @@
 
 use super::level::Handicap;
 use super::{Error, MctsLeaf, Options, Search};
-use crate::eval::{Blind, Evaluator, Handwritten, Neural};
+use crate::eval::{Evaluator, Handcrafted, Nnue, ZeroEval};
 use crate::game::{Classic, Game, Ultimate, Variant};
 use crate::search::alphabeta::AlphaBeta;
-use crate::search::mcts::{Judged, Mcts, Playouts};
+use crate::search::mcts::{Mcts, NetworkLeaf, PlayoutLeaf};
 use crate::search::solve::Solver;
 use crate::search::{Job, Limits, Report, policy};
 
 #[derive(Clone, Copy)]
-pub enum Method {
+pub enum Algorithm {
     AlphaBeta,
     Mcts(MctsLeaf),
     Solve,
@@ -18,7 +18,7 @@ pub enum Method {
     LowerLevel(Handicap),
 }
 
-impl Method {
+impl Algorithm {
     pub fn choose(options: &Options, limits: &Limits) -> Result<Self, Error> {
         match (options.search, options.game, Handicap::of(options.level)) {
             _ if limits.solve => Ok(Self::Solve),
@@ -35,9 +35,9 @@ impl Method {
     }
 }
 
-/// What the latest search has learned. The searches share one block of memory, so only one can keep anything.
+/// What the latest search has state. The searches share one block of memory, so only one can keep anything.
 #[derive(Default)]
-pub enum Learned {
+pub enum SearchState {
     #[default]
     Nothing,
     AlphaBeta(Box<AlphaBeta>),
@@ -48,61 +48,61 @@ pub enum Learned {
 
 /// The state of one kind of search, begun afresh unless that kind ran last.
 macro_rules! resume {
-    ($learned:expr, $kind:ident) => {
+    ($state:expr, $kind:ident) => {
         loop {
-            match $learned {
-                Learned::$kind(searcher) => break searcher,
-                _ => *$learned = Learned::$kind(Box::default()),
+            match $state {
+                SearchState::$kind(searcher) => break searcher,
+                _ => *$state = SearchState::$kind(Box::default()),
             }
         }
     };
 }
 
-impl Learned {
+impl SearchState {
     /// `networks` has an evaluator for each thread.
     pub fn search_ultimate(
         &mut self,
-        method: Method,
+        algorithm: Algorithm,
         job: Job<Ultimate>,
-        networks: &mut [Neural],
+        networks: &mut [Nnue],
     ) -> Report {
-        match method {
-            Method::Mcts(MctsLeaf::Network) => {
-                let leaves: &mut Vec<_> = &mut networks.iter_mut().map(Judged).collect();
+        match algorithm {
+            Algorithm::Mcts(MctsLeaf::Network) => {
+                let leaves: &mut Vec<_> = &mut networks.iter_mut().map(NetworkLeaf).collect();
                 resume!(self, UltimateMcts).search(job, leaves)
             }
-            Method::Mcts(MctsLeaf::Playout) => {
-                let leaves = &mut vec![Playouts; job.threads()];
+            Algorithm::Mcts(MctsLeaf::Playout) => {
+                let leaves = &mut vec![PlayoutLeaf; job.threads()];
                 resume!(self, UltimateMcts).search(job, leaves)
             }
-            Method::Solve => resume!(self, Solver).solve_ultimate(job, &mut networks[0]),
-            _ => self.search(method, job, networks, Handwritten),
+            Algorithm::Solve => resume!(self, Solver).solve_ultimate(job, &mut networks[0]),
+            _ => self.search(algorithm, job, networks, Handcrafted),
         }
     }
 
-    pub fn search_classic(&mut self, method: Method, job: Job<Classic>) -> Report {
-        match method {
-            Method::Policy => policy::search(&job),
-            Method::Mcts(_) => {
-                let leaves = &mut vec![Playouts; job.threads()];
+    pub fn search_classic(&mut self, algorithm: Algorithm, job: Job<Classic>) -> Report {
+        match algorithm {
+            Algorithm::Policy => policy::search(&job),
+            Algorithm::Mcts(_) => {
+                let leaves = &mut vec![PlayoutLeaf; job.threads()];
                 resume!(self, ClassicMcts).search(job, leaves)
             }
-            Method::Solve => resume!(self, Solver).solve_classic(job, &mut Blind),
-            _ => self.search(method, job, &mut [Blind], Blind),
+            Algorithm::Solve => resume!(self, Solver).solve_classic(job, &mut ZeroEval),
+            _ => self.search(algorithm, job, &mut [ZeroEval], ZeroEval),
         }
     }
 
     /// The lower levels judge by `plain`, so that a better network leaves them as they are.
     fn search<G: Game>(
         &mut self,
-        method: Method,
+        algorithm: Algorithm,
         job: Job<G>,
         evaluators: &mut [impl Evaluator<G>],
         plain: impl Evaluator<G>,
     ) -> Report {
-        match method {
-            Method::LowerLevel(handicap) => {
-                let evaluator = handicap.blur(plain, job.seed);
+        match algorithm {
+            Algorithm::LowerLevel(handicap) => {
+                let evaluator = handicap.with_noise(plain, job.seed);
                 resume!(self, AlphaBeta).search(job, &mut [evaluator])
             }
             _ => resume!(self, AlphaBeta).search(job, evaluators),

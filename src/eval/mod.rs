@@ -1,69 +1,69 @@
-//! The value of a position, without searching.
+//! Static evaluation: the value of a position, without searching.
 
-mod handwritten;
-mod network;
+mod handcrafted;
+mod nnue;
 mod noisy;
 pub mod simd;
 
-pub use handwritten::Handwritten;
-pub use network::{Model, NetworkError, Neural};
+pub use handcrafted::Handcrafted;
+pub use nnue::{Model, NetworkError, Nnue};
 pub use noisy::Noisy;
 
 use crate::game::{Classic, Game, Move};
 
 /// The largest size of an evaluation, in centipawns. Proven results lie beyond it.
 pub const MAX_VALUE: i32 = 3000;
-pub const MAX_DOUBT: i32 = 511;
-/// The [`Outlook::drawishness`] that makes the three results of a level position equally likely.
+pub const MAX_UNCERTAINTY: i32 = 511;
+/// The [`WdlEval::drawishness`] that makes the three results of a level position equally likely.
 pub const UNKNOWN_DRAWISHNESS: i32 = -120;
 
 /// A position's value, and how far to trust it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Estimate {
+pub struct StaticEval {
     /// The mover's value in centipawns: 400·log10 of the odds, within [`MAX_VALUE`].
     pub value: i32,
-    /// How many centipawns a short search is expected to move the value by: from 1 to [`MAX_DOUBT`].
-    pub doubt: i32,
+    /// How many centipawns a short search is expected to move the value by: from 1 to [`MAX_UNCERTAINTY`].
+    pub uncertainty: i32,
 }
 
 /// A position's value and its chance of a draw, in whole numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outlook {
-    /// As [`Estimate::value`].
+pub struct WdlEval {
+    /// As [`StaticEval::value`].
     pub value: i32,
-    /// The draws' part of the most that the expected score leaves room for, as 400·log10 of its odds.
+    /// 400·log10(d / (1 − d)), where P(draw) = d · 2 · min(p, 1 − p) for an expected score p.
     pub drawishness: i32,
 }
 
-/// The seam between a search and what it knows of the game.
+/// What a search knows of the game beyond its rules.
 pub trait Evaluator<G: Game>: Send {
-    /// Whether its estimates and ratings are good enough to prune and reduce by.
+    /// Whether its values and policy are good enough to prune and reduce by.
     const SELECTIVE: bool = false;
 
-    /// What the evaluator makes of an unfinished position.
-    fn estimate(&mut self, state: &G) -> Estimate;
+    /// The static evaluation of an unfinished position.
+    fn evaluate(&mut self, state: &G) -> StaticEval;
 
     /// The value and the drawishness of an unfinished position, for the price of one.
-    fn outlook(&mut self, state: &G) -> Outlook {
-        Outlook { value: self.estimate(state).value, drawishness: UNKNOWN_DRAWISHNESS }
+    fn evaluate_wdl(&mut self, state: &G) -> WdlEval {
+        WdlEval { value: self.evaluate(state).value, drawishness: UNKNOWN_DRAWISHNESS }
     }
 
-    /// Rates each legal move by how likely it is to be best: a logit, in hundredths. It is cheapest just after `estimate`.
-    fn rate(&mut self, state: &G, moves: &mut [(i32, Move)]);
+    /// Gives each legal move its policy logit, in hundredths. It is cheapest just after `evaluate`.
+    fn policy(&mut self, state: &G, moves: &mut [(i32, Move)]);
 }
 
 /// Calls every position level. The classic game needs no more, as a search sees to its end.
 #[derive(Clone, Copy)]
-pub struct Blind;
+pub struct ZeroEval;
 
-impl Evaluator<Classic> for Blind {
-    fn estimate(&mut self, _state: &Classic) -> Estimate {
-        Estimate { value: 0, doubt: MAX_DOUBT }
+impl Evaluator<Classic> for ZeroEval {
+    fn evaluate(&mut self, _state: &Classic) -> StaticEval {
+        StaticEval { value: 0, uncertainty: MAX_UNCERTAINTY }
     }
 
-    fn rate(&mut self, _state: &Classic, moves: &mut [(i32, Move)]) {
-        for (rating, _) in moves {
-            *rating = 0;
+    fn policy(&mut self, _state: &Classic, moves: &mut [(i32, Move)]) {
+        for (logit, _) in moves {
+            *logit = 0;
         }
     }
 }

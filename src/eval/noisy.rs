@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Estimate, Evaluator, MAX_VALUE};
+use super::{Evaluator, MAX_VALUE, StaticEval};
 use crate::game::{Game, Move};
 use crate::rng::{self, Purpose};
 
@@ -15,14 +15,14 @@ pub struct Noisy<E> {
 }
 
 impl<G: Game, E: Evaluator<G>> Evaluator<G> for Noisy<E> {
-    fn estimate(&mut self, state: &G) -> Estimate {
+    fn evaluate(&mut self, state: &G) -> StaticEval {
         let error = rng::stream(self.seed, Purpose::Level, [state.key(), 0])
             .random_range(-self.error..=self.error);
-        let Estimate { value, doubt } = self.inner.estimate(state);
-        Estimate { value: (value + error).clamp(-MAX_VALUE, MAX_VALUE), doubt }
+        let StaticEval { value, uncertainty } = self.inner.evaluate(state);
+        StaticEval { value: (value + error).clamp(-MAX_VALUE, MAX_VALUE), uncertainty }
     }
 
-    fn rate(&mut self, state: &G, moves: &mut [(i32, Move)]) {
-        self.inner.rate(state, moves);
+    fn policy(&mut self, state: &G, moves: &mut [(i32, Move)]) {
+        self.inner.policy(state, moves);
     }
 }

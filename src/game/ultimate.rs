@@ -12,7 +12,7 @@ pub(crate) type Marks = [[Mask; 2]; 9];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Ultimate {
-    /// The hash of the boards. A closed board counts by its result alone, as its cells no longer matter.
+    /// The Zobrist hash of the boards. A closed board counts by its result alone, as its cells no longer matter.
     boards_key: u64,
     marks: Marks,
     won: [Mask; 2],
@@ -26,8 +26,8 @@ pub(crate) struct Ultimate {
     tiebreak: Tiebreak,
 }
 
-/// A hash key for each board and side: nine for the cells, and one for having won the board.
-static KEYS: [[[u64; 10]; 2]; 9] = {
+/// A Zobrist key for each board and side: nine for the cells, and one for having won the board.
+static ZOBRIST: [[[u64; 10]; 2]; 9] = {
     let mut keys = [[[0; 10]; 2]; 9];
     let mut index = 0;
     while index < 180 {
@@ -135,7 +135,7 @@ impl Ultimate {
 
     fn cells_key(&self, board: usize) -> u64 {
         let keys = |side: usize| {
-            grid::places(self.marks[board][side]).map(move |cell| KEYS[board][side][cell])
+            grid::places(self.marks[board][side]).map(move |cell| ZOBRIST[board][side][cell])
         };
         keys(0).chain(keys(1)).fold(0, |all, key| all ^ key)
     }
@@ -155,9 +155,9 @@ impl Ultimate {
         self.boards_key ^= self.cells_key(board);
         if let Some(winner) = winner {
             self.won[winner.index()] |= grid::bit(board);
-            self.boards_key ^= KEYS[board][winner.index()][WON_KEY];
+            self.boards_key ^= ZOBRIST[board][winner.index()][WON_KEY];
         } else {
-            self.boards_key ^= KEYS[board][0][WON_KEY] ^ KEYS[board][1][WON_KEY];
+            self.boards_key ^= ZOBRIST[board][0][WON_KEY] ^ ZOBRIST[board][1][WON_KEY];
         }
     }
 
@@ -218,7 +218,7 @@ impl Game for Ultimate {
         let marks = self.marks(mover, board) | grid::bit(cell);
         let mut next = *self;
         next.marks[board][mover.index()] = marks;
-        next.boards_key ^= KEYS[board][mover.index()][cell];
+        next.boards_key ^= ZOBRIST[board][mover.index()][cell];
         next.vacancies -= 1;
         next.mover = mover.opponent();
         if grid::has_line(marks) {

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use super::time::{self, Share};
+use super::time::{self, TimeLimits};
 use super::{Control, Limits};
 use crate::game::Game;
 
@@ -12,7 +12,7 @@ pub struct Budget<'a> {
     limits: &'a Limits,
     control: &'a Control,
     started: Duration,
-    share: Option<Share>,
+    time: Option<TimeLimits>,
 }
 
 impl<'a> Budget<'a> {
@@ -26,8 +26,8 @@ impl<'a> Budget<'a> {
         root: &impl Game,
         overhead: Duration,
     ) -> Self {
-        let share = time::share(limits, root.mover(), root.plies_left(), overhead);
-        Self { limits, control, started: control.now(), share }
+        let time = time::allocate(limits, root.mover(), root.plies_left(), overhead);
+        Self { limits, control, started: control.now(), time }
     }
 
     pub fn max_depth(&self) -> Option<u32> {
@@ -50,13 +50,13 @@ impl<'a> Budget<'a> {
     /// Whether the search must end now: it was stopped, or has no time left.
     pub fn is_out(&self) -> bool {
         let deadline =
-            self.limits.movetime.into_iter().chain(self.share.map(|share| share.most)).min();
+            self.limits.movetime.into_iter().chain(self.time.map(|time| time.hard)).min();
         self.control.is_stopped() || deadline.is_some_and(|deadline| self.has_used(deadline))
     }
 
-    /// Whether a search on a clock has used `percent` of the time that an ordinary move should take.
-    pub fn is_past(&self, percent: u32) -> bool {
-        self.share.is_some_and(|share| self.has_used((share.aim / 100).saturating_mul(percent)))
+    /// Whether a search on a clock has used `percent` of its soft limit.
+    pub fn is_past_soft_limit(&self, percent: u32) -> bool {
+        self.time.is_some_and(|time| self.has_used((time.soft / 100).saturating_mul(percent)))
     }
 
     fn has_used(&self, time: Duration) -> bool {

@@ -55,7 +55,7 @@ pub struct Wdl {
 }
 
 impl Wdl {
-    /// The chances that give a score, where `drawishness` is the draws' part of the most that the score leaves room for.
+    /// The chances for an expected score p: P(draw) = drawishness · 2 · min(p, 1 − p), and P(win) = p − P(draw) / 2.
     pub(crate) fn new(score: Score, drawishness: f64) -> Self {
         let expected = score.expected();
         let half_draw = drawishness * expected.min(1.0 - expected);
@@ -107,7 +107,7 @@ impl Line {
     }
 
     /// A line whose chance of a draw is the evaluator's, for the last unfinished position on it.
-    pub(crate) fn judged<G: Game>(
+    pub(crate) fn evaluated<G: Game>(
         score: Score,
         pv: Vec<Move>,
         root: &G,
@@ -116,7 +116,7 @@ impl Line {
         let end = pv.iter().fold(*root, |state, &mv| {
             Some(state.after(mv)).filter(|next| !next.is_over()).unwrap_or(state)
         });
-        let drawishness = eval::expected_score(evaluator.outlook(&end).drawishness);
+        let drawishness = eval::expected_score(evaluator.evaluate_wdl(&end).drawishness);
         Self { score, wdl: Wdl::new(score, drawishness), pv, visits: None }
     }
 

@@ -64,12 +64,13 @@ impl<'a> Table<'a> {
             .map(|(_, entry)| entry)
     }
 
-    /// Stores an entry over the same key's, or else over the one of least `worth`. An empty slot's entry is 0.
+    /// Stores an entry over the same key's, or else over the one of least `priority`. An empty slot's entry is 0.
     #[inline]
-    pub fn put(self, key: u64, entry: u64, worth: impl Fn(u64) -> i32) {
+    pub fn put(self, key: u64, entry: u64, priority: impl Fn(u64) -> i32) {
         let bucket = self.bucket(key);
         let [(first_key, first), (second_key, second)] = bucket.each_ref().map(Slot::read);
-        let use_second = first_key != key && (second_key == key || worth(second) < worth(first));
+        let use_second =
+            first_key != key && (second_key == key || priority(second) < priority(first));
         bucket[usize::from(use_second)].write(key, entry);
     }
 

@@ -5,17 +5,22 @@ use std::time::Duration;
 use super::Limits;
 use crate::game::Player;
 
-/// A move's share of the clock.
+/// The soft and hard time limits of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Share {
+pub struct TimeLimits {
     /// What a move of ordinary difficulty should take.
-    pub aim: Duration,
+    pub soft: Duration,
     /// What no move may pass.
-    pub most: Duration,
+    pub hard: Duration,
 }
 
 /// The mover's share of their clock, if the limits hold one.
-pub fn share(limits: &Limits, mover: Player, plies_left: u8, overhead: Duration) -> Option<Share> {
+pub fn allocate(
+    limits: &Limits,
+    mover: Player,
+    plies_left: u8,
+    overhead: Duration,
+) -> Option<TimeLimits> {
     // A harness that gives only the other clock still expects an answer.
     let clock = limits.clocks[mover.index()].or(limits.clocks[mover.opponent().index()])?;
     let usable = clock.saturating_sub(overhead);
@@ -25,9 +30,9 @@ pub fn share(limits: &Limits, mover: Player, plies_left: u8, overhead: Duration)
         .moves_to_go
         .filter(|&moves| moves > 0)
         .map_or(expected_moves, |moves| moves.min(expected_moves));
-    let aim = (usable / moves).saturating_add(limits.increments[mover.index()] / 2);
-    let most = aim.saturating_mul(3).min(if moves == 1 { usable / 4 * 3 } else { usable / 3 });
-    Some(Share { aim: aim.min(most), most })
+    let soft = (usable / moves).saturating_add(limits.increments[mover.index()] / 2);
+    let hard = soft.saturating_mul(3).min(if moves == 1 { usable / 4 * 3 } else { usable / 3 });
+    Some(TimeLimits { soft: soft.min(hard), hard })
 }
 
 #[cfg(test)]
@@ -45,8 +50,8 @@ mod tests {
                     .clock(Player::O, clock)
                     .increment(Player::O, gain)
                     .moves_to_go(moves);
-                let Share { aim, most } = share(&limits, Player::O, 60, OVERHEAD).unwrap();
-                assert!(aim <= most && most <= clock.saturating_sub(OVERHEAD), "{limits:?}");
+                let TimeLimits { soft, hard } = allocate(&limits, Player::O, 60, OVERHEAD).unwrap();
+                assert!(soft <= hard && hard <= clock.saturating_sub(OVERHEAD), "{limits:?}");
             }
         }
     }
@@ -57,10 +62,10 @@ mod tests {
             .clock(Player::X, Duration::from_millis(2010))
             .clock(Player::O, OVERHEAD);
         assert_eq!(
-            share(&limits, Player::X, 81, OVERHEAD).unwrap().aim,
+            allocate(&limits, Player::X, 81, OVERHEAD).unwrap().soft,
             Duration::from_millis(100)
         );
-        assert_eq!(share(&limits, Player::O, 81, OVERHEAD).unwrap().aim, Duration::ZERO);
-        assert_eq!(share(&Limits::default().nodes(1), Player::X, 81, OVERHEAD), None);
+        assert_eq!(allocate(&limits, Player::O, 81, OVERHEAD).unwrap().soft, Duration::ZERO);
+        assert_eq!(allocate(&Limits::default().nodes(1), Player::X, 81, OVERHEAD), None);
     }
 }

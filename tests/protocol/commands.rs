@@ -48,7 +48,7 @@ fn a_path_keeps_its_spaces_and_its_case() {
     let script = format!("setoption name evalfile value {} \r\nisready", path.display());
     let refusal = "info string error: cannot use EvalFile ...";
     assert_output(&run(&[], &script), &[refusal, "readyok"]);
-    std::fs::write(&path, include_bytes!("../../src/eval/network/default.net")).unwrap();
+    std::fs::write(&path, include_bytes!("../../src/eval/nnue/default.net")).unwrap();
     assert_output(&run(&[], &script), &["readyok"]);
 }
 

@@ -13,7 +13,7 @@ from network import games, netfile, samples, training
 from ugi import Engine
 
 ROOT = Path(__file__).resolve().parents[2]
-EMBEDDED = ROOT / "src/eval/network/default.net"
+EMBEDDED = ROOT / "src/eval/nnue/default.net"
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +66,7 @@ def test_files_of_format_1_open_whole():
     header, found = games.read(ROOT / "tests/data/format-1.games")
     assert (header["nodes"], found["index"].tolist()) == (100, [0, 1, 2])
     assert found["plies"].tolist() == [48, 48, 46]
-    assert netfile.read(ROOT / "tests/data/format-1.net").neck.weight.any()
+    assert netfile.read(ROOT / "tests/data/format-1.net").hidden.weight.any()
 
 
 def test_a_torn_game_is_left_out_and_a_damaged_file_is_named(games_file, tmp_path):

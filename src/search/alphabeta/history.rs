@@ -1,7 +1,7 @@
-//! How often each move has caused a cutoff where another failed to, for ordering.
+//! The history heuristic: how often each move has caused a cutoff where another failed to.
 
-use super::selectivity::PLY;
-use super::tuning;
+use super::params;
+use super::reductions::PLY;
 use crate::game::{Move, Player};
 
 const LIMIT: i32 = 8192;
@@ -18,15 +18,15 @@ impl Default for History {
 }
 
 impl History {
-    /// A move's record, on the scale of an evaluator's ratings.
+    /// A move's history, on the scale of the policy's logits.
     #[inline]
-    pub fn rating(&self, mover: Player, mv: Move) -> i32 {
-        i32::from(self.cutoffs[mover.index()][mv.index()]) * tuning::HISTORY_WEIGHT / LIMIT
+    pub fn score(&self, mover: Player, mv: Move) -> i32 {
+        i32::from(self.cutoffs[mover.index()][mv.index()]) * params::HISTORY_WEIGHT / LIMIT
     }
 
-    /// Rewards the move that caused a cutoff, and marks down those tried before it.
+    /// Rewards the move that caused a cutoff, and busy down those tried before it.
     #[inline]
-    pub fn note_cutoff(
+    pub fn update(
         &mut self,
         mover: Player,
         best: Move,
@@ -35,13 +35,13 @@ impl History {
     ) {
         let bonus = (depth * 100 / PLY).min(LIMIT / 8);
         for mv in failed {
-            self.nudge(mover, best, bonus);
-            self.nudge(mover, mv, -bonus);
+            self.add_bonus(mover, best, bonus);
+            self.add_bonus(mover, mv, -bonus);
         }
     }
 
-    /// Steps shrink towards the limit, so recent results outweigh old ones.
-    fn nudge(&mut self, mover: Player, mv: Move, bonus: i32) {
+    /// History gravity: steps shrink towards the limit, so recent results outweigh old ones.
+    fn add_bonus(&mut self, mover: Player, mv: Move, bonus: i32) {
         let record = &mut self.cutoffs[mover.index()][mv.index()];
         *record += (bonus - i32::from(*record) * bonus.abs() / LIMIT) as i16;
     }

@@ -1,17 +1,17 @@
 //! Iterative-deepening alpha-beta.
 //!
 //! On a clock, more threads search the same tree and share what they find through the table (Lazy SMP), and
-//! keep out of each other's way by [`turns`].
+//! defer the moves that another is searching ([`abdada`]).
 
-mod entry;
+mod abdada;
 mod history;
+mod move_picker;
 mod node;
-mod pace;
-mod picker;
+mod params;
+mod reductions;
 mod root;
-mod selectivity;
-mod tuning;
-mod turns;
+mod time_scale;
+mod tt_entry;
 mod value;
 mod worker;
 
@@ -19,17 +19,17 @@ use std::cell::RefCell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use self::entry::Entry;
+use self::abdada::BusyTable;
 use self::history::History;
 use self::root::Root;
-use self::turns::Marks;
+use self::tt_entry::TtEntry;
 use self::worker::{Shared, Worker};
 use super::table::{Extent, Table};
 use super::{Budget, Job, Report};
 use crate::eval::Evaluator;
 use crate::game::{Game, Move};
 
-/// The most buckets that the leader adds for each node of its own, or many helpers would keep it from the clock.
+/// The most buckets that the main thread adds for each node of its own, or many helpers would keep it from the clock.
 const MOST_GROWTH: u64 = 8;
 
 /// What alpha-beta keeps between moves.
@@ -41,23 +41,23 @@ pub struct AlphaBeta {
 }
 
 /// What the threads of one search share.
-struct Team<'a, G> {
+struct SharedSearch<'a, G> {
     root: G,
     moves: &'a [Move],
     lines: usize,
     table: Table<'a>,
     age: u8,
-    /// `None` for a team of one.
-    marks: Option<Marks>,
+    /// `None` on one thread.
+    busy: Option<BusyTable>,
     budget: &'a Budget<'a>,
     helpers_nodes: AtomicU64,
     finished: AtomicBool,
 }
 
-/// Ends the helpers however the leader ends, by a panic in a caller's callback too.
-struct Dismissal<'a>(&'a AtomicBool);
+/// Ends the helpers however the main thread ends, by a panic in a caller's callback too.
+struct StopHelpers<'a>(&'a AtomicBool);
 
-impl Drop for Dismissal<'_> {
+impl Drop for StopHelpers<'_> {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
     }
@@ -71,34 +71,35 @@ impl AlphaBeta {
         evaluators: &mut [E],
     ) -> Report {
         let Job { root, moves, lines, budget, memory, pool, progress, .. } = job;
-        self.age = (self.age + 1) % Entry::AGES;
+        self.age = (self.age + 1) % TtEntry::AGES;
         let table = Table::new(memory, &self.extent);
         let (helpers_nodes, finished) = Default::default();
         let pool = pool.filter(|_| !budget.must_repeat());
-        let (age, marks) = (self.age, pool.map(|_| Marks::new()));
-        let team = &Team { root, moves, lines, table, age, marks, budget, helpers_nodes, finished };
-        let (leader, helpers) = evaluators.split_at_mut(1);
+        let (age, busy) = (self.age, pool.map(|_| BusyTable::new()));
+        let search =
+            &SharedSearch { root, moves, lines, table, age, busy, budget, helpers_nodes, finished };
+        let (main, helpers) = evaluators.split_at_mut(1);
         let Some(pool) = pool else {
-            return team.lead(&mut leader[0], &mut self.history, progress);
+            return search.main_thread(&mut main[0], &mut self.history, progress);
         };
         pool.in_place_scope(|scope| {
-            let _dismissal = Dismissal(&team.finished);
+            let _stop_helpers = StopHelpers(&search.finished);
             for evaluator in helpers {
                 let mut history = self.history.clone();
-                scope.spawn(move |_| team.help(evaluator, &mut history));
+                scope.spawn(move |_| search.helper_thread(evaluator, &mut history));
             }
-            team.lead(&mut leader[0], &mut self.history, progress)
+            search.main_thread(&mut main[0], &mut self.history, progress)
         })
     }
 }
 
-impl<G: Game> Team<'_, G> {
+impl<G: Game> SharedSearch<'_, G> {
     fn shared(&self) -> Shared<'_> {
-        Shared { table: self.table, age: self.age, marks: self.marks.as_ref() }
+        Shared { table: self.table, age: self.age, busy: self.busy.as_ref() }
     }
 
     /// The thread that keeps the limits, grows the table and gives the result.
-    fn lead<E: Evaluator<G>>(
+    fn main_thread<E: Evaluator<G>>(
         &self,
         evaluator: &mut E,
         history: &mut History,
@@ -121,7 +122,11 @@ impl<G: Game> Team<'_, G> {
         while root.deepen(&mut worker).is_ok()
             && !root.is_settled()
             && budget.max_depth().is_none_or(|depth| (root.depth as u32) < depth)
-            && !budget.is_past(if self.moves.len() == 1 { 0 } else { root.pace.patience() })
+            && !budget.is_past_soft_limit(if self.moves.len() == 1 {
+                0
+            } else {
+                root.time_scale.percent()
+            })
         {
             reporter.borrow_mut().send(self.report(&root, &mut worker));
         }
@@ -129,7 +134,7 @@ impl<G: Game> Team<'_, G> {
     }
 
     /// A thread that searches only to fill the table.
-    fn help<E: Evaluator<G>>(&self, evaluator: &mut E, history: &mut History) {
+    fn helper_thread<E: Evaluator<G>>(&self, evaluator: &mut E, history: &mut History) {
         let mut counted = 0;
         let mut poll = |nodes, _| {
             self.helpers_nodes.fetch_add(nodes - std::mem::replace(&mut counted, nodes), Relaxed);

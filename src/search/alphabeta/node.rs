@@ -1,13 +1,13 @@
 //! The principal variation search of one node.
 
-use super::entry::{Bound, Entry};
-use super::picker::Picker;
-use super::selectivity::{self, EXHAUSTIVE, PLY};
-use super::tuning;
-use super::turns::Turns;
+use super::abdada::DeferredMoves;
+use super::move_picker::MovePicker;
+use super::params;
+use super::reductions::{self, EXHAUSTIVE, PLY};
+use super::tt_entry::{Bound, TtEntry};
 use super::value::{self, INFINITE, PROVEN};
 use super::worker::{Aborted, Worker};
-use crate::eval::{Estimate, Evaluator};
+use crate::eval::{Evaluator, StaticEval};
 use crate::game::Game;
 
 /// Where a node stands in the search, and what is asked of it.
@@ -20,10 +20,10 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The frame of a child, `step` shallower, seen from the other side.
+    /// The frame of a child, `cost` shallower, seen from the other side.
     #[inline]
-    pub fn child(self, step: i32) -> Self {
-        let depth = if self.depth == EXHAUSTIVE { EXHAUSTIVE } else { self.depth - step };
+    pub fn child(self, cost: i32) -> Self {
+        let depth = if self.depth == EXHAUSTIVE { EXHAUSTIVE } else { self.depth - cost };
         Self { ply: self.ply + 1, depth, alpha: -self.beta, beta: -self.alpha }
     }
 }
@@ -35,11 +35,11 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         &mut self,
         child: &G,
         frame: Frame,
-        lateness: i32,
+        lmr_weight: i32,
     ) -> Result<i32, Aborted> {
-        if !PV || lateness > 0 {
+        if !PV || lmr_weight > 0 {
             let value =
-                self.search::<false>(child, Frame { alpha: frame.beta - 1, ..frame }, lateness)?;
+                self.search::<false>(child, Frame { alpha: frame.beta - 1, ..frame }, lmr_weight)?;
             if !PV || value >= frame.beta {
                 return Ok(-value);
             }
@@ -52,83 +52,73 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         &mut self,
         state: &G,
         frame: Frame,
-        lateness: i32,
+        lmr_weight: i32,
     ) -> Result<i32, Aborted> {
+        // Step 1. Count the node, and stop at a limit.
         self.enter::<PV>(frame.ply)?;
-        if let Some(known) = self.known_value::<PV>(state, frame) {
-            return Ok(known);
+
+        // Step 2. Game over, mate in one, and mate distance pruning.
+        if let Some(value) = self.terminal_value::<PV>(state, frame) {
+            return Ok(value);
         }
+
+        // Step 3. Transposition table probe, and static evaluation on a miss.
         let key = state.key();
-        let mut entry = self.recall(state, key);
+        let mut entry = self.probe(state, key);
 
-        // A node that should fail high may show it in a shallower search, or by its estimate alone.
-        if !PV && is_selective::<G, E>(frame) && frame.depth > 0 {
-            let lead = selectivity::lead(entry.best_guess(), entry.estimate.doubt, frame.beta);
-            let reduction = selectivity::reduction(frame.depth, lateness, lead);
-            if reduction >= tuning::LEAST_REDUCTION {
-                let value = self.resolve::<PV>(
-                    state,
-                    key,
-                    &mut entry,
-                    Frame { depth: frame.depth - reduction, ..frame },
-                )?;
-                if value >= frame.beta {
-                    return Ok(value);
-                }
+        // Step 4. Late move reductions, and reverse futility pruning where they leave no depth.
+        // A reduced search that fails low is followed by the full one.
+        let mut depth = frame.depth - Self::reduction::<PV>(&entry, frame, lmr_weight);
+        loop {
+            let attempt = Frame { depth, ..frame };
+            let value = if let Some(value) = tt_cutoff::<PV>(&entry, attempt) {
+                // Step 5. Transposition table cutoff.
+                value
+            } else if depth <= 0 {
+                // Step 6. A leaf returns its static eval. The game has no captures, so there is no quiescence search.
+                entry.adjusted_eval()
+            } else {
+                // Step 7. The move loop, and the transposition table store.
+                let value = self.search_moves::<PV>(state, &mut entry, attempt)?;
+                self.store(key, entry);
+                value
+            };
+            if depth == frame.depth || value >= frame.beta {
+                return Ok(value);
             }
+            depth = frame.depth;
         }
-        self.resolve::<PV>(state, key, &mut entry, frame)
-    }
-
-    /// The value from the table, from the estimate or from the moves, whichever the depth allows.
-    #[inline]
-    fn resolve<const PV: bool>(
-        &mut self,
-        state: &G,
-        key: u64,
-        entry: &mut Entry,
-        frame: Frame,
-    ) -> Result<i32, Aborted> {
-        let stored = value::delayed(entry.value, frame.ply as i32);
-        // A proof holds at any depth.
-        let proof = value::is_proven(stored) && (stored > 0) == (stored >= frame.beta);
-        if !PV
-            && (entry.depth >= frame.depth || proof)
-            && entry.bound.settles(stored, frame.alpha, frame.beta)
-        {
-            return Ok(stored);
-        }
-        if frame.depth <= 0 {
-            return Ok(entry.best_guess());
-        }
-        let value = self.search_moves::<PV>(state, entry, frame)?;
-        self.remember(key, *entry);
-        Ok(value)
     }
 
     /// Searches the moves, and writes what they show into the entry.
     fn search_moves<const PV: bool>(
         &mut self,
         state: &G,
-        entry: &mut Entry,
+        entry: &mut TtEntry,
         mut frame: Frame,
     ) -> Result<i32, Aborted> {
-        let (selective, mut latest) = (is_selective::<G, E>(frame), i32::MAX);
+        let (selective, mut lmp_limit) = (is_selective::<G, E>(frame), i32::MAX);
         if selective {
-            let lead = selectivity::lead(entry.best_guess(), entry.estimate.doubt, frame.alpha);
-            latest = selectivity::latest(frame.depth, lead);
+            let margin =
+                reductions::margin(entry.adjusted_eval(), entry.eval.uncertainty, frame.alpha);
+            lmp_limit = reductions::lmp_limit(frame.depth, margin);
         }
 
-        let mut picker = Picker::new(entry.best);
+        // Step 7a. Move ordering: the TT move, then policy plus history.
+        let mut picker = MovePicker::new(entry.best);
         let (mut best_value, mut bound) = (-INFINITE, Bound::Upper);
-        let mut turns = Turns::new(self.shared.marks, frame.depth);
-        while let Some((mv, lateness)) = turns.next(state, || {
+        let mut deferred = DeferredMoves::new(self.shared.busy, frame.depth);
+        while let Some((mv, lmr_weight)) = deferred.next(state, || {
+            // Step 7b. Late move pruning, once a move is found that may not lose.
             let next = picker.next(state, self.evaluator, self.history);
-            next.filter(|&(_, lateness)| lateness <= latest || best_value <= -PROVEN)
+            next.filter(|&(_, lmr_weight)| lmr_weight <= lmp_limit || best_value <= -PROVEN)
         }) {
+            // Step 7c. Extensions.
             let child = state.after(mv);
-            let step = if selective { selectivity::step(state, &child) } else { PLY };
-            let value = self.search_child::<PV>(&child, frame.child(step), lateness)?;
+            let cost = if selective { reductions::move_cost(state, &child) } else { PLY };
+
+            // Step 7d. Principal variation search.
+            let value = self.search_child::<PV>(&child, frame.child(cost), lmr_weight)?;
             best_value = best_value.max(value);
             if value > frame.alpha {
                 (frame.alpha, entry.best, bound) = (value, Some(mv), Bound::Exact);
@@ -136,21 +126,34 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                     self.extend_pv(frame.ply, mv);
                 }
             }
+
+            // Step 7e. Beta cutoff, and the history update.
             if value >= frame.beta {
                 bound = Bound::Lower;
-                self.history.note_cutoff(state.mover(), mv, picker.before(mv), frame.depth);
+                self.history.update(state.mover(), mv, picker.before(mv), frame.depth);
                 break;
             }
         }
 
-        let value = value::delayed(best_value, -(frame.ply as i32));
-        *entry = Entry { value, depth: frame.depth, bound, age: self.shared.age, ..*entry };
+        let value = value::value_to_tt(best_value, frame.ply);
+        *entry = TtEntry { value, depth: frame.depth, bound, age: self.shared.age, ..*entry };
         Ok(best_value)
+    }
+
+    /// How much shallower an expected cut node is searched first.
+    #[inline]
+    fn reduction<const PV: bool>(entry: &TtEntry, frame: Frame, lmr_weight: i32) -> i32 {
+        if PV || !is_selective::<G, E>(frame) || frame.depth <= 0 {
+            return 0;
+        }
+        let margin = reductions::margin(entry.adjusted_eval(), entry.eval.uncertainty, frame.beta);
+        let reduction = reductions::reduction(frame.depth, lmr_weight, margin);
+        if reduction >= params::MIN_REDUCTION { reduction } else { 0 }
     }
 
     /// The value, or a bound that settles the window, where the rules alone give one.
     #[inline]
-    fn known_value<const PV: bool>(
+    fn terminal_value<const PV: bool>(
         &mut self,
         state: &G,
         Frame { ply, alpha, beta, .. }: Frame,
@@ -162,40 +165,50 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             if PV {
                 self.pv[ply].push(mv);
             }
-            return Some(value::win_at(ply + 1));
+            return Some(value::mate_in(ply + 1));
         }
-        let most = if state.may_win(state.mover()) { value::win_at(ply + 2) } else { 0 };
+        let most = if state.may_win(state.mover()) { value::mate_in(ply + 2) } else { 0 };
         let least =
-            if state.may_win(state.mover().opponent()) { -value::win_at(ply + 1) } else { 0 };
+            if state.may_win(state.mover().opponent()) { -value::mate_in(ply + 1) } else { 0 };
         if most <= alpha { Some(most) } else { (least >= beta || least == most).then_some(least) }
     }
 
     /// The table's entry for a node. A new node is evaluated and stored, as a look-up costs less than the network.
     #[inline]
-    fn recall(&mut self, state: &G, key: u64) -> Entry {
+    fn probe(&mut self, state: &G, key: u64) -> TtEntry {
         if let Some(packed) = self.shared.table.get(key) {
-            return Entry::unpack(packed);
+            return TtEntry::unpack(packed);
         }
-        let entry = Entry::unsearched(self.estimate(state), self.shared.age);
-        self.remember(key, entry);
+        let entry = TtEntry::unsearched(self.evaluate(state), self.shared.age);
+        self.store(key, entry);
         entry
     }
 
     #[inline]
-    fn remember(&self, key: u64, entry: Entry) {
-        self.shared.table.put(key, entry.pack(), |old| Entry::worth(old, self.shared.age));
+    fn store(&self, key: u64, entry: TtEntry) {
+        self.shared.table.put(key, entry.pack(), |old| TtEntry::priority(old, self.shared.age));
     }
 
-    /// The evaluator's estimate, within what the rules still allow.
+    /// The static eval, within what the rules still allow.
     #[inline]
-    pub(super) fn estimate(&mut self, state: &G) -> Estimate {
-        let estimate = self.evaluator.estimate(state);
-        let favourite = if estimate.value > 0 { state.mover() } else { state.mover().opponent() };
-        if state.may_win(favourite) { estimate } else { Estimate { value: 0, ..estimate } }
+    pub(super) fn evaluate(&mut self, state: &G) -> StaticEval {
+        let eval = self.evaluator.evaluate(state);
+        let favourite = if eval.value > 0 { state.mover() } else { state.mover().opponent() };
+        if state.may_win(favourite) { eval } else { StaticEval { value: 0, ..eval } }
     }
 }
 
 #[inline]
 fn is_selective<G: Game, E: Evaluator<G>>(frame: Frame) -> bool {
     E::SELECTIVE && frame.depth != EXHAUSTIVE
+}
+
+/// The stored value, if it answers for the node. A proof holds at any depth.
+#[inline]
+fn tt_cutoff<const PV: bool>(entry: &TtEntry, frame: Frame) -> Option<i32> {
+    let value = value::value_from_tt(entry.value, frame.ply);
+    let is_proof = value::is_proven(value) && (value > 0) == (value >= frame.beta);
+    let is_deep_enough = entry.depth >= frame.depth || is_proof;
+    (!PV && is_deep_enough && entry.bound.allows_cutoff(value, frame.alpha, frame.beta))
+        .then_some(value)
 }

@@ -15,13 +15,13 @@ pub const PROVEN: i32 = MATE - 2 * MAX_PLY as i32;
 
 /// The value of a win that ends the game `ply` plies from the root.
 #[inline]
-pub const fn win_at(ply: usize) -> i32 {
+pub const fn mate_in(ply: usize) -> i32 {
     MATE - ply as i32
 }
 
 #[inline]
 pub fn of_outcome(outcome: Outcome, player: Player, ply: usize) -> i32 {
-    outcome.sign_for(player) * win_at(ply)
+    outcome.sign_for(player) * mate_in(ply)
 }
 
 #[inline]
@@ -34,10 +34,15 @@ pub fn plies_to_end(value: i32) -> Option<u32> {
     is_proven(value).then_some((MATE - value.abs()) as u32)
 }
 
-/// The same value with its end `plies` further away. The table counts from the node, the search from the root.
+/// The table counts a mate from the node, and the search from the root.
 #[inline]
-pub const fn delayed(value: i32, plies: i32) -> i32 {
-    if is_proven(value) { value - value.signum() * plies } else { value }
+pub const fn value_to_tt(value: i32, ply: usize) -> i32 {
+    if is_proven(value) { value + value.signum() * ply as i32 } else { value }
+}
+
+#[inline]
+pub const fn value_from_tt(value: i32, ply: usize) -> i32 {
+    if is_proven(value) { value - value.signum() * ply as i32 } else { value }
 }
 
 pub fn score(value: i32) -> Score {

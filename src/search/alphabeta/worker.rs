@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
 
+use super::abdada::BusyTable;
 use super::history::History;
-use super::turns::Marks;
 use super::value::MAX_PLY;
 use crate::game::Move;
 use crate::search::table::Table;
@@ -24,7 +24,7 @@ pub type Poll<'a> = &'a mut dyn FnMut(u64, u32) -> bool;
 pub struct Shared<'a> {
     pub table: Table<'a>,
     pub age: u8,
-    pub marks: Option<&'a Marks>,
+    pub busy: Option<&'a BusyTable>,
 }
 
 pub struct Worker<'a, G, E> {

@@ -1,4 +1,4 @@
-//! The seam between the tree and what values its leaves.
+//! What the tree needs from a leaf evaluator.
 
 use super::tree::Edge;
 use super::value::Value;
@@ -12,7 +12,7 @@ use crate::search::{Line, Score};
 pub trait Leaf<G: Game>: Send {
     /// The samples that a leaf gets before its moves join the tree.
     const SAMPLES: u32;
-    /// Whether [`Leaf::introduce`] values the moves. If so, a simulation ends there.
+    /// Whether [`Leaf::expand`] values the moves. If so, a simulation ends there.
     const VALUES_MOVES: bool;
     /// The fewest simulations that are worth handing to a thread: some 25 microseconds of work.
     const SMALLEST_BATCH: u32;
@@ -23,19 +23,19 @@ pub trait Leaf<G: Game>: Send {
     fn sample(&mut self, state: &G, rng: &mut Stream) -> i32;
 
     /// Gives a position's moves their priors, and first values to those that are open.
-    fn introduce(&mut self, state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream);
+    fn expand(&mut self, state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream);
 
-    /// How much a position with these visits explores.
+    /// The exploration factor of a position with these visits.
     fn exploration(visits: f32) -> f32;
 
-    /// What a move's lack of visits adds to its value, for each unit of exploration.
-    fn curiosity(prior: u16, visits: u32) -> f32;
+    /// Selection takes the move with the greatest value + exploration · this bonus.
+    fn exploration_bonus(prior: u16, visits: u32) -> f32;
 
     /// The mover's value of a position that has an open move, within [`Value::SURE`].
-    fn back_up(moves: &Summary) -> i32;
+    fn backup(moves: &Summary) -> i32;
 
-    /// How far an open move can be trusted, on the scale of values. The best is played.
-    fn merit(edge: Edge) -> f32;
+    /// An open move's value less a margin that shrinks with its visits. The greatest is played.
+    fn lower_confidence_bound(edge: Edge) -> f32;
 
     /// What to report of an open move.
     fn centipawns(edge: Edge) -> i32;

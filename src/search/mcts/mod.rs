@@ -3,28 +3,28 @@
 //! The search goes in rounds. Each is planned serially, run in parallel on disjoint subtrees, and merged serially.
 //! A round's size follows from the node count, and the clock only decides whether another one starts.
 
-mod judged;
+mod free_list;
 mod leaf;
+mod network_leaf;
 mod plan;
-mod playouts;
+mod playout_leaf;
 mod reuse;
 mod root;
 mod round;
 mod simulation;
-mod supply;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod value;
 
-pub use self::judged::Judged;
+use self::free_list::FreeList;
 use self::leaf::Leaf;
+pub use self::network_leaf::NetworkLeaf;
 use self::plan::Plan;
-pub use self::playouts::Playouts;
+pub use self::playout_leaf::PlayoutLeaf;
 use self::root::Root;
 use self::round::Round;
 use self::simulation::Simulator;
-use self::supply::Supply;
 use self::tree::{Link, MOST_BLOCKS, Tree};
 use self::value::Value;
 use super::{Budget, Job, Report};
@@ -38,13 +38,13 @@ const GROWTH: u64 = 24;
 pub struct Mcts<G> {
     /// The position at the top of the tree, and its moves.
     top: Option<(G, Link)>,
-    supply: Supply,
+    free_list: FreeList,
     rounds: u64,
 }
 
 impl<G> Default for Mcts<G> {
     fn default() -> Self {
-        Self { top: None, supply: Supply::default(), rounds: 0 }
+        Self { top: None, free_list: FreeList::default(), rounds: 0 }
     }
 }
 
@@ -61,7 +61,7 @@ impl<G: Game> Mcts<G> {
         let Job { root: state, moves, lines, seed, budget, memory, progress, .. } = job;
         let tree = Tree::new(memory);
         let top =
-            self.reuse(tree, &state).unwrap_or_else(|| self.plant(tree, &state, seed, leaves));
+            self.reuse(tree, &state).unwrap_or_else(|| self.new_tree(tree, &state, seed, leaves));
         self.top = Some((state, top));
         let root = Root::new(tree, top, state, moves, lines);
         let mut plan = Plan::new(tree);
@@ -74,10 +74,10 @@ impl<G: Game> Mcts<G> {
                 next_report = time + time.min(Budget::REPORT_INTERVAL);
             }
             self.rounds += 1;
-            plan.draw_up::<L>(&root, (nodes / GROWTH).clamp(1, L::LARGEST_ROUND.into()) as u32);
+            plan.make::<L>(&root, (nodes / GROWTH).clamp(1, L::LARGEST_ROUND.into()) as u32);
             let round = Round { tree, seed, number: self.rounds };
             let deepest =
-                round.run(&mut plan, &mut self.supply, leaves, budget.max_nodes() - nodes);
+                round.run(&mut plan, &mut self.free_list, leaves, budget.max_nodes() - nodes);
             seldepth = seldepth.max(deepest);
             nodes += u64::from(plan.merge::<L>());
         }
@@ -90,33 +90,37 @@ impl<G: Game> Mcts<G> {
         if last == *state {
             return Some(top);
         }
-        reuse::detach(tree, top, &last, state).inspect(|_| self.supply.abandon(top))
+        reuse::detach(tree, top, &last, state).inspect(|_| self.free_list.free(top))
     }
 
     /// Starts a new tree.
-    fn plant<L: Leaf<G>>(&mut self, tree: Tree, state: &G, seed: u64, leaves: &mut [L]) -> Link {
+    fn new_tree<L: Leaf<G>>(&mut self, tree: Tree, state: &G, seed: u64, leaves: &mut [L]) -> Link {
         *self = Self::default();
-        self.supply.prepare(tree, MOST_BLOCKS);
-        let (rng, blocks) = (rng::stream(seed, Purpose::Mcts, [0, 0]), &self.supply.ready[..]);
+        self.free_list.prepare(tree, MOST_BLOCKS);
+        let (rng, blocks) = (rng::stream(seed, Purpose::Mcts, [0, 0]), &self.free_list.ready[..]);
         let mut simulator = Simulator { tree, leaf: &mut leaves[0], rng, blocks, seldepth: 0 };
         let top = simulator.expand(state, Value::LEVEL);
-        self.supply.ready = simulator.blocks.to_vec();
+        self.free_list.ready = simulator.blocks.to_vec();
         top
     }
 
     fn is_done<L: Leaf<G>>(&self, tree: Tree, root: &Root<G>, budget: &Budget) -> bool {
         let is_deep =
-            |depth: u32| self.supply.is_spent(tree) || root.depth::<L>() >= depth as usize;
+            |depth: u32| self.free_list.is_exhausted(tree) || root.depth::<L>() >= depth as usize;
         root.is_settled()
             || budget.is_out()
-            || (budget.is_past(0) && budget.is_past(patience::<G, L>(root)))
+            || (budget.is_past_soft_limit(0) && budget.is_past_soft_limit(time_scale::<G, L>(root)))
             || budget.max_depth().is_some_and(is_deep)
     }
 }
 
-/// The percentage of an ordinary move's time to take: less, the more of the visits the best move has had.
-fn patience<G: Game, L: Leaf<G>>(root: &Root<G>) -> u32 {
-    if root.slots().count() == 1 { 0 } else { 180 - 3 * root.agreement::<L>() as u32 / 2 }
+/// The percentage of the soft time limit to use: 180 − 1.5 · the best move's percentage of the visits.
+fn time_scale<G: Game, L: Leaf<G>>(root: &Root<G>) -> u32 {
+    if root.slots().count() == 1 {
+        0
+    } else {
+        180 - 3 * root.best_move_visit_share::<L>() as u32 / 2
+    }
 }
 
 fn report<G: Game, L: Leaf<G>>(

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::leaf::Leaf;
 use super::root::Root;
-use super::simulation::back_up;
+use super::simulation::backup;
 use super::tree::{Edge, NONE, Slot, Tree};
 use crate::game::{Game, Move};
 
@@ -28,7 +28,7 @@ pub struct Task<'a, G> {
 }
 
 /// A position above the tasks.
-struct Fork<'a, G> {
+struct InnerNode<'a, G> {
     slot: Slot<'a>,
     state: G,
     tasks: Range<usize>,
@@ -39,33 +39,33 @@ pub struct Plan<'a, G> {
     tree: Tree<'a>,
     pub tasks: Vec<Task<'a, G>>,
     /// Each comes after those below it.
-    trunk: Vec<Fork<'a, G>>,
+    inner_nodes: Vec<InnerNode<'a, G>>,
     /// The simulations that make a batch. No task has more, unless its subtree is a leaf.
     pub grain: u32,
 }
 
 impl<'a, G: Game> Plan<'a, G> {
     pub fn new(tree: Tree<'a>) -> Self {
-        Self { tree, tasks: Vec::new(), trunk: Vec::new(), grain: 0 }
+        Self { tree, tasks: Vec::new(), inner_nodes: Vec::new(), grain: 0 }
     }
 
     /// Plans a round of `size` simulations from a root that is not settled.
-    pub fn draw_up<L: Leaf<G>>(&mut self, root: &Root<'a, G>, size: u32) {
+    pub fn make<L: Leaf<G>>(&mut self, root: &Root<'a, G>, size: u32) {
         self.tasks.clear();
-        self.trunk.clear();
+        self.inner_nodes.clear();
         self.grain = (size / BATCHES).max(L::SMALLEST_BATCH);
         self.share::<L>(&root.state, root.slots(), root.ceiling(), size, 1);
     }
 
-    /// Stores the tasks' results, and backs them up the trunk. Returns the simulations done.
+    /// Stores the tasks' results, and backs them up the inner nodes. Returns the simulations done.
     pub fn merge<L: Leaf<G>>(&self) -> u32 {
         let done = |tasks: &[Task<G>]| tasks.iter().map(|task| task.done).sum::<u32>();
         self.tasks.iter().for_each(|task| task.slot.set(task.edge));
-        for Fork { slot, state, tasks } in &self.trunk {
+        for InnerNode { slot, state, tasks } in &self.inner_nodes {
             let edge = slot.get();
             let visits = edge.visits.saturating_add(done(&self.tasks[tasks.clone()]));
             slot.set(Edge {
-                value: back_up::<G, L>(self.tree, state, edge.replies),
+                value: backup::<G, L>(self.tree, state, edge.replies),
                 visits,
                 ..edge
             });
@@ -91,20 +91,22 @@ impl<'a, G: Game> Plan<'a, G> {
             }
         });
         let exploration = L::exploration(visits);
-        let urgency = |&(slot, share): &(Slot, u32)| {
-            let curiosity = L::curiosity(slot.prior(), slot.visits().saturating_add(share));
-            slot.value().size().min(ceiling) as f32 + exploration * curiosity
+        let selection_score = |&(slot, share): &(Slot, u32)| {
+            let exploration_bonus =
+                L::exploration_bonus(slot.prior(), slot.visits().saturating_add(share));
+            slot.value().size().min(ceiling) as f32 + exploration * exploration_bonus
         };
-        let mut urgencies: ArrayVec<_, { Move::COUNT }> = shares.iter().map(urgency).collect();
+        let mut selection_scores: ArrayVec<_, { Move::COUNT }> =
+            shares.iter().map(selection_score).collect();
         let mut left = size;
         while left > 0 {
-            let best = first_greatest(&urgencies);
+            let best = first_greatest(&selection_scores);
             let (slot, share) = &mut shares[best];
-            // Small steps for a move with few visits, whose urgency falls fast.
+            // Small steps for a move with few visits, whose score falls fast.
             let step = (slot.visits() / 4 + *share / 4 + 1).min(size.div_ceil(STEPS)).min(left);
             *share += step;
             left -= step;
-            urgencies[best] = urgency(&shares[best]);
+            selection_scores[best] = selection_score(&shares[best]);
         }
         for &(slot, share) in shares.iter().filter(|(_, share)| *share > 0) {
             self.assign::<L>(slot, state.after(slot.mv()), share, ply);
@@ -118,7 +120,7 @@ impl<'a, G: Game> Plan<'a, G> {
         } else {
             let first = self.tasks.len();
             self.share::<L>(&state, self.tree.slots(edge.replies), i32::MAX, wanted, ply + 1);
-            self.trunk.push(Fork { slot, state, tasks: first..self.tasks.len() });
+            self.inner_nodes.push(InnerNode { slot, state, tasks: first..self.tasks.len() });
         }
     }
 }

@@ -41,7 +41,7 @@ impl<'a, G: Game> Root<'a, G> {
     }
 
     /// The part of the visits, in hundredths, that the best move has had.
-    pub fn agreement<L: Leaf<G>>(&self) -> u64 {
+    pub fn best_move_visit_share<L: Leaf<G>>(&self) -> u64 {
         let all: u64 = self.slots().map(|slot| u64::from(slot.visits())).sum();
         let best = best::<G, L>(&self.state, self.slots());
         best.map_or(0, |slot| 100 * u64::from(slot.visits()) / all.max(1))
@@ -49,7 +49,7 @@ impl<'a, G: Game> Root<'a, G> {
 
     /// The length of the best line.
     pub fn depth<L: Leaf<G>>(&self) -> usize {
-        self.pv::<L>(self.leaders::<L>()[0]).len()
+        self.pv::<L>(self.best_moves::<L>()[0]).len()
     }
 
     /// The lines asked for, best first.
@@ -64,11 +64,11 @@ impl<'a, G: Game> Root<'a, G> {
             };
             Line { visits: Some(slot.visits().into()), ..line }
         };
-        self.leaders::<L>().into_iter().map(line).collect()
+        self.best_moves::<L>().into_iter().map(line).collect()
     }
 
     /// A move for each line: chosen by rank, and put in the order of their scores.
-    fn leaders<L: Leaf<G>>(&self) -> Vec<Slot<'a>> {
+    fn best_moves<L: Leaf<G>>(&self) -> Vec<Slot<'a>> {
         let mut slots = self.slots.clone();
         slots.sort_by_cached_key(|slot| Reverse(rank::<G, L>(&self.state, slot.get())));
         slots.truncate(self.lines);
@@ -117,11 +117,11 @@ fn best<'a, G: Game, L: Leaf<G>>(
     slots.min_by_key(|slot| Reverse(rank::<G, L>(state, slot.get())))
 }
 
-/// Wins, then open moves and draws by their merit, then losses. A side that cannot win takes a sure draw.
+/// Wins, then open moves and draws by their lower confidence bound, then losses. A side that cannot win takes a sure draw.
 fn rank<G: Game, L: Leaf<G>>(state: &G, edge: Edge) -> (i8, i32) {
     match edge.value.proof() {
         Some(Proof::Win(_)) => (1, edge.value.size()),
-        None => (0, L::merit(edge) as i32),
+        None => (0, L::lower_confidence_bound(edge) as i32),
         Some(Proof::Draw) => (i8::from(!state.may_win(state.mover())), 0),
         Some(Proof::Loss(_)) => (-1, edge.value.size()),
     }

@@ -4,10 +4,10 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use super::free_list::FreeList;
 use super::leaf::Leaf;
 use super::plan::{Plan, Task};
 use super::simulation::Simulator;
-use super::supply::Supply;
 use super::tree::{Link, MOST_BLOCKS, Tree};
 use crate::game::Game;
 use crate::rng::{self, Purpose};
@@ -40,16 +40,16 @@ impl Round<'_> {
     pub fn run<G: Game, L: Leaf<G>>(
         self,
         plan: &mut Plan<G>,
-        supply: &mut Supply,
+        free_list: &mut FreeList,
         leaves: &mut [L],
         mut limit: u64,
     ) -> u32 {
         let size = wanted(&plan.tasks);
         let mut batches = cut(plan);
-        supply.prepare(self.tree, size * BLOCKS_EACH + batches.len() * MOST_BLOCKS);
-        let mut blocks = &supply.ready[..];
+        free_list.prepare(self.tree, size * BLOCKS_EACH + batches.len() * MOST_BLOCKS);
+        let mut blocks = &free_list.ready[..];
         for batch in &mut batches {
-            let share = (supply.ready.len() * wanted(batch.tasks) / size).max(MOST_BLOCKS);
+            let share = (free_list.ready.len() * wanted(batch.tasks) / size).max(MOST_BLOCKS);
             let share = share.min(wanted(batch.tasks) * BLOCKS_EACH + MOST_BLOCKS);
             (batch.blocks, blocks) = blocks.split_at(share.min(blocks.len()));
         }
@@ -69,7 +69,7 @@ impl Round<'_> {
 
         let seldepth = batches.iter().map(|batch| batch.seldepth).max().unwrap_or(0);
         let unused: Vec<_> = batches.iter().map(|batch| batch.blocks).chain([blocks]).collect();
-        supply.ready = unused.concat();
+        free_list.ready = unused.concat();
         seldepth
     }
 

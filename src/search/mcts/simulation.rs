@@ -39,7 +39,7 @@ impl<L> Simulator<'_, L> {
                 let weight = (visits.min(MEMORY) + u32::from(L::VALUES_MOVES) + 1) as i32;
                 return Edge { value: Value::estimate(edge.value.size() + error / weight), ..edge };
             }
-            let value = back_up::<G, L>(self.tree, state, edge.replies);
+            let value = backup::<G, L>(self.tree, state, edge.replies);
             if L::VALUES_MOVES || !value.is_open() {
                 self.seldepth = self.seldepth.max(ply + 1);
                 return Edge { value, ..edge };
@@ -47,7 +47,7 @@ impl<L> Simulator<'_, L> {
         }
         let slot = select::<G, L>(self.tree, edge.replies, visits);
         slot.set(self.simulate(&state.after(slot.mv()), slot.get(), ply + 1));
-        Edge { value: back_up::<G, L>(self.tree, state, edge.replies), ..edge }
+        Edge { value: backup::<G, L>(self.tree, state, edge.replies), ..edge }
     }
 
     /// Adds the moves of an unfinished position to the tree. Returns [`NONE`] if there is no room.
@@ -58,8 +58,8 @@ impl<L> Simulator<'_, L> {
         let needed = usize::from(state.move_count()).div_ceil(WIDTH);
         let Some(chain) = self.blocks.split_off(..needed) else { return NONE };
         let mut moves = ArrayVec::<_, { Move::COUNT }>::new();
-        state.for_each_move(|mv| moves.push((mv, Edge::new(glance(&state.after(mv))))));
-        self.leaf.introduce(state, &mut moves, &mut self.rng);
+        state.for_each_move(|mv| moves.push((mv, Edge::new(terminal_value(&state.after(mv))))));
+        self.leaf.expand(state, &mut moves, &mut self.rng);
         self.tree.write(chain, estimate, &moves);
         chain[0]
     }
@@ -67,7 +67,7 @@ impl<L> Simulator<'_, L> {
 
 /// What the rules alone say of the move that led to `state`.
 #[inline]
-fn glance<G: Game>(state: &G) -> Value {
+fn terminal_value<G: Game>(state: &G) -> Value {
     let (mover, last) = (state.mover(), state.mover().opponent());
     match state.outcome().map(|outcome| outcome.sign_for(last)) {
         Some(1) => Value::win(1),
@@ -86,9 +86,15 @@ fn select<G: Game, L: Leaf<G>>(tree: Tree<'_>, position: Link, visits: u32) -> S
     for block in tree.blocks(position) {
         // Positive floats sort as their bits do, so one integer maximum finds the move without a branch.
         let keys = block.slots().zip(0..).map(|(slot, index)| {
-            let (value, curiosity) = (slot.value(), L::curiosity(slot.prior(), slot.visits()));
-            let urgency = (value.size() + 2 * Value::SURE) as f32 + exploration * curiosity;
-            std::hint::select_unpredictable(value.is_open(), urgency.to_bits() & !15 | index, 0)
+            let (value, exploration_bonus) =
+                (slot.value(), L::exploration_bonus(slot.prior(), slot.visits()));
+            let selection_score =
+                (value.size() + 2 * Value::SURE) as f32 + exploration * exploration_bonus;
+            std::hint::select_unpredictable(
+                value.is_open(),
+                selection_score.to_bits() & !15 | index,
+                0,
+            )
         });
         let key = keys.fold(0, u32::max);
         if key > best.0 {
@@ -100,7 +106,7 @@ fn select<G: Game, L: Leaf<G>>(tree: Tree<'_>, position: Link, visits: u32) -> S
 
 /// The value of the move that led to `state`, from its replies alone: so the order of simulations leaves no trace.
 #[inline]
-pub fn back_up<G: Game, L: Leaf<G>>(tree: Tree, state: &G, replies: Link) -> Value {
+pub fn backup<G: Game, L: Leaf<G>>(tree: Tree, state: &G, replies: Link) -> Value {
     let mut moves =
         Summary { estimate: tree.estimate(replies), best: Value::ABSENT, visits: 0, total: 0 };
     let mut can_draw = false;
@@ -117,8 +123,8 @@ pub fn back_up<G: Game, L: Leaf<G>>(tree: Tree, state: &G, replies: Link) -> Val
     let value = match can_draw {
         _ if !moves.best.is_open() => moves.best,
         true if !state.may_win(state.mover()) => Value::DRAW,
-        true => Value::estimate(L::back_up(&moves).max(0)),
-        false => Value::estimate(L::back_up(&moves)),
+        true => Value::estimate(L::backup(&moves).max(0)),
+        false => Value::estimate(L::backup(&moves)),
     };
     value.before()
 }

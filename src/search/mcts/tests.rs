@@ -6,7 +6,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::tree::{Edge, NONE};
 use super::*;
-use crate::eval::{Model, Neural};
+use crate::eval::{Model, Nnue};
 use crate::game::{Classic, Move, Player, Tiebreak, Ultimate};
 use crate::search::{Control, Limits, Memory, Score};
 
@@ -70,19 +70,19 @@ impl<G: Game, L: Leaf<G>> Searcher<G, L> {
     }
 
     fn is_full(&mut self) -> bool {
-        self.mcts.supply.is_spent(Tree::new(self.memory.bytes()))
+        self.mcts.free_list.is_exhausted(Tree::new(self.memory.bytes()))
     }
 
-    /// Holds that every block is in the tree or in the supply, once.
+    /// Holds that every block is in the tree or in the free_list, once.
     fn check_blocks(&mut self) {
         let tree = Tree::new(self.memory.bytes());
-        self.mcts.supply.prepare(tree, tree.last() as usize);
+        self.mcts.free_list.prepare(tree, tree.last() as usize);
         let (mut blocks, mut stack) = (Vec::new(), vec![self.mcts.top.unwrap().1]);
         while let Some(block) = stack.pop() {
             blocks.push(block);
             stack.extend(tree.links(block).filter(|&link| link != NONE));
         }
-        blocks.extend(&self.mcts.supply.ready);
+        blocks.extend(&self.mcts.free_list.ready);
         blocks.sort_unstable();
         assert!(blocks.into_iter().eq(1..=tree.last()));
     }
@@ -145,7 +145,7 @@ fn check_proofs<G: Game, L: Leaf<G>>(searcher: &mut Searcher<G, L>, root: G) {
 
 #[test]
 fn the_classic_game_is_solved() {
-    let mut searcher = Searcher::new(|| Playouts, 1, 8);
+    let mut searcher = Searcher::new(|| PlayoutLeaf, 1, 8);
     searcher.lines = 9;
     check_proofs(&mut searcher, Classic::START);
     for mv in Classic::START.moves() {
@@ -186,8 +186,8 @@ macro_rules! tests_of {
     };
 }
 
-tests_of!(playouts, || Playouts);
-tests_of!(network, || Judged(Box::leak(Box::new(Neural::new(Model::embedded())))));
+tests_of!(playouts, || PlayoutLeaf);
+tests_of!(network, || NetworkLeaf(Box::leak(Box::new(Nnue::new(Model::embedded())))));
 
 fn threads_change_nothing<L: Leaf<Ultimate>>(leaf: fn() -> L) {
     let game = |threads| {

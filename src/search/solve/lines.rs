@@ -22,7 +22,7 @@ pub struct Verdict {
 /// What is known of a move.
 enum Finding {
     Exact(Verdict),
-    Estimate {
+    StaticEval {
         /// The evaluator's centipawns.
         guess: i32,
         /// The least and the most that the proofs leave possible: 1, 0 or −1.
@@ -39,7 +39,7 @@ impl Finding {
             Self::Exact(Verdict { value, plies, .. }) => {
                 value * (MAX_VALUE + 256 - i32::from(plies))
             }
-            Self::Estimate { guess, bounds: [least, most], .. } => {
+            Self::StaticEval { guess, bounds: [least, most], .. } => {
                 guess.clamp(least * MAX_VALUE, most * MAX_VALUE)
             }
         }
@@ -49,14 +49,14 @@ impl Finding {
     fn rank(&self) -> [i32; 3] {
         match *self {
             Self::Exact(_) => [self.value(), 1, 0],
-            Self::Estimate { guess, bounds: [least, _], .. } => [self.value(), least, guess],
+            Self::StaticEval { guess, bounds: [least, _], .. } => [self.value(), least, guess],
         }
     }
 
     fn first_move(&self) -> Move {
         match self {
             Self::Exact(verdict) => verdict.mv,
-            Self::Estimate { pv, .. } => pv[0],
+            Self::StaticEval { pv, .. } => pv[0],
         }
     }
 }
@@ -84,8 +84,8 @@ impl<E> Knowledge<'_, E> {
         findings.truncate(count);
         let line = |finding: Finding| match (finding.value(), finding) {
             (_, Finding::Exact(verdict)) => self.proven_line::<Q>(root, verdict),
-            (value, Finding::Estimate { pv, .. }) => {
-                Line::judged(Score::Centipawns(value), pv, root, self.evaluator)
+            (value, Finding::StaticEval { pv, .. }) => {
+                Line::evaluated(Score::Centipawns(value), pv, root, self.evaluator)
             }
         };
         findings.into_iter().map(line).collect()
@@ -132,9 +132,9 @@ impl<E> Knowledge<'_, E> {
             let best = findings.max_by_key(Finding::rank).expect("a finished game is settled");
             (best.value(), vec![mv, best.first_move()])
         } else {
-            (self.evaluator.estimate(&next).value, vec![mv])
+            (self.evaluator.evaluate(&next).value, vec![mv])
         };
-        Finding::Estimate { guess: -value, bounds, pv }
+        Finding::StaticEval { guess: -value, bounds, pv }
     }
 
     /// A line in which every move keeps the value, as far as the table still holds the proofs.
@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn among_level_moves_the_safest_ranks_first() {
-        let estimate = |guess, bounds| Finding::Estimate { guess, bounds, pv: Vec::new() };
+        let estimate = |guess, bounds| Finding::StaticEval { guess, bounds, pv: Vec::new() };
         let best_first = [
             Finding::Exact(Verdict { mv: Move::at(0, 0), value: 0, plies: 9 }),
             estimate(-50, [0, 1]),

@@ -11,7 +11,7 @@ use super::question::Question;
 use super::standing::{DEAREST, Entry, Standing};
 use super::*;
 use crate::eval::simd::vector_levels;
-use crate::eval::{Blind, Model, Neural};
+use crate::eval::{Model, Nnue, ZeroEval};
 use crate::game::{Player, Tiebreak};
 use crate::rng::{self, Purpose};
 use crate::search::{Control, Limits, Line, Memory, Score};
@@ -84,14 +84,14 @@ struct Rig {
     solver: Solver,
     memory: Memory,
     bytes: usize,
-    network: Neural,
+    network: Nnue,
 }
 
 impl Rig {
     fn new(bytes: usize) -> Self {
         let mut memory = Memory::new(1).unwrap();
         memory.bytes().fill(0xA5);
-        Self { solver: Solver::default(), memory, bytes, network: Neural::new(Model::embedded()) }
+        Self { solver: Solver::default(), memory, bytes, network: Nnue::new(Model::embedded()) }
     }
 
     fn run<G: Game>(
@@ -99,7 +99,7 @@ impl Rig {
         (root, moves): (G, &[Move]),
         lines: usize,
         limits: &Limits,
-        solve: impl FnOnce(&mut Solver, Job<G>, &mut Neural) -> Report,
+        solve: impl FnOnce(&mut Solver, Job<G>, &mut Nnue) -> Report,
     ) -> Report {
         let control = Control::default();
         let budget = &Budget::start(limits, &control, &root, Duration::ZERO);
@@ -207,7 +207,7 @@ fn every_classic_position_is_solved() {
     for root in roots {
         let moves = root.moves();
         let report = rig.run((root, &moves), moves.len(), &Limits::default(), |solver, job, _| {
-            solver.solve_classic(job, &mut Blind)
+            solver.solve_classic(job, &mut ZeroEval)
         });
         assert_exact(&mut plain, root, &moves, &report);
     }
@@ -239,7 +239,7 @@ fn a_solve_cut_short_claims_only_what_is_true() {
 
 #[test]
 fn every_instruction_set_forecasts_the_scalar_bits() {
-    let mut network = Neural::new(Model::embedded());
+    let mut network = Nnue::new(Model::embedded());
     let states = [15, 30, 45, 60].into_iter().flat_map(|vacancies| endings(vacancies).take(50));
     for (state, attacker) in states.flat_map(|state| [(state, Player::X), (state, Player::O)]) {
         let question = UltimateQuestion::new(state, attacker);

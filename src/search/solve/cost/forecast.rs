@@ -2,7 +2,7 @@
 //!
 //! The arithmetic is sums, products, quotients and roots of floats, which repeat on every CPU.
 
-use crate::eval::Outlook;
+use crate::eval::WdlEval;
 use crate::search::solve::standing::Standing;
 
 /// All three are logarithms to base two.
@@ -51,11 +51,11 @@ impl Forecast {
 
 /// The odds of a win for a mover who attacks, and of a win or a draw for one who defends.
 #[inline]
-pub fn odds_of_success(outlook: Outlook, attacks: bool) -> f32 {
+pub fn odds_of_success(evaluate_wdl: WdlEval, attacks: bool) -> f32 {
     const CENTIPAWNS_PER_BIT: f32 = 120.4;
     let chance = |centipawns: i32| chance_at(centipawns as f32 / CENTIPAWNS_PER_BIT);
-    let (score, rest) = (chance(outlook.value), chance(-outlook.value));
-    let half_draw = chance(outlook.drawishness) * score.min(rest);
+    let (score, rest) = (chance(evaluate_wdl.value), chance(-evaluate_wdl.value));
+    let half_draw = chance(evaluate_wdl.drawishness) * score.min(rest);
     let gain = if attacks { -half_draw } else { half_draw };
     log2((score + gain).max(1e-6)) - log2((rest - gain).max(1e-6))
 }

@@ -104,9 +104,9 @@ pub fn opinion(
     question: &UltimateQuestion,
     evaluator: &mut impl Evaluator<Ultimate>,
 ) -> (f32, [usize; 2]) {
-    let outlook = evaluator.outlook(question.state());
-    let odds = odds_of_success(outlook, question.mover_attacks());
-    (odds, features::of_opinion(odds, outlook.value))
+    let evaluate_wdl = evaluator.evaluate_wdl(question.state());
+    let odds = odds_of_success(evaluate_wdl, question.mover_attacks());
+    (odds, features::of_opinion(odds, evaluate_wdl.value))
 }
 
 #[inline(always)]

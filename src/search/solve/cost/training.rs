@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::features;
 use super::forecast::{Forecast, exp2, log2};
 use super::model::{self, LANES, Model, Models, Row, STORED_ONE, WORTH_AN_OPINION, load};
-use crate::eval::{self, Evaluator, Neural};
+use crate::eval::{self, Evaluator, Nnue};
 use crate::game::{Game, Player, Tiebreak, Ultimate};
 use crate::rng::{self, Purpose, Stream};
 use crate::search::solve::question::Question;
@@ -76,7 +76,7 @@ impl Target {
 /// Walks down the lines that proofs would take, and sums the gradient of what it meets.
 struct Learner {
     rng: Stream,
-    network: Neural,
+    network: Nnue,
     next: Option<UltimateQuestion>,
     gradient: Box<Models>,
 }
@@ -84,7 +84,7 @@ struct Learner {
 impl Learner {
     fn new(number: u64) -> Self {
         let (rng, network) =
-            (rng::stream(0, Purpose::SelfPlay, [number, 0]), Neural::new(eval::Model::embedded()));
+            (rng::stream(0, Purpose::SelfPlay, [number, 0]), Nnue::new(eval::Model::embedded()));
         Self { rng, network, next: None, gradient: Models::zeroed() }
     }
 
@@ -100,7 +100,7 @@ impl Learner {
                 let mut moves: Vec<_> = state.moves().into_iter().map(|mv| (0, mv)).collect();
                 moves.shuffle(rng);
                 if state.plies_left() < 78 && rng.random_bool(skill) {
-                    self.network.rate(&state, &mut moves);
+                    self.network.policy(&state, &mut moves);
                 }
                 state = state.after(moves.iter().max_by_key(|(rating, _)| rating).unwrap().1);
             }

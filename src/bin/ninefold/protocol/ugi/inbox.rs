@@ -8,7 +8,7 @@ use ninefold::engine::{Control, Limits, Options};
 use ninefold::game::Position;
 
 use super::command::Command;
-use super::inquiry::Desk;
+use super::inquiry::Responder;
 use super::reply::Reply;
 
 /// The most memory that waiting commands take. Past it, the input is left unread until half of them have run.
@@ -20,7 +20,7 @@ pub struct Inbox {
     state: Mutex<State>,
     filled: Condvar,
     drained: Condvar,
-    desk: Desk,
+    responder: Responder,
 }
 
 #[derive(Default)]
@@ -52,8 +52,8 @@ struct Queue {
 }
 
 impl Inbox {
-    pub fn new(desk: Desk) -> Self {
-        Self { state: Mutex::default(), filled: Condvar::new(), drained: Condvar::new(), desk }
+    pub fn new(responder: Responder) -> Self {
+        Self { state: Mutex::default(), filled: Condvar::new(), drained: Condvar::new(), responder }
     }
 
     /// Takes a command whose text had this length. An idle session sleeps on until [`Inbox::wake_session`].
@@ -119,9 +119,11 @@ impl Inbox {
                 }
             }
             match queue.take_front() {
-                Some(Command::IsReady) => self.desk.output.send(Reply::ReadyOk),
+                Some(Command::IsReady) => self.responder.output.send(Reply::ReadyOk),
                 Some(Command::PonderHit) => work.control.ponderhit(),
-                Some(Command::Inquiry(inquiry)) => self.desk.answer(&inquiry, Some(&work.position)),
+                Some(Command::Inquiry(inquiry)) => {
+                    self.responder.answer(&inquiry, Some(&work.position))
+                }
                 _ => {}
             }
         }
@@ -129,9 +131,9 @@ impl Inbox {
             work.control.stop();
         }
         if !work.control.is_stopped() {
-            (0..queue.answer_pings()).for_each(|_| self.desk.output.send(Reply::ReadyOk));
+            (0..queue.answer_pings()).for_each(|_| self.responder.output.send(Reply::ReadyOk));
         }
-        if !self.desk.output.flush() {
+        if !self.responder.output.flush() {
             work.control.stop();
         }
         self.offer_room(queue);

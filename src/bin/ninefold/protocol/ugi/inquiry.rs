@@ -12,13 +12,13 @@ use super::reply::Reply;
 
 /// Answers inquiries without the engine, which a search may be holding.
 #[derive(Clone)]
-pub struct Desk {
+pub struct Responder {
     pub output: Arc<Output>,
     /// The options at the start. A GUI sends the defaults back, so they must not undo the flags.
     defaults: Options,
 }
 
-impl Desk {
+impl Responder {
     pub fn new(output: Arc<Output>, defaults: &Options) -> Self {
         Self { output, defaults: defaults.clone() }
     }

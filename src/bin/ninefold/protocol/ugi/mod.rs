@@ -19,7 +19,7 @@ use std::thread;
 use ninefold::engine::Engine;
 
 use self::inbox::Inbox;
-use self::inquiry::Desk;
+use self::inquiry::Responder;
 use self::output::Output;
 pub use self::reply::shown_value;
 use self::session::Session;
@@ -34,11 +34,11 @@ pub fn serve(
     output: impl Write + Send + 'static,
 ) -> io::Result<()> {
     let output = Arc::new(Output::new(output));
-    let desk = Desk::new(Arc::clone(&output), engine.options());
-    let inbox = Arc::new(Inbox::new(desk.clone()));
+    let responder = Responder::new(Arc::clone(&output), engine.options());
+    let inbox = Arc::new(Inbox::new(responder.clone()));
     let filled = Arc::clone(&inbox);
     // Never joined: after `quit`, it may wait on an input that stays open.
     thread::Builder::new().name("input".into()).spawn(move || input::read(input, &filled))?;
-    Session::new(engine, &inbox, &desk).run()?;
+    Session::new(engine, &inbox, &responder).run()?;
     output.finish()
 }

@@ -9,7 +9,7 @@ use ninefold::game::Position;
 use super::command::{Command, Go, Setup};
 use super::error::Error;
 use super::inbox::{Inbox, Work};
-use super::inquiry::Desk;
+use super::inquiry::Responder;
 use super::output::Output;
 use super::reply::{self, Reply};
 
@@ -21,13 +21,13 @@ pub struct Session<'a> {
     /// False after a refused `position`, so that the engine's old one is not searched by mistake.
     has_position: bool,
     inbox: &'a Inbox,
-    desk: &'a Desk,
+    responder: &'a Responder,
     output: &'a Output,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(engine: Engine, inbox: &'a Inbox, desk: &'a Desk) -> Self {
-        Self { engine, has_position: true, inbox, desk, output: &desk.output }
+    pub fn new(engine: Engine, inbox: &'a Inbox, responder: &'a Responder) -> Self {
+        Self { engine, has_position: true, inbox, responder, output: &responder.output }
     }
 
     /// Runs commands until the input ends or the output closes.
@@ -45,7 +45,7 @@ impl<'a> Session<'a> {
             Command::IsReady => self.output.send(Reply::ReadyOk),
             // These act on a search, and the inbox has seen to any that there was.
             Command::Stop | Command::PonderHit | Command::Quit => {}
-            Command::Inquiry(inquiry) => self.desk.answer(&inquiry, self.position()),
+            Command::Inquiry(inquiry) => self.responder.answer(&inquiry, self.position()),
             Command::NewGame => {
                 self.engine.new_game();
                 self.has_position = true;

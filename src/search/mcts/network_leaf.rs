@@ -15,12 +15,12 @@ const SURE: f32 = Value::SURE as f32;
 /// Values are proportional to centipawns up to about this many, and level off beyond.
 const KNEE: f32 = 400.0;
 const EXPLORATION: f32 = 0.105 * SURE;
-const CAUTION: f32 = 0.13 * SURE;
-/// The prior of the policy's favourite, at a doubt of [`USUAL_DOUBT`].
+const LCB_WEIGHT: f32 = 0.13 * SURE;
+/// The prior of the policy's favourite, at an uncertainty of [`USUAL_UNCERTAINTY`].
 const USUAL_PRIOR: f32 = 8192.0;
-const USUAL_DOUBT: f32 = 40.0;
-/// Added to every doubt, so that no move goes unexplored.
-const LEAST_DOUBT: f32 = 10.0;
+const USUAL_UNCERTAINTY: f32 = 40.0;
+/// Added to every uncertainty, so that no move goes unexplored.
+const MIN_UNCERTAINTY: f32 = 10.0;
 /// A prior halves for each this many hundredths of a logit below the favourite's.
 const HALVING: i32 = 280;
 /// The best of several noisy values is too high, so a position's own estimate counts as this many visits.
@@ -28,9 +28,9 @@ const OWN_WEIGHT: f32 = 2.0;
 /// The seed adds up to this many centipawns to a value.
 const NOISE: f32 = 4.0;
 /// The most plies that a sample looks ahead.
-const LONGEST_WALK: u32 = 3;
+const MAX_SAMPLE_PLIES: u32 = 3;
 
-pub struct Judged<'a, E>(pub &'a mut E);
+pub struct NetworkLeaf<'a, E>(pub &'a mut E);
 
 /// A value from centipawns. Unlike the logistic curve, this one needs only arithmetic that every CPU rounds alike.
 #[inline]
@@ -43,14 +43,14 @@ fn noise(rng: &mut Stream) -> f32 {
     f32::from(rng.next_u32() as u16) * (NOISE / f32::from(u16::MAX))
 }
 
-/// Two to the power of minus `gap / HALVING`, with straight lines between the whole powers.
+/// 2^(−gap / HALVING), interpolated linearly between whole exponents.
 #[inline]
-fn fade(gap: i32) -> f32 {
+fn prior_decay(gap: i32) -> f32 {
     let gap = gap.min(8 * HALVING);
     (2 * HALVING - gap % HALVING) as f32 / ((2 * HALVING) << (gap / HALVING)) as f32
 }
 
-impl<G: Game, E: Evaluator<G>> Leaf<G> for Judged<'_, E> {
+impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
     const SAMPLES: u32 = 0;
     const VALUES_MOVES: bool = true;
     const SMALLEST_BATCH: u32 = 6;
@@ -59,12 +59,12 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for Judged<'_, E> {
     /// The mean value along a short line of the moves that look best. Only a full tree asks.
     fn sample(&mut self, state: &G, rng: &mut Stream) -> i32 {
         let (mut at, mut total, mut plies) = (*state, 0, 0);
-        for _ in 0..=rng.next_u32() % LONGEST_WALK {
+        for _ in 0..=rng.next_u32() % MAX_SAMPLE_PLIES {
             let looks = at.moves().into_iter().map(|mv| at.after(mv)).map(|next| {
                 let value = match next.outcome() {
                     Some(outcome) => outcome.sign_for(at.mover()) * Value::SURE,
                     None if next.winning_move().is_some() => -Value::SURE,
-                    None => squash(noise(rng) - self.0.estimate(&next).value as f32),
+                    None => squash(noise(rng) - self.0.evaluate(&next).value as f32),
                 };
                 (value, next)
             });
@@ -75,43 +75,44 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for Judged<'_, E> {
         total / plies
     }
 
-    /// A move is explored more when the policy likes it, and when its value is in doubt.
+    /// A move is explored more when the policy likes it, and when its value is uncertain.
     #[inline]
-    fn introduce(&mut self, state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream) {
-        let mut ratings: ArrayVec<_, { Move::COUNT }> =
+    fn expand(&mut self, state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream) {
+        let mut logits: ArrayVec<_, { Move::COUNT }> =
             moves.iter().filter(|(_, edge)| edge.value.is_open()).map(|&(mv, _)| (0, mv)).collect();
-        if ratings.len() > 1 {
-            self.0.rate(state, &mut ratings);
+        if logits.len() > 1 {
+            self.0.policy(state, &mut logits);
         }
-        let favourite = ratings.iter().map(|&(rating, _)| rating).max().unwrap_or(0);
+        let favourite = logits.iter().map(|&(logit, _)| logit).max().unwrap_or(0);
         let open = moves.iter_mut().filter(|(_, edge)| edge.value.is_open());
-        for ((_, edge), &(rating, mv)) in open.zip(&ratings) {
-            let estimate = self.0.estimate(&state.after(mv));
-            let doubt = (estimate.doubt as f32 + LEAST_DOUBT) / (USUAL_DOUBT + LEAST_DOUBT);
+        for ((_, edge), &(logit, mv)) in open.zip(&logits) {
+            let estimate = self.0.evaluate(&state.after(mv));
+            let uncertainty = (estimate.uncertainty as f32 + MIN_UNCERTAINTY)
+                / (USUAL_UNCERTAINTY + MIN_UNCERTAINTY);
             edge.value = Value::estimate(squash(noise(rng) - estimate.value as f32));
-            edge.prior = (USUAL_PRIOR * doubt.sqrt() * fade(favourite - rating)) as u16;
+            edge.prior = (USUAL_PRIOR * uncertainty.sqrt() * prior_decay(favourite - logit)) as u16;
         }
     }
 
-    /// It grows as the eighth root of the visits.
+    /// c · (visits + 1)^⅛.
     #[inline]
     fn exploration(visits: f32) -> f32 {
         EXPLORATION / USUAL_PRIOR * (visits + 1.0).sqrt().sqrt().sqrt()
     }
 
     #[inline]
-    fn curiosity(prior: u16, visits: u32) -> f32 {
+    fn exploration_bonus(prior: u16, visits: u32) -> f32 {
         f32::from(prior) / (visits as f32 + 1.0).sqrt()
     }
 
     #[inline]
-    fn back_up(moves: &Summary) -> i32 {
+    fn backup(moves: &Summary) -> i32 {
         let excess = (moves.best.size() - moves.estimate.size()) as f32;
         moves.best.size() - (excess * OWN_WEIGHT / (moves.visits as f32 + 2.0 * OWN_WEIGHT)) as i32
     }
 
-    fn merit(edge: Edge) -> f32 {
-        edge.value.size() as f32 - CAUTION / (edge.visits as f32 + 1.0).sqrt()
+    fn lower_confidence_bound(edge: Edge) -> f32 {
+        edge.value.size() as f32 - LCB_WEIGHT / (edge.visits as f32 + 1.0).sqrt()
     }
 
     fn centipawns(edge: Edge) -> i32 {
@@ -120,6 +121,6 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for Judged<'_, E> {
     }
 
     fn line(&mut self, root: &G, score: Score, pv: Vec<Move>) -> Line {
-        Line::judged(score, pv, root, self.0)
+        Line::evaluated(score, pv, root, self.0)
     }
 }

@@ -1,6 +1,6 @@
 //! An untuned evaluation of five terms. It starts a network's training, and plays the lower levels.
 
-use super::{Estimate, Evaluator, MAX_DOUBT};
+use super::{Evaluator, MAX_UNCERTAINTY, StaticEval};
 use crate::game::{Game, Move, Player, Ultimate, grid};
 
 /// A board is worth this much for each line of the big grid that it lies on.
@@ -14,23 +14,23 @@ const CENTRE_CELL: i32 = 6;
 const FREE_MOVE: i32 = 50;
 
 #[derive(Clone, Copy)]
-pub struct Handwritten;
+pub struct Handcrafted;
 
-impl Evaluator<Ultimate> for Handwritten {
-    fn estimate(&mut self, state: &Ultimate) -> Estimate {
-        let lead = assets(state, state.mover()) - assets(state, state.mover().opponent());
+impl Evaluator<Ultimate> for Handcrafted {
+    fn evaluate(&mut self, state: &Ultimate) -> StaticEval {
+        let lead = material(state, state.mover()) - material(state, state.mover().opponent());
         let free_move = grid::count(state.playable()) > 1;
-        Estimate { value: lead + FREE_MOVE * i32::from(free_move), doubt: MAX_DOUBT }
+        StaticEval { value: lead + FREE_MOVE * i32::from(free_move), uncertainty: MAX_UNCERTAINTY }
     }
 
-    fn rate(&mut self, state: &Ultimate, moves: &mut [(i32, Move)]) {
-        for (rating, mv) in moves {
-            *rating = promise(state, *mv);
+    fn policy(&mut self, state: &Ultimate, moves: &mut [(i32, Move)]) {
+        for (logit, mv) in moves {
+            *logit = move_score(state, *mv);
         }
     }
 }
 
-fn promise(state: &Ultimate, mv: Move) -> i32 {
+fn move_score(state: &Ultimate, mv: Move) -> i32 {
     let (mover, target) = (state.mover(), mv.cell());
     let takes = |player| i32::from(grid::contains(state.winning_cells(player, mv.board()), target));
     let gift =
@@ -38,7 +38,7 @@ fn promise(state: &Ultimate, mv: Move) -> i32 {
     100 * takes(mover) + 25 * takes(mover.opponent()) - 75 * i32::from(gift)
 }
 
-fn assets(state: &Ultimate, player: Player) -> i32 {
+fn material(state: &Ultimate, player: Player) -> i32 {
     let won = state.won(player);
     let mut total =
         DECIDING_BOARD * i32::from(grid::count(grid::completions(won) & state.winnable(player)));

@@ -13,23 +13,23 @@ use super::layer::{ACTIVATION_BITS, Block, Dense, Neuron, flat};
 
 pub const ENCODER: usize = 64;
 pub const CODE: usize = 32;
-pub const LANES: usize = 256;
-pub const PRODUCTS: usize = LANES / 2;
-pub const NECK: usize = 16;
+pub const ACCUMULATOR: usize = 256;
+pub const PRODUCTS: usize = ACCUMULATOR / 2;
+pub const HIDDEN: usize = 16;
 pub const HEAD: usize = 32;
-/// The nine boards, the target board and the big grid each add a row of lanes.
+/// The nine boards, the target board and the big grid each add a feature row to the accumulator.
 pub const ROWS: usize = 11;
-/// The fraction bits of a lane: few enough that the product of two fits 16 bits.
-const LANE_BITS: u32 = 8;
+/// The fraction bits of the accumulator's values: few enough that the product of two fits 16 bits.
+const ACCUMULATOR_BITS: u32 = 8;
 
-/// In a board's hints, after the logits for playing each of its cells: the logit for sending the opponent there.
-pub const SENDING_HINT: usize = 9;
+/// In a board's policy biases, after the logits for playing each of its cells: the logit for sending the opponent there.
+pub const SENDING_BIAS: usize = 9;
 
-pub type Row = [Block; LANES / 16];
-/// A board's code, and one more block of hints for the policy.
+pub type FeatureRow = [Block; ACCUMULATOR / 16];
+/// A board's code, and one more block of policy biases.
 pub type BoardCode = [Block; CODE / 16 + 1];
 pub type Products = [Block; PRODUCTS / 16];
-pub type Projection = Dense<CODE, { LANES / 16 }>;
+pub type Projection = Dense<CODE, { ACCUMULATOR / 16 }>;
 
 /// A network's weights.
 pub struct Model {
@@ -39,9 +39,9 @@ pub struct Model {
     /// What `board` has made of each pattern that some thread has met.
     pub(super) board_codes: Box<[OnceLock<BoardCode>]>,
     pub(super) grid: Encoder<{ CODE / 16 }>,
-    /// From a code to a row, for each [`Slot`](super::rows::Slot).
+    /// From a code to a row, for each [`Slot`](super::cache::Slot).
     pub(super) projections: Vec<Projection>,
-    pub(super) neck: Dense<PRODUCTS, { NECK / 16 }>,
+    pub(super) hidden: Dense<PRODUCTS, { HIDDEN / 16 }>,
     /// For the draw rule, and for the count rule.
     pub(super) heads: [Head; 2],
     pub(super) policy: Vec<Neuron<{ PRODUCTS / 16 }>>,
@@ -53,10 +53,10 @@ pub struct Encoder<const BLOCKS: usize> {
 }
 
 pub struct Head {
-    pub hidden: Dense<{ 2 * NECK }, { HEAD / 16 }>,
+    pub hidden: Dense<{ 2 * HIDDEN }, { HEAD / 16 }>,
     pub value: Neuron<{ HEAD / 16 }>,
     pub drawishness: Neuron<{ HEAD / 16 }>,
-    pub doubt: Neuron<{ HEAD / 16 }>,
+    pub uncertainty: Neuron<{ HEAD / 16 }>,
 }
 
 impl<const BLOCKS: usize> Encoder<BLOCKS> {
@@ -67,13 +67,13 @@ impl<const BLOCKS: usize> Encoder<BLOCKS> {
 }
 
 #[inline(always)]
-pub fn project<S: Simd>(simd: S, projection: &Projection, code: &[Block]) -> Row {
-    projection.apply(simd, &flat(code), LANE_BITS, i16::MIN)
+pub fn project<S: Simd>(simd: S, projection: &Projection, code: &[Block]) -> FeatureRow {
+    projection.apply(simd, &flat(code), ACCUMULATOR_BITS, i16::MIN)
 }
 
-/// Sums the rows, clips each lane to between 0 and 1, and multiplies the first half of the lanes by the second.
+/// Sums the rows into the accumulator, applies a clipped ReLU, and multiplies its two halves pairwise.
 #[inline(always)]
-pub fn products<S: Simd>(simd: S, rows: [&Row; ROWS]) -> Products {
+pub fn products<S: Simd>(simd: S, rows: [&FeatureRow; ROWS]) -> Products {
     let mut products = Products::default();
     for (block, product) in products.iter_mut().enumerate() {
         let (mut left, mut right) =
@@ -82,9 +82,9 @@ pub fn products<S: Simd>(simd: S, rows: [&Row; ROWS]) -> Products {
             left += row[block].load(simd);
             right += row[block + PRODUCTS / 16].load(simd);
         }
-        let most = (1 << LANE_BITS) - 1;
+        let most = (1 << ACCUMULATOR_BITS) - 1;
         let wide: u16x16<S> = (left.max(0).min(most) * right.max(0).min(most)).bitcast();
-        product.0 = (wide >> (2 * LANE_BITS - ACTIVATION_BITS)).cast_signed().to_array();
+        product.0 = (wide >> (2 * ACCUMULATOR_BITS - ACTIVATION_BITS)).cast_signed().to_array();
     }
     products
 }
@@ -110,10 +110,10 @@ impl Model {
         head: &Head,
         products: &Products,
     ) -> [Block; HEAD / 16] {
-        let [neck] = self.neck.linear(simd, &flat(products));
-        let neck = neck.load(simd);
+        let [hidden] = self.hidden.linear(simd, &flat(products));
+        let hidden = hidden.load(simd);
         // Each sign gets its own inputs, so that so narrow a layer loses nothing to the ReLU.
-        let signs = [Block(neck.max(0).to_array()), Block((-neck).max(0).to_array())];
+        let signs = [Block(hidden.max(0).to_array()), Block((-hidden).max(0).to_array())];
         head.hidden.rectified(simd, &flat(&signs))
     }
 }

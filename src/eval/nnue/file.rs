@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 
 use thiserror::Error;
 
+use super::cache::Slot;
 use super::layer::{Dense, Neuron};
-use super::model::{CODE, Encoder, Head, LANES, Model, Projection, ROWS};
-use super::rows::Slot;
+use super::model::{ACCUMULATOR, CODE, Encoder, Head, Model, Projection, ROWS};
 use crate::game::{Move, grid};
 
 const MAGIC: &[u8] = b"ninefold-net";
@@ -79,11 +79,11 @@ struct Reader<'a>(&'a [u8]);
 impl Reader<'_> {
     fn network(mut self, checksum: u32) -> Model {
         let (board, grid) = (self.encoder(), self.encoder());
-        let (projections, neck) = (self.projections(), self.dense());
+        let (projections, hidden) = (self.projections(), self.dense());
         let (heads, policy) = ([self.head(), self.head()], self.neurons(Move::COUNT));
         debug_assert!(self.0.is_empty());
         let board_codes = vec![OnceLock::new(); grid::PATTERNS].into();
-        Model { checksum, board, board_codes, grid, projections, neck, heads, policy }
+        Model { checksum, board, board_codes, grid, projections, hidden, heads, policy }
     }
 
     fn encoder<const BLOCKS: usize>(&mut self) -> Encoder<BLOCKS> {
@@ -92,14 +92,16 @@ impl Reader<'_> {
 
     /// The file has one matrix over all the rows' codes, then a bias for each target and for a free move.
     fn projections(&mut self) -> Vec<Projection> {
-        let (weights, biases) =
-            (self.numbers(LANES * ROWS * CODE, i16::from_le_bytes), self.biases(10 * LANES));
+        let (weights, biases) = (
+            self.numbers(ACCUMULATOR * ROWS * CODE, i16::from_le_bytes),
+            self.biases(10 * ACCUMULATOR),
+        );
         let projection = |slot| {
             let (row, biases) = match slot {
-                Slot::Board(board) => (board, &[0; LANES][..]),
-                Slot::Target(board) => (9, &biases[board * LANES..]),
-                Slot::FreeMove => (9, &biases[9 * LANES..]),
-                Slot::Grid => (10, &[0; LANES][..]),
+                Slot::Board(board) => (board, &[0; ACCUMULATOR][..]),
+                Slot::Target(board) => (9, &biases[board * ACCUMULATOR..]),
+                Slot::FreeMove => (9, &biases[9 * ACCUMULATOR..]),
+                Slot::Grid => (10, &[0; ACCUMULATOR][..]),
             };
             Dense::new(|lane, input| weights[(lane * ROWS + row) * CODE + input], biases)
         };
@@ -112,7 +114,7 @@ impl Reader<'_> {
             hidden,
             value: outputs.remove(0),
             drawishness: outputs.remove(0),
-            doubt: outputs.remove(0),
+            uncertainty: outputs.remove(0),
         }
     }
 

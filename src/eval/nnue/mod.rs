@@ -1,22 +1,22 @@
-//! The learned evaluation: a small integer network that gives a value, a chance of a draw and a policy.
+//! The NNUE evaluation: a small integer network that gives a value, a chance of a draw and a policy.
 
+mod cache;
 mod features;
 mod file;
 mod layer;
 mod model;
-mod rows;
 
 use std::sync::{Arc, LazyLock};
 
 use fearless_simd::{Level, dispatch};
 
+use self::cache::{RowCache, RowIndices};
 pub use self::file::NetworkError;
 use self::layer::ONE;
 pub use self::model::Model;
-use self::model::{Products, SENDING_HINT};
-use self::rows::{Places, RowCache};
+use self::model::{Products, SENDING_BIAS};
 use super::simd::chosen_level;
-use super::{Estimate, Evaluator, MAX_DOUBT, MAX_VALUE, Outlook};
+use super::{Evaluator, MAX_UNCERTAINTY, MAX_VALUE, StaticEval, WdlEval};
 use crate::game::{Move, Ultimate};
 
 /// 400 / ln 10, to the nearest whole number.
@@ -41,27 +41,27 @@ fn in_centipawns(logit: i32) -> i32 {
     (logit * CENTIPAWNS_PER_LOGIT / i32::from(ONE)).clamp(-MAX_VALUE, MAX_VALUE)
 }
 
-/// Two to the power of an activation, in logits, as centipawns. A straight line joins the whole powers.
+/// 2^exponent logits, in centipawns, interpolated linearly between whole exponents.
 #[inline]
 fn power_of_two(exponent: i32) -> i32 {
     let one = i32::from(ONE);
     let above_least = (exponent + 6 * one).clamp(0, 9 * one);
     let power = (one + above_least % one) << (above_least / one);
-    (power * CENTIPAWNS_PER_LOGIT / (one << 6)).min(MAX_DOUBT)
+    (power * CENTIPAWNS_PER_LOGIT / (one << 6)).min(MAX_UNCERTAINTY)
 }
 
-/// One thread's way into a network. What it caches never changes a result.
-pub struct Neural {
+/// One thread's evaluator. What it caches never changes a result.
+pub struct Nnue {
     network: Arc<Model>,
     level: Level,
     cache: RowCache,
     /// The position looked at last, whose value and policy share `places` and `products`.
     seen: Option<Ultimate>,
-    places: Places,
+    places: RowIndices,
     products: Products,
 }
 
-impl Neural {
+impl Nnue {
     pub fn new(network: Arc<Model>) -> Self {
         let (level, cache) = (chosen_level(), RowCache::new());
         Self {
@@ -69,13 +69,13 @@ impl Neural {
             level,
             cache,
             seen: None,
-            places: Places::default(),
+            places: RowIndices::default(),
             products: Products::default(),
         }
     }
 
     #[inline]
-    fn look_at(&mut self, state: &Ultimate) {
+    fn refresh(&mut self, state: &Ultimate) {
         self.places = self.cache.fetch(self.level, &self.network, state);
         self.products =
             dispatch!(self.level, simd => model::products(simd, self.cache.rows(&self.places)));
@@ -83,43 +83,43 @@ impl Neural {
     }
 }
 
-impl Evaluator<Ultimate> for Neural {
+impl Evaluator<Ultimate> for Nnue {
     const SELECTIVE: bool = true;
 
     #[inline]
-    fn estimate(&mut self, state: &Ultimate) -> Estimate {
-        self.look_at(state);
+    fn evaluate(&mut self, state: &Ultimate) -> StaticEval {
+        self.refresh(state);
         let head = &self.network.heads[state.tiebreak() as usize];
-        let (logit, doubt) = dispatch!(self.level, simd => {
+        let (logit, uncertainty) = dispatch!(self.level, simd => {
             let inputs = self.network.head_inputs(simd, head, &self.products);
-            (head.value.apply(simd, &inputs), head.doubt.apply(simd, &inputs))
+            (head.value.apply(simd, &inputs), head.uncertainty.apply(simd, &inputs))
         });
-        Estimate { value: in_centipawns(logit), doubt: power_of_two(doubt) }
+        StaticEval { value: in_centipawns(logit), uncertainty: power_of_two(uncertainty) }
     }
 
     #[inline]
-    fn outlook(&mut self, state: &Ultimate) -> Outlook {
-        self.look_at(state);
+    fn evaluate_wdl(&mut self, state: &Ultimate) -> WdlEval {
+        self.refresh(state);
         let head = &self.network.heads[state.tiebreak() as usize];
         let logits = dispatch!(self.level, simd => {
             let inputs = self.network.head_inputs(simd, head, &self.products);
             [head.value.apply(simd, &inputs), head.drawishness.apply(simd, &inputs)]
         });
         let [value, drawishness] = logits.map(in_centipawns);
-        Outlook { value, drawishness }
+        WdlEval { value, drawishness }
     }
 
     #[inline]
-    fn rate(&mut self, state: &Ultimate, moves: &mut [(i32, Move)]) {
+    fn policy(&mut self, state: &Ultimate, moves: &mut [(i32, Move)]) {
         if self.seen.as_ref() != Some(state) {
-            self.look_at(state);
+            self.refresh(state);
         }
         dispatch!(self.level, simd => {
-            for (rating, mv) in moves {
-                let playing = self.cache.hints(&self.places, mv.board())[mv.cell()];
-                let sending = self.cache.hints(&self.places, mv.cell())[SENDING_HINT];
+            for (score, mv) in moves {
+                let playing = self.cache.policy_biases(&self.places, mv.board())[mv.cell()];
+                let sending = self.cache.policy_biases(&self.places, mv.cell())[SENDING_BIAS];
                 let logit = self.network.policy[mv.index()].apply(simd, &self.products);
-                *rating = (logit + i32::from(playing) + i32::from(sending)) * 100 / i32::from(ONE);
+                *score = (logit + i32::from(playing) + i32::from(sending)) * 100 / i32::from(ONE);
             }
         });
     }
@@ -146,10 +146,10 @@ mod tests {
         games.filter(|state| !state.is_over()).collect()
     }
 
-    fn outputs(evaluator: &mut Neural, state: &Ultimate) -> (Vec<(i32, Move)>, Estimate, Outlook) {
+    fn outputs(evaluator: &mut Nnue, state: &Ultimate) -> (Vec<(i32, Move)>, StaticEval, WdlEval) {
         let mut moves: Vec<_> = state.moves().into_iter().map(|mv| (0, mv)).collect();
-        evaluator.rate(state, &mut moves);
-        (moves, evaluator.estimate(state), evaluator.outlook(state))
+        evaluator.policy(state, &mut moves);
+        (moves, evaluator.evaluate(state), evaluator.evaluate_wdl(state))
     }
 
     /// The embedded network, with nothing cached.
@@ -171,7 +171,7 @@ mod tests {
     fn every_instruction_set_gives_the_scalar_bits() {
         for network in [unused_network, wild_network] {
             let all_outputs = |level| {
-                let mut evaluator = Neural { level, ..Neural::new(network()) };
+                let mut evaluator = Nnue { level, ..Nnue::new(network()) };
                 positions().iter().map(|state| outputs(&mut evaluator, state)).collect::<Vec<_>>()
             };
             let scalar = all_outputs(Level::fallback());
@@ -183,11 +183,11 @@ mod tests {
 
     #[test]
     fn the_cache_changes_no_result() {
-        let mut used = Neural::new(Model::embedded());
+        let mut used = Nnue::new(Model::embedded());
         for (number, state) in positions().iter().enumerate() {
             let found = outputs(&mut used, state);
             if number % 16 == 0 {
-                assert_eq!(found, outputs(&mut Neural::new(unused_network()), state));
+                assert_eq!(found, outputs(&mut Nnue::new(unused_network()), state));
             }
         }
     }

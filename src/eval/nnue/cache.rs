@@ -1,13 +1,13 @@
-//! The rows that boards add to the network's lanes, worked out when first needed and then cached.
+//! The feature rows that boards add to the accumulator, computed when first needed and then cached.
 //!
 //! A table of every row would take 100 MB and long to fill, while a search meets only a few thousand.
-//! Summing all of a position's rows afresh measured faster than updating the last sum.
+//! The rows are from the mover's side, so every move changes them all, and the accumulator is summed afresh.
 
 use fearless_simd::{Level, dispatch};
 
 use super::features::{BoardView, GridView};
 use super::layer::Block;
-use super::model::{self, Model, ROWS, Row};
+use super::model::{self, FeatureRow, Model, ROWS};
 use crate::game::{Game, Ultimate};
 
 // Each slot has a part of the cache to itself, so that one position's rows never evict each other.
@@ -57,12 +57,12 @@ impl Slot {
 }
 
 /// Where a position's rows are in the cache: the nine boards' first.
-pub type Places = [u16; ROWS];
+pub type RowIndices = [u16; ROWS];
 
 pub struct RowCache {
     keys: Box<[u64; CACHED]>,
-    rows: Box<[Row; CACHED]>,
-    hints: Box<[Block; CACHED]>,
+    rows: Box<[FeatureRow; CACHED]>,
+    policy_biases: Box<[Block; CACHED]>,
 }
 
 #[expect(clippy::unnecessary_box_returns, reason = "the array is too large for the stack")]
@@ -74,18 +74,22 @@ fn filled<T: Copy>(value: T) -> Box<[T; CACHED]> {
 
 impl RowCache {
     pub fn new() -> Self {
-        Self { keys: filled(NO_KEY), rows: filled(Row::default()), hints: filled(Block::default()) }
+        Self {
+            keys: filled(NO_KEY),
+            rows: filled(FeatureRow::default()),
+            policy_biases: filled(Block::default()),
+        }
     }
 
     /// Brings a position's rows into the cache. They stay until the next call.
     #[inline]
-    pub fn fetch(&mut self, level: Level, network: &Model, state: &Ultimate) -> Places {
+    pub fn fetch(&mut self, level: Level, network: &Model, state: &Ultimate) -> RowIndices {
         let mut places = [0; ROWS];
         let mut find = |slot: Slot, key: u64| {
             let place = slot.place(key);
             if self.keys[place] != key {
                 self.keys[place] = key;
-                self.work_out(level, network, state, slot, place);
+                self.compute_row(level, network, state, slot, place);
             }
             place as u16
         };
@@ -103,18 +107,18 @@ impl RowCache {
     }
 
     #[inline]
-    pub fn rows(&self, places: &Places) -> [&Row; ROWS] {
+    pub fn rows(&self, places: &RowIndices) -> [&FeatureRow; ROWS] {
         std::array::from_fn(|row| &self.rows[usize::from(places[row])])
     }
 
     /// What a board tells the policy.
     #[inline]
-    pub fn hints(&self, places: &Places, board: usize) -> &[i16; 16] {
-        &self.hints[usize::from(places[board])].0
+    pub fn policy_biases(&self, places: &RowIndices, board: usize) -> &[i16; 16] {
+        &self.policy_biases[usize::from(places[board])].0
     }
 
     #[cold]
-    fn work_out(
+    fn compute_row(
         &mut self,
         level: Level,
         network: &Model,
@@ -126,8 +130,8 @@ impl RowCache {
         dispatch!(level, simd => {
             let code = match slot {
                 Slot::Board(board) | Slot::Target(board) => {
-                    let [code @ .., hints] = network.board_code(simd, BoardView::new(state, board));
-                    self.hints[place] = hints;
+                    let [code @ .., policy_biases] = network.board_code(simd, BoardView::new(state, board));
+                    self.policy_biases[place] = policy_biases;
                     code
                 }
                 Slot::FreeMove => Default::default(),

@@ -12,15 +12,15 @@ use crate::search::{Line, Score, Wdl};
 
 const SURE: f32 = Value::SURE as f32;
 const EXPLORATION: f32 = 0.9 * SURE;
-/// A move's merit is its mean less this many of the greatest standard errors.
-const CAUTION: f32 = 2.0 * SURE;
+/// A move's lower confidence bound is its mean less this many of the greatest standard errors.
+const LCB_WEIGHT: f32 = 2.0 * SURE;
 /// The games that estimate a reported line's chance of a draw.
 const DRAW_GAMES: u32 = 64;
 
 #[derive(Clone, Copy)]
-pub struct Playouts;
+pub struct PlayoutLeaf;
 
-impl<G: Playout> Leaf<G> for Playouts {
+impl<G: Playout> Leaf<G> for PlayoutLeaf {
     const SAMPLES: u32 = 2;
     const VALUES_MOVES: bool = false;
     const SMALLEST_BATCH: u32 = 24;
@@ -33,7 +33,7 @@ impl<G: Playout> Leaf<G> for Playouts {
 
     /// The priors differ just enough to shuffle the order of first visits.
     #[inline]
-    fn introduce(&mut self, _state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream) {
+    fn expand(&mut self, _state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream) {
         for (_, edge) in moves {
             edge.prior = u16::MAX - (rng.next_u32() >> 24) as u16;
         }
@@ -45,19 +45,19 @@ impl<G: Playout> Leaf<G> for Playouts {
     }
 
     #[inline]
-    fn curiosity(prior: u16, visits: u32) -> f32 {
+    fn exploration_bonus(prior: u16, visits: u32) -> f32 {
         f32::from(prior) / (visits as f32 + 0.25).sqrt()
     }
 
     #[inline]
-    fn back_up(moves: &Summary) -> i32 {
+    fn backup(moves: &Summary) -> i32 {
         let samples = i64::from(<Self as Leaf<G>>::SAMPLES);
         let total = moves.total + samples * i64::from(moves.estimate.size());
         (total as f32 / (moves.visits + samples) as f32) as i32
     }
 
-    fn merit(edge: Edge) -> f32 {
-        edge.value.size() as f32 - CAUTION / (edge.visits as f32 + 0.25).sqrt()
+    fn lower_confidence_bound(edge: Edge) -> f32 {
+        edge.value.size() as f32 - LCB_WEIGHT / (edge.visits as f32 + 0.25).sqrt()
     }
 
     /// Two drawn games are added, so that a few lucky ones do not read as a won position.

@@ -1,7 +1,7 @@
 //! What the transposition table remembers of a node, packed into 64 bits.
 
-use super::selectivity::PLY;
-use crate::eval::{Estimate, MAX_VALUE};
+use super::reductions::PLY;
+use crate::eval::{MAX_VALUE, StaticEval};
 use crate::game::Move;
 
 /// How a stored value relates to the true one.
@@ -15,14 +15,14 @@ pub enum Bound {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TtEntry {
     /// The search's value, with a mate counted from this node.
     pub value: i32,
-    pub estimate: Estimate,
+    pub eval: StaticEval,
     pub best: Option<Move>,
     pub depth: i32,
     pub bound: Bound,
-    /// Which search stored it, below [`Entry::AGES`].
+    /// Which search stored it, below [`TtEntry::AGES`].
     pub age: u8,
 }
 
@@ -31,8 +31,8 @@ pub struct Entry {
 struct Field(u32, u32);
 
 const VALUE: Field = Field(0, 16);
-const ESTIMATE: Field = Field(16, 13);
-const DOUBT: Field = Field(29, 9);
+const EVAL: Field = Field(16, 13);
+const UNCERTAINTY: Field = Field(29, 9);
 const BEST: Field = Field(38, 7);
 const DEPTH: Field = Field(45, 11);
 const BOUND: Field = Field(56, 2);
@@ -55,19 +55,19 @@ impl Field {
     }
 }
 
-impl Entry {
+impl TtEntry {
     pub const AGES: u8 = 1 << AGE.1;
 
     #[inline]
-    pub fn unsearched(estimate: Estimate, age: u8) -> Self {
-        Self { value: 0, estimate, best: None, depth: 0, bound: Bound::None, age }
+    pub fn unsearched(eval: StaticEval, age: u8) -> Self {
+        Self { value: 0, eval, best: None, depth: 0, bound: Bound::None, age }
     }
 
     #[inline]
     pub fn pack(self) -> u64 {
         VALUE.holding(self.value)
-            | ESTIMATE.holding(self.estimate.value)
-            | DOUBT.holding(self.estimate.doubt)
+            | EVAL.holding(self.eval.value)
+            | UNCERTAINTY.holding(self.eval.uncertainty)
             | BEST.holding(self.best.map_or(Move::COUNT, Move::index) as i32)
             | DEPTH.holding(self.depth)
             | BOUND.holding(self.bound as i32)
@@ -78,7 +78,7 @@ impl Entry {
     pub fn unpack(packed: u64) -> Self {
         Self {
             value: VALUE.signed_of(packed),
-            estimate: Estimate { value: ESTIMATE.signed_of(packed), doubt: DOUBT.of(packed) },
+            eval: StaticEval { value: EVAL.signed_of(packed), uncertainty: UNCERTAINTY.of(packed) },
             best: Move::from_index(BEST.of(packed) as usize),
             depth: DEPTH.of(packed),
             bound: match BOUND.of(packed) {
@@ -91,17 +91,17 @@ impl Entry {
         }
     }
 
-    /// The estimate, moved as far as the search has shown it wrong. It is never a proven value.
+    /// The static eval, or the stored value where its bound shows the eval wrong. It is never a proven value.
     #[inline]
-    pub fn best_guess(&self) -> i32 {
-        let estimate = self.estimate.value;
-        let wrong = self.bound.settles(self.value, estimate, estimate);
-        if wrong { self.value.clamp(-MAX_VALUE, MAX_VALUE) } else { estimate }
+    pub fn adjusted_eval(&self) -> i32 {
+        let eval = self.eval.value;
+        let wrong = self.bound.allows_cutoff(self.value, eval, eval);
+        if wrong { self.value.clamp(-MAX_VALUE, MAX_VALUE) } else { eval }
     }
 
-    /// How much a packed entry deserves its slot: deep ones do, until later searches leave them behind.
+    /// The replacement priority of a packed entry: its depth, less four plies for each search since it was stored.
     #[inline]
-    pub fn worth(packed: u64, age: u8) -> i32 {
+    pub fn priority(packed: u64, age: u8) -> i32 {
         let searches_ago = (i32::from(age) - AGE.of(packed)) & i32::from(Self::AGES - 1);
         if packed == 0 { i32::MIN } else { DEPTH.of(packed) - 4 * PLY * searches_ago }
     }
@@ -110,7 +110,7 @@ impl Entry {
 impl Bound {
     /// Whether a value with this bound answers for a window.
     #[inline]
-    pub fn settles(self, value: i32, alpha: i32, beta: i32) -> bool {
+    pub fn allows_cutoff(self, value: i32, alpha: i32, beta: i32) -> bool {
         match self {
             Self::None => false,
             Self::Lower => value >= beta,
@@ -122,31 +122,34 @@ impl Bound {
 
 #[cfg(test)]
 mod tests {
-    use super::super::selectivity::EXHAUSTIVE;
-    use super::super::value::win_at;
+    use super::super::reductions::EXHAUSTIVE;
+    use super::super::value::mate_in;
     use super::*;
-    use crate::eval::MAX_DOUBT;
+    use crate::eval::MAX_UNCERTAINTY;
 
     #[test]
     fn the_extremes_of_every_field_survive_packing() {
-        let estimate = Estimate { value: MAX_VALUE, doubt: MAX_DOUBT };
+        let eval = StaticEval { value: MAX_VALUE, uncertainty: MAX_UNCERTAINTY };
         let best = Move::from_index(80);
-        let high = Entry {
-            value: win_at(0),
-            estimate,
+        let high = TtEntry {
+            value: mate_in(0),
+            eval,
             best,
             depth: EXHAUSTIVE,
             bound: Bound::Exact,
-            age: Entry::AGES - 1,
+            age: TtEntry::AGES - 1,
         };
-        let low = Entry {
-            value: -win_at(0),
-            ..Entry::unsearched(Estimate { value: -MAX_VALUE, doubt: 1 }, 0)
+        let low = TtEntry {
+            value: -mate_in(0),
+            ..TtEntry::unsearched(StaticEval { value: -MAX_VALUE, uncertainty: 1 }, 0)
         };
-        for entry in
-            [high, low, Entry { bound: Bound::Lower, ..high }, Entry { bound: Bound::Upper, ..low }]
-        {
-            assert_eq!(Entry::unpack(entry.pack()), entry);
+        for entry in [
+            high,
+            low,
+            TtEntry { bound: Bound::Lower, ..high },
+            TtEntry { bound: Bound::Upper, ..low },
+        ] {
+            assert_eq!(TtEntry::unpack(entry.pack()), entry);
         }
     }
 }

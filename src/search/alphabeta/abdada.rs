@@ -1,0 +1,105 @@
+//! Simplified ABDADA: a thread defers a move that another is searching, and takes the next.
+//!
+//! When it comes back to that move, the table usually has the answer.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use arrayvec::ArrayVec;
+
+use super::reductions::PLY;
+use crate::game::{Game, Move};
+
+/// A shallower node is over too soon to be priority sharing.
+const MIN_DEPTH: i32 = 4 * PLY;
+const SLOTS: usize = 1 << 12;
+const MAX_DEFERRED: usize = 16;
+
+/// The keys of the positions that are being searched. A mark may be overwritten, which only repeats some work.
+pub struct BusyTable(Box<[AtomicU64]>);
+
+impl BusyTable {
+    pub fn new() -> Self {
+        Self((0..SLOTS).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    /// Marks a position as busy until the claim is dropped, unless it is busy already.
+    fn claim(&self, key: u64) -> Option<Claim<'_>> {
+        let mark = &self.0[key as usize % SLOTS];
+        (mark.load(Relaxed) != key).then(|| {
+            mark.store(key, Relaxed);
+            Claim(mark)
+        })
+    }
+}
+
+struct Claim<'a>(&'a AtomicU64);
+
+impl Drop for Claim<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
+    }
+}
+
+/// One thread's way through one node's moves. Without a busy table, it leaves their order alone.
+pub struct DeferredMoves<'a> {
+    busy: Option<&'a BusyTable>,
+    claim: Option<Claim<'a>>,
+    deferred: ArrayVec<(Move, i32), MAX_DEFERRED>,
+    has_fresh: bool,
+}
+
+impl<'a> DeferredMoves<'a> {
+    #[inline]
+    pub fn new(busy: Option<&'a BusyTable>, depth: i32) -> Self {
+        let busy = busy.filter(|_| depth >= MIN_DEPTH);
+        Self { busy, claim: None, deferred: ArrayVec::new(), has_fresh: true }
+    }
+
+    /// The next move and its LMR weight: from `fresh` until that first gives none, and then the deferred ones.
+    #[inline]
+    pub fn next(
+        &mut self,
+        state: &impl Game,
+        mut fresh: impl FnMut() -> Option<(Move, i32)>,
+    ) -> Option<(Move, i32)> {
+        self.claim = None;
+        while self.has_fresh
+            && let Some(turn @ (mv, lmr_weight)) = fresh()
+        {
+            // Every thread needs the first move's value, as it sets the window for the others.
+            let Some(busy) = self.busy.filter(|_| lmr_weight > 0) else { return Some(turn) };
+            self.claim = busy.claim(state.after(mv).key());
+            if self.claim.is_some() || self.deferred.try_push(turn).is_err() {
+                return Some(turn);
+            }
+        }
+        self.has_fresh = false;
+        self.deferred.pop_at(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Ultimate;
+
+    #[test]
+    fn a_move_that_another_thread_is_on_comes_last() {
+        let (state, busy) = (Ultimate::START, BusyTable::new());
+        let moves = || state.moves().into_iter().zip(0..4);
+        let order = || {
+            let (mut deferred, mut fresh) = (DeferredMoves::new(Some(&busy), MIN_DEPTH), moves());
+            let deferred = std::iter::from_fn(|| deferred.next(&state, || fresh.next()));
+            deferred.map(|(_, lmr_weight)| lmr_weight).collect::<Vec<_>>()
+        };
+        let (mut other, mut fresh) = (DeferredMoves::new(Some(&busy), MIN_DEPTH), moves());
+        for expected in [[0, 1, 2, 3], [0, 2, 3, 1], [0, 1, 3, 2]] {
+            other.next(&state, || fresh.next());
+            assert_eq!(order(), expected);
+        }
+        drop(other);
+        assert_eq!(order(), [0, 1, 2, 3]);
+    }
+}

@@ -1,0 +1,69 @@
+//! The order in which a node's moves are tried.
+
+use arrayvec::ArrayVec;
+
+use super::history::History;
+use super::reductions;
+use crate::eval::Evaluator;
+use crate::game::{Game, Move};
+
+/// Gives the TT move first. The others are scored only if that one does not settle the node.
+pub struct MovePicker {
+    tt_move: Option<Move>,
+    /// The scored moves: first those given, in order, then the rest.
+    scored: ArrayVec<(i32, Move), { Move::COUNT }>,
+    top_logit: i32,
+    given: usize,
+}
+
+impl MovePicker {
+    #[inline]
+    pub fn new(tt_move: Option<Move>) -> Self {
+        Self { tt_move, scored: ArrayVec::new(), top_logit: i32::MIN, given: 0 }
+    }
+
+    /// The next move and its LMR weight, which is 0 for the first move alone.
+    #[inline]
+    pub fn next<G: Game>(
+        &mut self,
+        state: &G,
+        evaluator: &mut impl Evaluator<G>,
+        history: &History,
+    ) -> Option<(Move, i32)> {
+        let tried = self.given;
+        self.given += 1;
+        if let Some(mv) = self.tt_move.filter(|&mv| tried == 0 && state.is_legal(mv)) {
+            return Some((mv, 0));
+        }
+        if tried == usize::from(state.move_count()) {
+            return None;
+        }
+        if self.scored.is_empty() {
+            self.score(state, evaluator, history);
+        }
+        // Most nodes need only a move or two, so a selection beats a sort.
+        let rest = &mut self.scored[tried..];
+        let best = (1..rest.len())
+            .fold(0, |best, place| if rest[place].0 > rest[best].0 { place } else { best });
+        rest.swap(0, best);
+        Some((rest[0].1, reductions::lmr_weight(tried, self.top_logit - rest[0].0)))
+    }
+
+    /// The moves given before this one.
+    #[inline]
+    pub fn before(&self, given: Move) -> impl Iterator<Item = Move> {
+        self.scored.iter().map(|&(_, mv)| mv).take_while(move |&mv| mv != given)
+    }
+
+    fn score<G: Game>(&mut self, state: &G, evaluator: &mut impl Evaluator<G>, history: &History) {
+        state.for_each_move(|mv| self.scored.push((0, mv)));
+        evaluator.policy(state, &mut self.scored);
+        for (logit, mv) in &mut self.scored {
+            *logit += history.score(state.mover(), *mv);
+            self.top_logit = self.top_logit.max(*logit);
+        }
+        if let Some(place) = self.scored.iter().position(|&(_, mv)| Some(mv) == self.tt_move) {
+            self.scored.swap(0, place);
+        }
+    }
+}
