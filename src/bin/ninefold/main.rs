@@ -7,6 +7,7 @@ mod lines;
 #[cfg(feature = "play")]
 mod play;
 mod protocol;
+mod record;
 mod rng;
 mod selfplay;
 mod shard;

@@ -16,11 +16,8 @@ use super::source::{Line, Source};
 use super::table::Header;
 use super::{Entry, Flaw, Record, decode, notation};
 use crate::lines::MAX_LINE;
+use crate::record::{self, FORMAT as JOURNAL_FORMAT};
 
-/// The newest format of match journal that is understood.
-const JOURNAL_FORMAT: u64 = 1;
-/// What a match writes of a game beside its [`GAME_KEYS`].
-const JOURNAL_KEYS: [&str; 5] = ["game", "opening", "seed", "detail", "stderr"];
 /// What `analyze` writes of a position. Beside a `bestmove` these are an earlier answer, and no limits.
 const ANSWER_KEYS: [&str; 10] =
     ["line", "ply", "bestmove", "score", "wdl", "pv", "depth", "nodes", "lines", "solution"];
@@ -289,7 +286,7 @@ impl Reader {
             // A journal's games carry more than is needed here. Without its header, any other key is the user's.
             fields.retain(|(key, _)| match fields::plain_key(key).as_str() {
                 key if self.in_journal => GAME_KEYS.contains(&key),
-                key => !JOURNAL_KEYS.contains(&key),
+                key => !record::Record::JOURNAL_KEYS.contains(&key),
             });
         }
         let id = fields::find(&fields, "id").cloned().or(index.map(Value::from));

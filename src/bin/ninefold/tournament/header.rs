@@ -10,11 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::schedule::Schedule;
 use super::{Limit, Protocol};
+use crate::record::Record;
 use crate::shard::Shard;
 use crate::stats::Sprt;
-
-/// The version of the journal's format. The seeded openings and the pairs' seeds are part of it.
-pub const FORMAT: u64 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
@@ -102,6 +100,19 @@ impl Header {
         ensure!(
             self.settings.sprt.is_none_or(|sprt| sprt.is_sound()),
             "the SPRT's bounds are unsound"
+        );
+        Ok(())
+    }
+
+    /// Checks that a game from a file has the players that the schedule gives it.
+    pub fn check_seats(&self, schedule: &Schedule, record: &Record) -> Result<()> {
+        let game = record.game;
+        let [x, o] = schedule.slot(game).seats.map(|engine| &self.engines[engine].name);
+        ensure!(
+            [x, o] == [&record.x, &record.o],
+            "game {game} is one of {} against {}",
+            quoted(x),
+            quoted(o)
         );
         Ok(())
     }

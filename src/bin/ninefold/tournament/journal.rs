@@ -9,11 +9,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::header::{FORMAT, Header};
-use super::record::Record;
+use super::header::Header;
 use super::schedule::Schedule;
 use super::standings::Standings;
 use crate::lines::MAX_LINE;
+use crate::record::{FORMAT, Record};
 
 /// Reads a journal, up to a last line that was cut short.
 pub struct Reader<R> {
@@ -125,7 +125,7 @@ impl<R: BufRead> Reader<R> {
             return other.check_same_match(header).context("another match starts").map(|()| None);
         }
         let record: Record = self.parse()?;
-        record.check_seats(header, schedule)?;
+        header.check_seats(schedule, &record)?;
         Ok(Some(record))
     }
 }

@@ -9,10 +9,10 @@ use super::header::Header;
 use super::journal::Writer;
 use super::openings::{Opening, Openings};
 use super::progress::Progress;
-use super::record::Record;
 use super::referee::Fixture;
 use super::schedule;
 use super::standings::Standings;
+use crate::record::Record;
 use crate::shard::Shard;
 
 pub struct Ledger<'a> {

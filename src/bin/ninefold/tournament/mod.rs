@@ -11,7 +11,6 @@ mod player;
 mod process;
 mod program;
 mod progress;
-mod record;
 mod referee;
 mod report;
 mod schedule;
@@ -27,8 +26,8 @@ use std::thread;
 use anyhow::{Context, Result, ensure};
 
 use self::audition::{audition, cannot_start};
+use self::header::Header;
 pub use self::header::Settings;
-use self::header::{FORMAT, Header};
 use self::journal::Writer;
 use self::ledger::Ledger;
 pub use self::limit::{Limit, milliseconds};
@@ -42,6 +41,7 @@ pub use self::report::report;
 pub use self::spec::{Protocol, Spec};
 use self::standings::Standings;
 pub use self::summary::Summary;
+use crate::record::FORMAT;
 
 pub struct Match {
     pub engines: Vec<Spec>,

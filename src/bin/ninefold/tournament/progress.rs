@@ -8,9 +8,9 @@ use ninefold::game::Outcome;
 use ninefold::text::quoted;
 
 use super::header::Header;
-use super::record::Record;
 use super::standings::Standings;
 use super::summary::Summary;
+use crate::record::Record;
 
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
 const BAR_INTERVAL: Duration = Duration::from_millis(100);

@@ -10,8 +10,8 @@ use super::limit::Clock;
 use super::openings::Opening;
 use super::player::{Player, Turn};
 use super::process::Halt;
-use super::record::{Reason, Record};
 use super::schedule::pair_seed;
+use crate::record::{Reason, Record};
 
 /// A game to be played.
 pub struct Fixture {
@@ -43,9 +43,9 @@ pub fn play(header: &Header, players: &mut [Player], fixture: &Fixture) -> Resul
     for engine in seats {
         players[engine].end_game();
     }
-    let [x, o] = seats.map(|engine| header.engines[engine].name.clone());
-    let (fen, opening) = (opening.start.to_string(), opening.moves.len());
-    Ok(Record { game, x, o, fen, moves, result, reason, opening, seed, detail, stderr })
+    let names = seats.map(|engine| header.engines[engine].name.clone());
+    let record = Record::new(game, names, &opening.start, moves, (result, reason));
+    Ok(Record { opening: Some(opening.moves.len()), seed: Some(seed), detail, stderr, ..record })
 }
 
 /// Adds moves until the rules end the game, or a side halts it.

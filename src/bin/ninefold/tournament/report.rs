@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 use super::header::Header;
 use super::journal::{Reader, Writer};
 use super::progress::say;
-use super::record::Record;
 use super::standings::Standings;
 use super::summary::Summary;
+use crate::record::Record;
 
 /// Reads the journals of one match. With `out`, also adds the games that count to that journal, in order.
 pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Summary> {

@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZero;
 
 use super::header::Header;
-use super::record::{Reason, Record};
 use super::schedule::Schedule;
+use crate::record::{Reason, Record};
 use crate::stats::{Pentanomial, Sprt, Verdict};
 
 /// A game in eight bytes: a hash of its players and moves, then its kind of forfeit and `a`'s half points.

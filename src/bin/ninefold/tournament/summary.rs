@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::Protocol;
 use super::header::Header;
-use super::record::Reason;
 use super::standings::Standings;
+use crate::record::Reason;
 use crate::stats::{Estimate, Pentanomial, Sprt, Verdict};
 
 #[derive(Serialize)]

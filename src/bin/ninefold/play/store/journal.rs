@@ -2,23 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use ninefold::game::{Move, Outcome, Player, Position};
+use ninefold::game::{Player, Position};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::files::{self, Lock};
-use super::{FORMAT, Flaw, Store, StoreError, check_format, json_line};
+use super::{Flaw, Store, StoreError, check_format, json_line};
 use crate::play::round::{Details, Round};
+use crate::record::{FORMAT, Reason, Record};
 
+/// A journal's record, with what only the terminal game keeps.
 #[derive(Deserialize, Serialize)]
-struct Record {
-    game: u64,
-    x: String,
-    o: String,
-    fen: String,
-    moves: Vec<Move>,
-    result: Option<Outcome>,
-    reason: String,
+struct Line {
+    #[serde(flatten)]
+    record: Record,
     points: u32,
     play: Details,
 }
@@ -120,19 +117,13 @@ impl Journal {
     }
 
     fn add(&mut self, round: &Round) {
+        let Some(ending) = Reason::ending(round.position()) else { return };
         let points = round.points();
         let index = self.games.iter().map(|game| game.index.saturating_add(1)).max().unwrap_or(0);
-        self.lines.extend(json_line(&Record {
-            game: index,
-            x: round.name_of(Player::X),
-            o: round.name_of(Player::O),
-            fen: Position::start(round.setup().variant).to_string(),
-            moves: round.moves().to_vec(),
-            result: round.position().outcome(),
-            reason: if round.winner().is_some() { "line" } else { "full" }.into(),
-            points,
-            play: round.details.clone(),
-        }));
+        let names = [Player::X, Player::O].map(|side| round.name_of(side));
+        let start = Position::start(round.setup().variant);
+        let record = Record::new(index, names, &start, round.moves().to_vec(), ending);
+        self.lines.extend(json_line(&Line { record, points, play: round.details.clone() }));
         self.games.push(Finished { index, round: round.clone(), points });
     }
 
@@ -144,11 +135,11 @@ impl Journal {
 }
 
 fn parse_game(line: &[u8]) -> Option<Finished> {
-    let record: Record = serde_json::from_slice(line).ok()?;
-    let round = Round::replay(record.play, &record.moves).ok()?;
-    (round.is_over() && round.position().outcome() == record.result).then_some(Finished {
+    let Line { record, points, play } = serde_json::from_slice(line).ok()?;
+    let round = Round::replay(play, &record.moves).ok()?;
+    (round.position().outcome() == Some(record.result)).then_some(Finished {
         index: record.game,
         round,
-        points: record.points,
+        points,
     })
 }

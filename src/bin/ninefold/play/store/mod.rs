@@ -16,9 +16,8 @@ use thiserror::Error;
 
 pub use self::journal::Finished;
 pub use self::saved::{Claim, Saved};
-
-/// The version of both kinds of file.
-const FORMAT: u64 = 1;
+// An unfinished round's file has the version of the journal.
+use crate::record::FORMAT;
 
 #[derive(Debug, Error)]
 pub enum StoreError {

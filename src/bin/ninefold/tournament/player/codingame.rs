@@ -9,9 +9,9 @@ use ninefold::text::quoted;
 
 use super::Turn;
 use crate::protocol::codingame::{FIRST_TURN_MS, read_answer, write_turn};
+use crate::record::Reason;
 use crate::tournament::header::Settings;
 use crate::tournament::process::{Halt, Process};
-use crate::tournament::record::Reason;
 use crate::tournament::{Limit, Spec};
 
 /// The protocol carries no options and no limits. This program, as a bot, takes them as flags.

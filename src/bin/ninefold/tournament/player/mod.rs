@@ -13,7 +13,7 @@ use super::header::Settings;
 use super::limit::Clock;
 use super::process::{Halt, Process, Shared};
 use super::program::Program;
-use super::record::Reason;
+use crate::record::Reason;
 
 /// What an engine is told at its turn.
 pub struct Turn<'a> {

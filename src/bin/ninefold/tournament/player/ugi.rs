@@ -9,9 +9,9 @@ use ninefold::text::quoted;
 
 use super::Turn;
 use super::offer::Offer;
+use crate::record::Reason;
 use crate::tournament::header::Settings;
 use crate::tournament::process::{Halt, Process};
-use crate::tournament::record::Reason;
 use crate::tournament::{Limit, Spec};
 
 /// What an engine says of itself.

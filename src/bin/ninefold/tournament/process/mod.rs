@@ -17,8 +17,8 @@ use self::portable::Child;
 use self::unix::Child;
 use super::log::Log;
 use super::program::Program;
-use super::record::Reason;
 use crate::lines::MAX_LINE;
+use crate::record::Reason;
 
 /// The most that an engine may write before it answers.
 const MAX_OUTPUT: usize = 16 << 20;

@@ -1,13 +1,12 @@
-//! A finished game, as a line of the journal.
+//! A finished game, as a line of a journal. Matches and the terminal game write these, and every reader of games takes them.
 
 use anyhow::{Context, Result, ensure};
 use ninefold::game::{Move, Outcome, Position, Tiebreak};
-use ninefold::text::quoted;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use super::header::Header;
-use super::schedule::Schedule;
+/// The version of a journal's format, in its header. A match's seeded openings and its pairs' seeds are part of it.
+pub const FORMAT: u64 = 1;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
@@ -47,10 +46,11 @@ pub struct Record {
     pub result: Outcome,
     pub reason: Reason,
     /// How many of the moves are the opening's.
-    #[serde(default)]
-    pub opening: usize,
-    #[serde(default)]
-    pub seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<usize>,
+    /// The `Seed` that the engines were given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
     /// What the engine that forfeited did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -60,17 +60,31 @@ pub struct Record {
 }
 
 impl Record {
-    /// Checks a game from a file against the schedule.
-    pub fn check_seats(&self, header: &Header, schedule: &Schedule) -> Result<()> {
-        let [x, o] = schedule.slot(self.game).seats.map(|engine| &header.engines[engine].name);
-        let game = self.game;
-        ensure!(
-            [x, o] == [&self.x, &self.o],
-            "game {game} is one of {} against {}",
-            quoted(x),
-            quoted(o)
-        );
-        Ok(())
+    /// The keys that only a journal's line has. The others are also those of a game that a user writes.
+    pub const JOURNAL_KEYS: &[&str] = &["game", "opening", "seed", "detail", "stderr"];
+
+    /// A game with none of the optional fields. `players` are X and O.
+    pub fn new(
+        game: u64,
+        players: [String; 2],
+        start: &Position,
+        moves: Vec<Move>,
+        (result, reason): (Outcome, Reason),
+    ) -> Self {
+        let ([x, o], fen) = (players, start.to_string());
+        Self {
+            game,
+            x,
+            o,
+            fen,
+            moves,
+            result,
+            reason,
+            opening: None,
+            seed: None,
+            detail: None,
+            stderr: None,
+        }
     }
 
     /// Checks a game from a file against the rules.
