@@ -8,7 +8,7 @@ use ninefold::engine::{Engine, Limits};
 use ninefold::game::Tiebreak;
 
 use super::EngineFlags;
-use crate::protocol::codingame::{self, FIRST_TURN_MS, Pace, TURN_MS};
+use crate::protocol::codingame::{self, FIRST_TURN_MS, TURN_MS, TimeControl};
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -36,15 +36,15 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         args.engine.options.tiebreak = Tiebreak::Count;
     }
     let mut engine = Engine::new(args.engine.options)?;
-    let pace = match (args.nodes, args.depth) {
-        (Some(nodes), _) => Pace::Fixed(Limits::default().nodes(nodes)),
-        (_, Some(depth)) => Pace::Fixed(Limits::default().depth(depth)),
-        (None, None) => Pace::Timed {
+    let time_control = match (args.nodes, args.depth) {
+        (Some(nodes), _) => TimeControl::Fixed(Limits::default().nodes(nodes)),
+        (_, Some(depth)) => TimeControl::Fixed(Limits::default().depth(depth)),
+        (None, None) => TimeControl::Timed {
             // The first turn's clock may have been running while the engine started.
             first: Duration::from_millis(args.first_turn_time).saturating_sub(launched.elapsed()),
             later: Duration::from_millis(args.turn_time),
         },
     };
-    codingame::serve(&mut engine, &pace, io::stdin().lock(), io::stdout())?;
+    codingame::serve(&mut engine, &time_control, io::stdin().lock(), io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -79,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (margin_ms, timeout_ms) = (args.margin, args.timeout);
     let settings =
         Settings { game, tiebreak, seed, games, gauntlet, shard, sprt, margin_ms, timeout_ms };
-    let contest = Match {
+    let tournament = Match {
         engines: args.engines.0,
         settings,
         openings,
@@ -87,10 +87,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         out,
         log,
     };
-    let (summary, is_complete) = contest.run(&STOP)?;
+    let (summary, is_complete) = tournament.run(&STOP)?;
     print(&summary, args.json)?;
     if !is_complete {
-        say(if contest.out.is_some() {
+        say(if tournament.out.is_some() {
             "interrupted: the same command carries on"
         } else {
             "interrupted"

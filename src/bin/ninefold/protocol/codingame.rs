@@ -17,7 +17,7 @@ pub const FIRST_TURN_MS: u64 = 1000;
 pub const TURN_MS: u64 = 100;
 
 /// How long the bot thinks.
-pub enum Pace {
+pub enum TimeControl {
     /// The times within which it must have answered.
     Timed {
         first: Duration,
@@ -29,7 +29,7 @@ pub enum Pace {
 /// Plays one game, until the input ends.
 pub fn serve(
     engine: &mut Engine,
-    pace: &Pace,
+    time_control: &TimeControl,
     input: impl BufRead,
     mut output: impl Write,
 ) -> Result<()> {
@@ -40,9 +40,9 @@ pub fn serve(
         .turn(&mut position)
         .map_err(|error| error.context(format!("line {}", input.number)))?
     {
-        let limits = match *pace {
-            Pace::Fixed(ref limits) => limits.clone(),
-            Pace::Timed { first, later } => {
+        let limits = match *time_control {
+            TimeControl::Fixed(ref limits) => limits.clone(),
+            TimeControl::Timed { first, later } => {
                 let time = if is_first { first } else { later };
                 // The overhead must leave a short turn some time to think.
                 Limits::default()
@@ -143,7 +143,7 @@ mod tests {
         let mut output = Vec::new();
         serve(
             &mut engine,
-            &Pace::Fixed(Limits::default().nodes(50)),
+            &TimeControl::Fixed(Limits::default().nodes(50)),
             input.as_bytes(),
             &mut output,
         )?;

@@ -11,7 +11,7 @@ const Z: f64 = 1.959_963_984_540_054;
 
 /// A figure that the games leave infinite or undefined is `None`, and never NaN.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Estimate {
+pub struct EloEstimate {
     pub elo: Option<f64>,
     /// Half the width of the 95% interval.
     pub elo_error: Option<f64>,
@@ -22,7 +22,7 @@ pub struct Estimate {
     pub los: f64,
 }
 
-impl Estimate {
+impl EloEstimate {
     pub fn new(counts: Pentanomial) -> Self {
         let pairs = counts.iter().sum::<u64>() as f64;
         if pairs == 0.0 {
@@ -66,7 +66,7 @@ mod tests {
     use super::*;
 
     fn text(counts: Pentanomial) -> String {
-        let Estimate { elo, elo_error, nelo, nelo_error, los } = Estimate::new(counts);
+        let EloEstimate { elo, elo_error, nelo, nelo_error, los } = EloEstimate::new(counts);
         let figures = [elo, elo_error, nelo, nelo_error, Some(100.0 * los)];
         figures.map(|figure| figure.map_or("-".into(), |figure| format!("{figure:.2}"))).join(" ")
     }

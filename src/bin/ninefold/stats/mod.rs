@@ -8,7 +8,7 @@ mod sprt;
 
 use std::f64::consts::LN_10;
 
-pub use self::elo::Estimate;
+pub use self::elo::EloEstimate;
 pub use self::sprt::{Model, Sprt, Verdict};
 
 /// How many pairs gave 0, ½, 1, 1½ and 2 points: LL, LD, WL or DD, WD, WW.

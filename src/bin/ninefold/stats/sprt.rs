@@ -106,7 +106,7 @@ fn likeliest_with_lead(seen: [f64; 5], lead: f64) -> [f64; 5] {
         if step.abs() < 1e-8 {
             break;
         }
-        // Full steps can swing to and fro for ever.
+        // Damped, as full steps can oscillate.
         deviation += 0.7 * step;
     }
     chances
@@ -118,7 +118,7 @@ mod tests {
 
     use super::*;
     use crate::rng::{Purpose, stream};
-    use crate::stats::Estimate;
+    use crate::stats::EloEstimate;
 
     const MODELS: [Model; 2] = [Model::Normalized, Model::Logistic];
 
@@ -184,7 +184,7 @@ mod tests {
     fn each_hypothesis_is_wrongly_rejected_about_one_time_in_twenty() {
         const TESTS: u64 = 400;
         let (even, ahead) = ([10, 20, 40, 20, 10], [6, 16, 40, 24, 14]);
-        let lead = Estimate::new(ahead);
+        let lead = EloEstimate::new(ahead);
         for (model, elo1) in MODELS.into_iter().zip([lead.nelo.unwrap(), lead.elo.unwrap()]) {
             for (truth, weights) in [(Verdict::H0, even), (Verdict::H1, ahead)] {
                 let urn: Vec<usize> = (0..5)

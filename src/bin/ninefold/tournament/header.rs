@@ -20,8 +20,8 @@ pub struct Header {
     #[serde(flatten)]
     pub settings: Settings,
     /// `None` for openings from the seed.
-    pub openings: Option<Word>,
-    pub engines: Vec<Entrant>,
+    pub openings: Option<Argument>,
+    pub engines: Vec<EngineInfo>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub struct Settings {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct EngineInfo {
     pub name: String,
     /// What the engine calls itself.
     pub id: Option<String>,
@@ -47,21 +47,21 @@ pub struct Entrant {
     pub cmd: String,
     pub sha256: String,
     pub proto: Protocol,
-    pub args: Vec<Word>,
-    pub options: BTreeMap<String, Word>,
+    pub args: Vec<Argument>,
+    pub options: BTreeMap<String, Argument>,
     pub limit: Limit,
 }
 
 /// A word of the command line, with the hash of the file that it names, if it names one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Word {
+pub struct Argument {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sha256: Option<String>,
 }
 
 /// Two files are the same if their contents are, wherever they lie.
-impl PartialEq for Word {
+impl PartialEq for Argument {
     fn eq(&self, other: &Self) -> bool {
         self.sha256 == other.sha256
             && match self.sha256 {

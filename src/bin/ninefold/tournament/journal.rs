@@ -86,7 +86,7 @@ impl<R: BufRead> Reader<R> {
             // A power cut can leave any bytes after the last line that was written.
             unfinished || !self.line.ends_with(b"\n")
         } else {
-            // Anything but the start of our own header is somebody's file.
+            // Only a cut header of ours may be dropped. Any other text is another kind of file.
             let start = format!("{{\"format\":{FORMAT},\"game\":");
             unfinished
                 && text.iter().zip(start.as_bytes()).all(|(found, expected)| found == expected)

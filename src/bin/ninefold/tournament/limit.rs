@@ -97,7 +97,7 @@ impl Clock {
     /// How long the next move may take before it loses the game.
     pub fn allowed(&self) -> Duration {
         if self.limit.is_timed() {
-            // Time taken from the margin stays owed, or an empty clock would get the margin at every move.
+            // The margin is given once a game. Otherwise an empty clock would get it at every move.
             self.granted.saturating_add(self.margin).saturating_sub(self.spent)
         } else {
             self.timeout

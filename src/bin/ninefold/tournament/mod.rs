@@ -1,19 +1,19 @@
 //! Matches between engine processes: the referee, the journal and the standings.
 
-mod audition;
 mod header;
 mod journal;
-mod ledger;
 mod limit;
 mod log;
 mod openings;
 mod player;
+mod preflight;
 mod process;
 mod program;
 mod progress;
 mod referee;
 mod report;
 mod schedule;
+mod scheduler;
 mod spec;
 mod standings;
 mod summary;
@@ -25,19 +25,19 @@ use std::thread;
 
 use anyhow::{Context, Result, ensure};
 
-use self::audition::{audition, cannot_start};
 use self::header::Header;
 pub use self::header::Settings;
 use self::journal::Writer;
-use self::ledger::Ledger;
 pub use self::limit::{Limit, milliseconds};
 use self::log::Log;
 use self::openings::Openings;
 use self::player::Player;
+use self::preflight::{cannot_start, check_engine};
 use self::process::{Halt, Shared};
 use self::program::Program;
 pub use self::progress::say;
 pub use self::report::report;
+use self::scheduler::Scheduler;
 pub use self::spec::{Protocol, Spec};
 use self::standings::Standings;
 pub use self::summary::Summary;
@@ -79,7 +79,7 @@ impl Match {
         let engines = players
             .iter_mut()
             .zip(&programs)
-            .map(|(player, program)| audition(player, program, settings));
+            .map(|(player, program)| check_engine(player, program, settings));
         let header = Header {
             format: FORMAT,
             settings: *settings,
@@ -94,14 +94,14 @@ impl Match {
             .map(|path| Writer::open(path, &header, &mut standings))
             .transpose()?;
 
-        let ledger = Mutex::new(Ledger::new(&header, openings, standings, journal));
-        let tables = [players].into_iter().chain((1..self.concurrency).map(|_| new_players()));
-        let played = play_all(tables, &header, &ledger, stop);
-        let mut ledger = ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-        ledger.progress.finish();
+        let scheduler = Mutex::new(Scheduler::new(&header, openings, standings, journal));
+        let workers = [players].into_iter().chain((1..self.concurrency).map(|_| new_players()));
+        let played = play_all(workers, &header, &scheduler, stop);
+        let mut scheduler = scheduler.into_inner().unwrap_or_else(PoisonError::into_inner);
+        scheduler.progress.finish();
         played?;
-        ledger.journal.as_mut().map(Writer::sync).transpose()?;
-        Ok((Summary::new(&header, &ledger.standings), ledger.is_complete()))
+        scheduler.journal.as_mut().map(Writer::sync).transpose()?;
+        Ok((Summary::new(&header, &scheduler.standings), scheduler.is_complete()))
     }
 
     fn open_log(&self, path: &Path) -> Result<Log> {
@@ -119,23 +119,23 @@ impl Match {
     }
 }
 
-/// Gives each table, a player for every engine, a thread that plays games until none is left.
+/// Runs a thread for each worker, which has its own process of every engine, until no game is left.
 fn play_all<'a>(
-    tables: impl Iterator<Item = Vec<Player<'a>>>,
+    workers: impl Iterator<Item = Vec<Player<'a>>>,
     header: &Header,
-    ledger: &Mutex<Ledger>,
+    scheduler: &Mutex<Scheduler>,
     stop: &AtomicBool,
 ) -> Result<()> {
     let halt = |_: &anyhow::Error| stop.store(true, Ordering::Relaxed);
     thread::scope(|scope| {
         let spawn = |players| {
-            let work = move || play_games(players, header, ledger, stop).inspect_err(halt);
+            let work = move || play_games(players, header, scheduler, stop).inspect_err(halt);
             thread::Builder::new()
                 .spawn_scoped(scope, work)
                 .context("cannot start a thread")
                 .inspect_err(halt)
         };
-        let threads: Vec<_> = tables.map(spawn).collect::<Result<_>>()?;
+        let threads: Vec<_> = workers.map(spawn).collect::<Result<_>>()?;
         threads.into_iter().try_for_each(|thread| {
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
@@ -145,22 +145,22 @@ fn play_all<'a>(
 fn play_games(
     mut players: Vec<Player>,
     header: &Header,
-    ledger: &Mutex<Ledger>,
+    scheduler: &Mutex<Scheduler>,
     stop: &AtomicBool,
 ) -> Result<()> {
-    let lock = || ledger.lock().unwrap_or_else(PoisonError::into_inner);
+    let lock = || scheduler.lock().unwrap_or_else(PoisonError::into_inner);
     while !stop.load(Ordering::Relaxed) {
-        let Some(fixture) = lock().next_fixture() else { break };
-        match referee::play(header, &mut players, &fixture) {
+        let Some(setup) = lock().next_game() else { break };
+        match referee::play(header, &mut players, &setup) {
             Ok(record) => {
-                let mut ledger = lock();
-                ledger.record(record)?;
-                stop.fetch_or(ledger.is_decided(), Ordering::Relaxed);
+                let mut scheduler = lock();
+                scheduler.record(record)?;
+                stop.fetch_or(scheduler.is_decided(), Ordering::Relaxed);
             }
             Err(Halt::Failed(error)) => return Err(error),
             Err(Halt::Stopped | Halt::Forfeit(..)) => break,
         }
     }
-    players.into_iter().for_each(Player::dismiss);
+    players.into_iter().for_each(Player::quit);
     Ok(())
 }

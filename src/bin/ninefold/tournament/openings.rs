@@ -9,7 +9,7 @@ use ninefold::engine::Options;
 use ninefold::game::{Move, Position, Variant};
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::header::{Settings, Word};
+use super::header::{Argument, Settings};
 use super::program::sha256;
 use super::progress::say;
 use crate::input;
@@ -46,7 +46,7 @@ impl Openings {
     }
 
     /// Also gives the file as a header records it. The hash is of the openings, however the file spells them.
-    pub fn from_file(path: &Path, settings: &Settings) -> Result<(Self, Word)> {
+    pub fn from_file(path: &Path, settings: &Settings) -> Result<(Self, Argument)> {
         let Settings { game, tiebreak, .. } = *settings;
         let (mut openings, mut text, file) = (Vec::new(), String::new(), path.display());
         for (line, record) in input::read_all(path, &Options::for_rules(game, tiebreak))? {
@@ -75,7 +75,7 @@ impl Openings {
         }
         Ok((
             Self::Listed(openings),
-            Word { text: file.to_string(), sha256: Some(sha256(text.as_bytes())?) },
+            Argument { text: file.to_string(), sha256: Some(sha256(text.as_bytes())?) },
         ))
     }
 
@@ -94,17 +94,17 @@ pub struct Seeded {
     random: Stream,
     lengths: RangeInclusive<usize>,
     length: usize,
-    /// The symmetric keys of the openings of this length so far.
+    /// The canonical keys of the openings of this length so far.
     seen: HashSet<u64>,
-    /// The last openings of the previous length.
-    stragglers: Vec<Vec<Move>>,
+    /// The openings of the previous length that sampling missed, which are played first.
+    leftover: Vec<Vec<Move>>,
     drawn: u64,
     latest: Vec<Move>,
 }
 
 impl Seeded {
-    /// After this many draws in a row that were no use, it is quicker to list what is left.
-    const PATIENCE: usize = 100;
+    /// After this many rejected samples in a row, it is quicker to enumerate the openings that are left.
+    const MAX_REJECTIONS: usize = 100;
 
     fn new(start: Position, seed: u64) -> Self {
         let lengths = match start.variant() {
@@ -118,7 +118,7 @@ impl Seeded {
             length: *lengths.start(),
             lengths,
             seen: HashSet::new(),
-            stragglers: Vec::new(),
+            leftover: Vec::new(),
             drawn: 0,
             latest: Vec::new(),
         }
@@ -126,7 +126,11 @@ impl Seeded {
 
     fn get(&mut self, round: u64) -> Opening {
         while self.drawn <= round {
-            match self.stragglers.pop().or_else(|| (0..Self::PATIENCE).find_map(|_| self.draw())) {
+            match self
+                .leftover
+                .pop()
+                .or_else(|| (0..Self::MAX_REJECTIONS).find_map(|_| self.draw()))
+            {
                 Some(moves) => (self.latest, self.drawn) = (moves, self.drawn + 1),
                 None => self.finish_length(),
             }
@@ -149,27 +153,27 @@ impl Seeded {
     }
 
     fn finish_length(&mut self) {
-        self.list_stragglers(self.start, &mut Vec::new());
-        self.stragglers.shuffle(&mut self.random);
+        self.list_unseen(self.start, &mut Vec::new());
+        self.leftover.shuffle(&mut self.random);
         self.seen.clear();
         self.length =
             if self.length < *self.lengths.end() { self.length + 1 } else { *self.lengths.start() };
     }
 
-    fn list_stragglers(&mut self, position: Position, moves: &mut Vec<Move>) {
+    fn list_unseen(&mut self, position: Position, moves: &mut Vec<Move>) {
         if moves.len() < self.length {
             for mv in position.moves() {
                 moves.push(mv);
-                self.list_stragglers(after(position, mv), moves);
+                self.list_unseen(after(position, mv), moves);
                 moves.pop();
             }
         } else if self.admit(&position) {
-            self.stragglers.push(moves.clone());
+            self.leftover.push(moves.clone());
         }
     }
 }
 
-/// In the classic game, where it can be known, that means a draw with best play.
+/// Whether the game goes on and, in the classic game, is a draw with best play.
 fn is_undecided(position: &Position) -> bool {
     /// The negamax value, or a bound on it outside the window.
     fn value(position: Position, mut alpha: i32, beta: i32) -> i32 {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
 use super::Spec;
-use super::header::{Entrant, Word, flag_and_value};
+use super::header::{Argument, EngineInfo, flag_and_value};
 
 pub struct Program {
     pub spec: Spec,
@@ -56,13 +56,13 @@ impl Program {
     }
 
     /// The engine as a journal's header records it.
-    pub fn entrant(&self, id: Option<String>) -> Entrant {
-        let word = |text: &String| Word {
+    pub fn info(&self, id: Option<String>) -> EngineInfo {
+        let word = |text: &String| Argument {
             text: text.clone(),
             sha256: self.file(file_in(text)).map(|file| file.sha256.clone()),
         };
         let Spec { name, args, protocol, options, limit, .. } = &self.spec;
-        Entrant {
+        EngineInfo {
             name: name.clone(),
             id,
             cmd: self.path.display().to_string(),

@@ -59,9 +59,10 @@ impl<'a> Progress<'a> {
         }
         self.shown = Instant::now();
         let (done, games) = (self.bar.position(), self.games);
-        let pace = self.began.elapsed().as_secs_f64() / (done - self.resumed) as f64;
-        let left = Duration::try_from_secs_f64(pace * games.saturating_sub(done) as f64)
-            .unwrap_or_default();
+        let seconds_per_game = self.began.elapsed().as_secs_f64() / (done - self.resumed) as f64;
+        let left =
+            Duration::try_from_secs_f64(seconds_per_game * games.saturating_sub(done) as f64)
+                .unwrap_or_default();
         let pairing = standings.schedule.slot(record.game).pairing;
         let score = Summary::running_score(self.header, standings, pairing);
         let left = format!(", {} left", HumanDuration(left));
@@ -77,13 +78,13 @@ impl<'a> Progress<'a> {
         self.forfeits += 1;
         let loser = quoted(if record.result == Outcome::XWins { &record.o } else { &record.x });
         if self.forfeits <= FORFEITS_SHOWN {
-            let last_words = record.stderr.as_deref().and_then(|stderr| stderr.lines().last());
-            let last_words = last_words
+            let last_line = record.stderr.as_deref().and_then(|stderr| stderr.lines().last());
+            let last_line = last_line
                 .map(|line| format!("; its stderr ends {}", quoted(line)))
                 .unwrap_or_default();
             let (game, reason) = (record.game, record.reason);
             let warning =
-                format!("warning: {loser} lost game {game} ({reason}): it {detail}{last_words}");
+                format!("warning: {loser} lost game {game} ({reason}): it {detail}{last_line}");
             self.bar.suspend(|| say(&warning));
         } else if self.forfeits == FORFEITS_SHOWN + 1 {
             self.bar.suspend(|| say("warning: further forfeits are only counted"));

@@ -14,7 +14,7 @@ use super::schedule::pair_seed;
 use crate::record::{Reason, Record};
 
 /// A game to be played.
-pub struct Fixture {
+pub struct GameSetup {
     pub game: u64,
     /// The engines that play X and O.
     pub seats: [usize; 2],
@@ -22,14 +22,14 @@ pub struct Fixture {
 }
 
 /// Plays a game between two of `players`. A forfeit is a result, and never the error.
-pub fn play(header: &Header, players: &mut [Player], fixture: &Fixture) -> Result<Record, Halt> {
-    let Fixture { game, seats, ref opening } = *fixture;
+pub fn play(header: &Header, players: &mut [Player], setup: &GameSetup) -> Result<Record, Halt> {
+    let GameSetup { game, seats, ref opening } = *setup;
     let seed = pair_seed(header.settings.seed, game);
     let mut moves = opening.moves.clone();
-    let (result, reason, detail, stderr) = match run(header, players, fixture, seed, &mut moves) {
+    let (result, reason, detail, stderr) = match run(header, players, setup, seed, &mut moves) {
         Ok((result, reason)) => (result, reason, None, None),
         Err((side, Halt::Forfeit(reason, detail))) => {
-            let stderr = players[seats[side.index()]].eject();
+            let stderr = players[seats[side.index()]].kill();
             (Outcome::won_by(side.opponent()), reason, Some(detail), Some(stderr))
         }
         Err((side, Halt::Failed(error))) => {
@@ -52,7 +52,7 @@ pub fn play(header: &Header, players: &mut [Player], fixture: &Fixture) -> Resul
 fn run(
     header: &Header,
     players: &mut [Player],
-    Fixture { game, seats, opening }: &Fixture,
+    GameSetup { game, seats, opening }: &GameSetup,
     seed: u64,
     moves: &mut Vec<Move>,
 ) -> Result<(Outcome, Reason), (game::Player, Halt)> {

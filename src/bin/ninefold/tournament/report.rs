@@ -55,11 +55,11 @@ impl<'a> Merged<'a> {
         own.check_same_match(header)
             .with_context(|| format!("it is not of the same match as {}", first.display()))?;
         header.settings.games = header.settings.games.max(own.settings.games);
-        let (mut unsound, mut first_flaw) = (0_u64, None);
+        let (mut unsound, mut first_error) = (0_u64, None);
         while let Some(record) = reader.next_game()? {
-            if let Err(flaw) = record.check_moves(header.settings.tiebreak) {
+            if let Err(error) = record.check_moves(header.settings.tiebreak) {
                 unsound += 1;
-                first_flaw.get_or_insert(flaw);
+                first_error.get_or_insert(error);
             }
             if standings.add(&record)
                 && let Some(records) = &mut self.records
@@ -67,10 +67,10 @@ impl<'a> Merged<'a> {
                 records.push(record);
             }
         }
-        if let Some(flaw) = first_flaw {
+        if let Some(error) = first_error {
             let file = path.display();
             say(&format!(
-                "warning: {unsound} of the games in {file} break the rules, and count as stated: {flaw:#}"
+                "warning: {unsound} of the games in {file} break the rules, and count as stated: {error:#}"
             ));
         }
         if reader.is_torn() {

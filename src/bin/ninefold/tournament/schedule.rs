@@ -64,7 +64,7 @@ pub fn games_in(shard: Shard, length: u64) -> u64 {
     2 * shard.share(length / 2)
 }
 
-/// A shard's game that has `place` others before it.
+/// The number of a shard's game, given its index within the shard.
 pub fn game_of(shard: Shard, place: u64) -> u64 {
     2 * shard.item(place / 2) + place % 2
 }

@@ -10,7 +10,7 @@ use super::Protocol;
 use super::header::Header;
 use super::standings::Standings;
 use crate::record::Reason;
-use crate::stats::{Estimate, Pentanomial, Sprt, Verdict};
+use crate::stats::{EloEstimate, Pentanomial, Sprt, Verdict};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -33,7 +33,7 @@ struct Pairing {
     losses: u64,
     pentanomial: Pentanomial,
     #[serde(flatten)]
-    estimate: Estimate,
+    estimate: EloEstimate,
     #[serde(flatten)]
     test: Option<Test>,
 }
@@ -103,7 +103,16 @@ impl Pairing {
         let test =
             Test { llr: score.llr, verdict: score.verdict, tested_pairs: score.tested.pairs() };
         let test = header.settings.sprt.map(|_| test);
-        Self { a, b, wins, draws, losses, pentanomial, estimate: Estimate::new(pentanomial), test }
+        Self {
+            a,
+            b,
+            wins,
+            draws,
+            losses,
+            pentanomial,
+            estimate: EloEstimate::new(pentanomial),
+            test,
+        }
     }
 
     fn row(&self) -> Vec<String> {

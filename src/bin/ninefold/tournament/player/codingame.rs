@@ -50,7 +50,7 @@ pub fn arguments(spec: &Spec, settings: &Settings, seed: u64) -> anyhow::Result<
 }
 
 /// A bot has no handshake. One that ends before it is told anything cannot play.
-pub fn audition(process: &mut Process) -> Result<(), Halt> {
+pub fn check_stays_alive(process: &mut Process) -> Result<(), Halt> {
     loop {
         match process.line(Duration::from_millis(FIRST_TURN_MS), "first turn") {
             Ok(_) => {}

@@ -1,7 +1,7 @@
 //! An engine as the referee sees it, whatever protocol it speaks.
 
 mod codingame;
-mod offer;
+mod option;
 mod ugi;
 
 use std::time::Duration;
@@ -30,34 +30,34 @@ impl Turn<'_> {
     }
 }
 
-/// An engine's seat in one of the games that run at a time. Its process starts when needed, and again after a fault.
+/// One worker's instance of an engine. Its process starts when needed, and again after a fault.
 pub struct Player<'a> {
     program: &'a Program,
     settings: &'a Settings,
     shared: Shared<'a>,
     process: Option<Process<'a>>,
     /// What a UGI engine said of itself.
-    profile: ugi::Profile,
+    handshake: ugi::Handshake,
 }
 
 impl<'a> Player<'a> {
     pub fn new(program: &'a Program, settings: &'a Settings, shared: Shared<'a>) -> Self {
-        Self { program, settings, shared, process: None, profile: ugi::Profile::default() }
+        Self { program, settings, shared, process: None, handshake: ugi::Handshake::default() }
     }
 
     /// Checks that the engine starts and takes its options, and gives what it calls itself.
-    pub fn audition(&mut self) -> Result<Option<String>, Halt> {
+    pub fn start(&mut self) -> Result<Option<String>, Halt> {
         match self.program.spec.protocol {
-            Protocol::Ugi => self.start_ugi(None).map(|()| self.profile.id.clone()),
+            Protocol::Ugi => self.start_ugi(None).map(|()| self.handshake.id.clone()),
             Protocol::CodinGame => {
                 let args = codingame::arguments(&self.program.spec, self.settings, 0)?;
-                codingame::audition(self.spawn(&args, None)?).map(|()| None)
+                codingame::check_stays_alive(self.spawn(&args, None)?).map(|()| None)
             }
         }
     }
 
-    pub fn offers(&self, option: &str) -> bool {
-        self.profile.offer(option).is_some()
+    pub fn has_option(&self, option: &str) -> bool {
+        self.handshake.option(option).is_some()
     }
 
     pub fn new_game(&mut self, game: u64, seed: u64) -> Result<(), Halt> {
@@ -68,14 +68,14 @@ impl<'a> Player<'a> {
         }
         if let Some(process) = &mut self.process {
             process.begin_game(game);
-            match ugi::new_game(process, &self.profile, spec, settings, seed) {
+            match ugi::new_game(process, &self.handshake, spec, settings, seed) {
                 // Which game follows another depends on the concurrency, so a fault between them loses neither.
                 Err(Halt::Forfeit(..)) => {}
                 done => return done,
             }
         }
         self.start_ugi(Some(game))?;
-        ugi::new_game(running(&mut self.process)?, &self.profile, spec, settings, seed)
+        ugi::new_game(running(&mut self.process)?, &self.handshake, spec, settings, seed)
     }
 
     /// The engine's legal move, and the time to take off its clock.
@@ -103,23 +103,23 @@ impl<'a> Player<'a> {
     }
 
     /// Kills the process, and gives the end of its stderr.
-    pub fn eject(&mut self) -> String {
+    pub fn kill(&mut self) -> String {
         self.process.take().map(|mut process| process.stderr_tail()).unwrap_or_default()
     }
 
     /// Asks the engine to quit. Dropping a player kills it at once.
-    pub fn dismiss(self) {
+    pub fn quit(self) {
         if let Some(mut process) =
             self.process.filter(|_| self.program.spec.protocol == Protocol::Ugi)
         {
             process.ask("stop\nquit\n").ok();
-            process.dismiss();
+            process.quit();
         }
     }
 
     fn start_ugi(&mut self, game: Option<u64>) -> Result<(), Halt> {
         let (spec, settings) = (&self.program.spec, self.settings);
-        self.profile = ugi::greet(self.spawn(&spec.args, game)?, spec, settings)?;
+        self.handshake = ugi::handshake(self.spawn(&spec.args, game)?, spec, settings)?;
         Ok(())
     }
 

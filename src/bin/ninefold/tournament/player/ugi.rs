@@ -8,7 +8,7 @@ use ninefold::game::{Move, Position};
 use ninefold::text::quoted;
 
 use super::Turn;
-use super::offer::Offer;
+use super::option::UgiOption;
 use crate::record::Reason;
 use crate::tournament::header::Settings;
 use crate::tournament::process::{Halt, Process};
@@ -16,14 +16,14 @@ use crate::tournament::{Limit, Spec};
 
 /// What an engine says of itself.
 #[derive(Default)]
-pub struct Profile {
+pub struct Handshake {
     pub id: Option<String>,
-    offers: Vec<Offer>,
+    options: Vec<UgiOption>,
 }
 
-impl Profile {
-    pub fn offer(&self, name: &str) -> Option<&Offer> {
-        self.offers.iter().find(|offer| offer.name.eq_ignore_ascii_case(name))
+impl Handshake {
+    pub fn option(&self, name: &str) -> Option<&UgiOption> {
+        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
     /// The commands that set the match's rules, where the engine offers them, and then the user's options.
@@ -32,73 +32,79 @@ impl Profile {
         for (name, value) in
             [("Game", settings.game.to_string()), ("Tiebreak", settings.tiebreak.to_string())]
         {
-            if let Some(offer) = self.offer(name).filter(|_| spec.option(name).is_none()) {
-                commands += &offer.set(&value)?;
+            if let Some(option) = self.option(name).filter(|_| spec.option(name).is_none()) {
+                commands += &option.set(&value)?;
             }
         }
         for (name, value) in &spec.options {
-            let offer = self.offer(name).ok_or_else(|| {
+            let option = self.option(name).ok_or_else(|| {
                 let names: Vec<&str> =
-                    self.offers.iter().map(|offer| offer.name.as_str()).collect();
+                    self.options.iter().map(|option| option.name.as_str()).collect();
                 let offered = if names.is_empty() { "none".into() } else { names.join(", ") };
                 format!("it has no option {} (it offers {offered})", quoted(name))
             })?;
-            commands += &offer.set(value)?;
+            commands += &option.set(value)?;
         }
         Ok(commands)
     }
 }
 
 /// Shakes hands with a new process, and sets its options.
-pub fn greet(process: &mut Process, spec: &Spec, settings: &Settings) -> Result<Profile, Halt> {
+pub fn handshake(
+    process: &mut Process,
+    spec: &Spec,
+    settings: &Settings,
+) -> Result<Handshake, Halt> {
     // UGI has engines do their slow work at `isready`, so a program that is silent for long speaks something else.
-    let patience = patience(settings).min(Duration::from_secs(15));
-    let mut profile = Profile::default();
+    let timeout = ready_timeout(settings).min(Duration::from_secs(15));
+    let mut handshake = Handshake::default();
     process.ask("ugi\n")?;
     loop {
-        let line = process.line(patience, "ugiok")?;
+        let line = process.line(timeout, "ugiok")?;
         match line.split_whitespace().collect::<Vec<_>>().as_slice() {
             ["ugiok", ..] => break,
-            ["id", "name", id @ ..] => profile.id = Some(id.join(" ").chars().take(200).collect()),
-            ["option", "name", offer @ ..] => profile.offers.push(Offer::parse(offer)),
+            ["id", "name", id @ ..] => {
+                handshake.id = Some(id.join(" ").chars().take(200).collect())
+            }
+            ["option", "name", option @ ..] => handshake.options.push(UgiOption::parse(option)),
             _ => {}
         }
     }
-    let commands = profile.configuration(spec, settings).map_err(|cause| anyhow!(cause))?;
+    let commands = handshake.configuration(spec, settings).map_err(|cause| anyhow!(cause))?;
     match synchronise(process, commands, settings)? {
-        Some(complaint) => Err(anyhow!("it refused an option: {complaint}").into()),
-        None => Ok(profile),
+        Some(error) => Err(anyhow!("it refused an option: {error}").into()),
+        None => Ok(handshake),
     }
 }
 
 pub fn new_game(
     process: &mut Process,
-    profile: &Profile,
+    handshake: &Handshake,
     spec: &Spec,
     settings: &Settings,
     seed: u64,
 ) -> Result<(), Halt> {
-    let offer = profile.offer("Seed").filter(|_| spec.option("Seed").is_none());
-    let seeding = offer.and_then(|offer| offer.set(&offer.fit(seed).to_string()).ok());
+    let option = handshake.option("Seed").filter(|_| spec.option("Seed").is_none());
+    let seeding = option.and_then(|option| option.set(&option.fit(seed).to_string()).ok());
     synchronise(process, seeding.unwrap_or_default() + "uginewgame\n", settings).map(drop)
 }
 
 pub fn choose(process: &mut Process, turn: &Turn) -> Result<Move, Halt> {
     process.ask(&request(turn))?;
-    let mut complaint = None;
+    let mut error = None;
     loop {
         let line = process.line(turn.clock().allowed(), "move")?;
         let mut words = line.split_whitespace();
         if words.next() == Some("bestmove") {
             return turn.position.parse_move(words.next().unwrap_or_default()).map_err(|cause| {
-                let said = complaint.map(|complaint| format!(", after it said: {complaint}"));
+                let said = error.map(|error| format!(", after it said: {error}"));
                 Halt::Forfeit(
                     Reason::Illegal,
                     format!("answered {}: {cause}{}", quoted(&line), said.unwrap_or_default()),
                 )
             });
         }
-        complaint = complaint.or_else(|| complaint_in(&line));
+        error = error.or_else(|| error_in(&line));
     }
 }
 
@@ -140,23 +146,23 @@ fn synchronise(
     settings: &Settings,
 ) -> Result<Option<String>, Halt> {
     process.ask(&(commands + "isready\n"))?;
-    let mut complaint = None;
+    let mut error = None;
     loop {
-        let line = process.line(patience(settings), "readyok")?;
+        let line = process.line(ready_timeout(settings), "readyok")?;
         if line == "readyok" {
-            return Ok(complaint);
+            return Ok(error);
         }
-        complaint = complaint.or_else(|| complaint_in(&line));
+        error = error.or_else(|| error_in(&line));
     }
 }
 
-fn complaint_in(line: &str) -> Option<String> {
+fn error_in(line: &str) -> Option<String> {
     let (kind, message) = line.strip_prefix("info string ")?.split_once(':')?;
     let printable = message.trim().chars().filter(|character| !character.is_control());
     kind.eq_ignore_ascii_case("error").then(|| printable.take(400).collect())
 }
 
 /// A short `--timeout` is for searches, and must not fail an engine that is slow to load.
-fn patience(settings: &Settings) -> Duration {
+fn ready_timeout(settings: &Settings) -> Duration {
     Duration::from_millis(settings.timeout_ms).max(Duration::from_secs(5))
 }

@@ -155,7 +155,7 @@ impl<'a> Process<'a> {
 
     /// The end of what the engine has written to stderr.
     pub fn stderr_tail(&mut self) -> String {
-        // The last words may be behind a pipe's worth of others.
+        // The end of stderr may still be in the pipe.
         for _ in 0..16 {
             self.receive(Duration::ZERO).ok();
         }
@@ -164,7 +164,7 @@ impl<'a> Process<'a> {
     }
 
     /// Closes the engine's input, and gives it a moment to end by itself.
-    pub fn dismiss(mut self) {
+    pub fn quit(mut self) {
         self.child.close_input();
         self.await_exit(Duration::from_millis(500));
     }
@@ -203,7 +203,7 @@ impl<'a> Process<'a> {
     fn crash(&mut self, awaited: &str) -> Halt {
         let status = self.await_exit(Duration::from_millis(500));
         if status.is_some_and(Child::was_told_to_end) {
-            // A shutdown signals every process, and the referee's turn may be yet to come.
+            // A shutdown signals every process. Wait for the referee's own signal, so that the engine is not blamed.
             std::thread::sleep(Duration::from_millis(300));
         }
         if self.is_stopped() {
@@ -213,9 +213,9 @@ impl<'a> Process<'a> {
         Halt::Forfeit(Reason::Crash, format!("{what} before its {awaited}"))
     }
 
-    fn await_exit(&mut self, patience: Duration) -> Option<ExitStatus> {
+    fn await_exit(&mut self, timeout: Duration) -> Option<ExitStatus> {
         let began = Instant::now();
-        while self.child.status().is_none() && began.elapsed() < patience {
+        while self.child.status().is_none() && began.elapsed() < timeout {
             self.output.stdout.truncate(self.consumed);
             self.receive(Duration::ZERO).ok();
             std::thread::sleep(Duration::from_millis(1));

@@ -80,7 +80,7 @@ impl Drop for Child {
     }
 }
 
-/// Passes on what a pipe gives, and then nothing, to mark its end.
+/// Sends what a pipe gives as events. An empty one marks its end.
 fn forward(
     mut pipe: impl Read + Send + 'static,
     sender: SyncSender<Event>,

@@ -1,4 +1,4 @@
-//! What the games in parallel share: which game is next, and where a result goes.
+//! Hands a match's games to the workers, and records their results.
 
 use std::collections::BTreeMap;
 
@@ -9,13 +9,13 @@ use super::header::Header;
 use super::journal::Writer;
 use super::openings::{Opening, Openings};
 use super::progress::Progress;
-use super::referee::Fixture;
+use super::referee::GameSetup;
 use super::schedule;
 use super::standings::Standings;
 use crate::record::Record;
 use crate::shard::Shard;
 
-pub struct Ledger<'a> {
+pub struct Scheduler<'a> {
     header: &'a Header,
     openings: Openings,
     pub standings: Standings,
@@ -23,13 +23,13 @@ pub struct Ledger<'a> {
     pub progress: Progress<'a>,
     shard: Shard,
     /// How many of the shard's games have been handed out or passed over.
-    dealt: u64,
+    issued: u64,
     share: u64,
     /// The games handed out and not yet recorded, with the results that wait for earlier games.
     open: BTreeMap<u64, Option<Record>>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Scheduler<'a> {
     pub fn new(
         header: &'a Header,
         openings: Openings,
@@ -46,17 +46,17 @@ impl<'a> Ledger<'a> {
             journal,
             progress,
             shard,
-            dealt: 0,
+            issued: 0,
             share,
             open: BTreeMap::new(),
         }
     }
 
-    pub fn next_fixture(&mut self) -> Option<Fixture> {
-        while self.dealt < self.share && !self.is_decided() {
-            let game = schedule::game_of(self.shard, self.dealt);
-            self.dealt += 1;
-            if self.standings.has(game) || self.is_needless(game) {
+    pub fn next_game(&mut self) -> Option<GameSetup> {
+        while self.issued < self.share && !self.is_decided() {
+            let game = schedule::game_of(self.shard, self.issued);
+            self.issued += 1;
+            if self.standings.has(game) || self.is_past_verdict(game) {
                 continue;
             }
             let slot = self.standings.schedule.slot(game);
@@ -70,7 +70,7 @@ impl<'a> Ledger<'a> {
                 self.openings.get(slot.round)
             };
             self.open.insert(game, None);
-            return Some(Fixture { game, seats: slot.seats, opening });
+            return Some(GameSetup { game, seats: slot.seats, opening });
         }
         None
     }
@@ -83,7 +83,8 @@ impl<'a> Ledger<'a> {
         // An earlier game may yet bring the verdict, and the journal must hold the same games at any concurrency.
         self.open.insert(record.game, Some(record));
         while let Some(first) = self.open.first_entry().filter(|first| first.get().is_some()) {
-            if let Some(record) = first.remove().filter(|record| !self.is_needless(record.game)) {
+            if let Some(record) = first.remove().filter(|record| !self.is_past_verdict(record.game))
+            {
                 self.write(&record)?;
             }
         }
@@ -96,7 +97,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.is_decided() || (self.dealt == self.share && self.open.is_empty())
+        self.is_decided() || (self.issued == self.share && self.open.is_empty())
     }
 
     /// A shard never stops itself: the verdict needs the others' games.
@@ -104,7 +105,7 @@ impl<'a> Ledger<'a> {
         self.header.settings.sprt.is_some() && self.header.settings.shard.is_none()
     }
 
-    fn is_needless(&self, game: u64) -> bool {
+    fn is_past_verdict(&self, game: u64) -> bool {
         self.stops_at_verdict() && self.standings.is_past_verdict(game)
     }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use ninefold::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Offer {
+pub struct UgiOption {
     pub name: String,
     values: Values,
 }
@@ -18,7 +18,7 @@ enum Values {
     Any,
 }
 
-impl Offer {
+impl UgiOption {
     /// Reads the words after `option name`. Names and values may hold spaces.
     pub fn parse(words: &[&str]) -> Self {
         let (name, rest) =
@@ -79,28 +79,28 @@ impl Offer {
 mod tests {
     use super::*;
 
-    fn offer(line: &str) -> Offer {
-        Offer::parse(&line.split(' ').collect::<Vec<_>>())
+    fn option(line: &str) -> UgiOption {
+        UgiOption::parse(&line.split(' ').collect::<Vec<_>>())
     }
 
     #[test]
     fn a_value_is_checked_and_spelled_as_the_engine_offers_it() {
-        let style = offer("Play Style type combo default Solid var Solid var Very Risky");
+        let style = option("Play Style type combo default Solid var Solid var Very Risky");
         assert_eq!(
             style.set("very risky").unwrap(),
             "setoption name Play Style value Very Risky\n"
         );
         assert!(style.set("risky").unwrap_err().contains("takes Solid, Very Risky, not 'risky'"));
-        let hash = offer("Hash type spin default 8 min 1 max 16");
+        let hash = option("Hash type spin default 8 min 1 max 16");
         assert!(hash.set("16").is_ok() && hash.set("17").is_err() && hash.set("big").is_err());
-        assert!(offer("Ponder type check default false").set("yes").is_err());
-        assert!(offer("File type string default min").set("a b").is_ok());
+        assert!(option("Ponder type check default false").set("yes").is_err());
+        assert!(option("File type string default min").set("a b").is_ok());
     }
 
     #[test]
     fn a_seed_fits_the_range() {
-        assert_eq!(offer("Seed type spin default 1 min 1 max 1000").fit(123_456), 457);
-        assert_eq!(offer("Seed type spin min 0 max 18446744073709551615").fit(123_456), 123_456);
-        assert_eq!(offer("Seed type string").fit(123_456), 123_456);
+        assert_eq!(option("Seed type spin default 1 min 1 max 1000").fit(123_456), 457);
+        assert_eq!(option("Seed type spin min 0 max 18446744073709551615").fit(123_456), 123_456);
+        assert_eq!(option("Seed type string").fit(123_456), 123_456);
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use ninefold::game::{Tiebreak, Variant};
 use ninefold::text::quoted;
 
-use super::header::{Entrant, Settings};
+use super::header::{EngineInfo, Settings};
 use super::player::Player;
 use super::process::Halt;
 use super::program::Program;
@@ -18,9 +18,13 @@ pub fn cannot_start(spec: &Spec) -> String {
 }
 
 /// Starts an engine and sets its options, or says why it cannot play.
-pub fn audition(player: &mut Player, program: &Program, settings: &Settings) -> Result<Entrant> {
-    let id = player.audition().map_err(|halt| match halt {
-        Halt::Forfeit(_, detail) => match player.eject().as_str() {
+pub fn check_engine(
+    player: &mut Player,
+    program: &Program,
+    settings: &Settings,
+) -> Result<EngineInfo> {
+    let id = player.start().map_err(|halt| match halt {
+        Halt::Forfeit(_, detail) => match player.kill().as_str() {
             "" => anyhow!("it {detail}"),
             stderr => anyhow!("it {detail}; its stderr ends:\n{stderr}"),
         },
@@ -29,14 +33,14 @@ pub fn audition(player: &mut Player, program: &Program, settings: &Settings) -> 
     });
     let id = id.with_context(|| cannot_start(&program.spec))?;
     player.end_game();
-    if let Some(doubt) = doubt_about_rules(player, &program.spec, settings) {
-        say(&format!("warning: {} {doubt}", quoted(&program.spec.name)));
+    if let Some(mismatch) = rules_mismatch(player, &program.spec, settings) {
+        say(&format!("warning: {} {mismatch}", quoted(&program.spec.name)));
     }
-    Ok(program.entrant(id))
+    Ok(program.info(id))
 }
 
 /// Why the engine may play by other rules than the referee's.
-fn doubt_about_rules(player: &Player, spec: &Spec, settings: &Settings) -> Option<&'static str> {
+fn rules_mismatch(player: &Player, spec: &Spec, settings: &Settings) -> Option<&'static str> {
     fn differs<T: FromStr + PartialEq>(given: Option<&str>, rule: T) -> bool {
         given.is_some_and(|given| given.parse().is_ok_and(|given: T| given != rule))
     }
@@ -46,7 +50,7 @@ fn doubt_about_rules(player: &Player, spec: &Spec, settings: &Settings) -> Optio
         return Some("is given other rules than the referee's, which --game and --tiebreak set");
     }
     match (settings.game, settings.tiebreak, spec.protocol) {
-        (Variant::Ultimate, Tiebreak::Count, Protocol::Ugi) if !player.offers("Tiebreak") => {
+        (Variant::Ultimate, Tiebreak::Count, Protocol::Ugi) if !player.has_option("Tiebreak") => {
             Some("has no option Tiebreak, so it is not told of the count rule")
         }
         (Variant::Ultimate, Tiebreak::Draw, Protocol::CodinGame) if spec.cmd.is_some() => {
