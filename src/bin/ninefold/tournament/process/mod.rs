@@ -83,7 +83,7 @@ impl<'a> Process<'a> {
         program.check_unchanged()?;
         let mut command = Command::new(&program.path);
         command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let child = Child::spawn(&mut command)
+        let child = Child::spawn(command)
             .with_context(|| format!("cannot run {}", program.path.display()))?;
         Ok(Self {
             child,

@@ -1,10 +1,12 @@
 //! A child where pipes cannot be polled, as on Windows: each has a thread.
 
 use std::io::{self, Read, Write};
-use std::process::{self, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::Duration;
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::Output;
 
@@ -14,18 +16,24 @@ enum Event {
 }
 
 pub struct Child {
-    process: process::Child,
+    process: Box<dyn ChildWrapper>,
     input: Option<Sender<Vec<u8>>>,
     events: Receiver<Event>,
 }
 
 impl Child {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        // In a group of its own, the engine does not get the console's Ctrl-C.
+    pub fn spawn(command: Command) -> io::Result<Self> {
+        let mut command = CommandWrap::from(command);
+        // In a process group of its own, the engine does not get the console's Ctrl-C. The job object ends it and its
+        // children with the referee, however that ends.
         #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(command, 0x200);
+        {
+            use process_wrap::std::{CreationFlags, JobObject, KillOnDrop};
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(JobObject).wrap(KillOnDrop);
+        }
         let mut process = command.spawn()?;
-        let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
+        let pipes = (process.stdin().take(), process.stdout().take(), process.stderr().take());
         let ((input, requests), (sender, events)) =
             (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(4));
         let child = Self { process, input: Some(input), events };
@@ -109,7 +117,7 @@ mod tests {
         let mut command = Command::new("sh");
         command.args(["-c", "echo noise >&2; cat; exit 3"]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, mut output) = (Child::spawn(&mut command).unwrap(), Output::default());
+        let (mut child, mut output) = (Child::spawn(command).unwrap(), Output::default());
         let request = vec![b'x'; 1 << 20];
         child.send(&request);
         child.close_input();

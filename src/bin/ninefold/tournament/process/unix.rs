@@ -28,7 +28,7 @@ pub struct Child {
 }
 
 impl Child {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
         // With no shell there is no guard, and an engine that outlives the referee sees its input end.
         let mut guard = Command::new("/bin/sh")
             .args(["-c", GUARD])
