@@ -146,3 +146,16 @@ fn a_page_replaces_neither_its_games_nor_an_older_page_with_nothing() {
     assert_eq!([review("classic", &page), review("ultimate", &page)], [0, 1]);
     assert!(fs::read_to_string(&page).unwrap().contains("double threat"));
 }
+
+#[test]
+fn a_page_replaces_only_a_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("other.jsonl").display().to_string();
+    let review = || run_with(&["review", "-", "--html", &path], &journal(&[(0, "new")]));
+    fs::write(&path, journal(&[(0, "a")])).unwrap();
+    assert!(review().stderr.contains("it is not a review page"));
+    assert_eq!(fs::read_to_string(&path).unwrap(), journal(&[(0, "a")]));
+    fs::write(&path, run("review - --html -", &journal(&[(0, "old")])).stdout).unwrap();
+    assert_eq!(review().status, 0);
+    assert!(fs::read_to_string(&path).unwrap().contains("new (X)"));
+}

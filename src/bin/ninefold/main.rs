@@ -4,6 +4,7 @@ mod analysis;
 mod cli;
 mod input;
 mod lines;
+mod output;
 #[cfg(feature = "play")]
 mod play;
 mod protocol;

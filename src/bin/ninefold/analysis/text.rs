@@ -1,6 +1,7 @@
 //! Users' words, made safe for where they are shown.
 
 use ninefold::game::Move;
+use ninefold::text::printable;
 use serde_json::Value;
 
 const DATE_WORDS: &str = "january february march april may june july august september sept october november december am pm";
@@ -15,7 +16,10 @@ pub fn joined(moves: &[Move]) -> String {
 }
 
 /// Text for a spreadsheet, behind an apostrophe if it would be run as a formula, or changed into a number or a date.
+///
+/// CSV is shown in terminals too, so it is printable but for tabs and line ends, which a cell may hold.
 pub fn cell(text: &str) -> String {
+    let text: &str = &printable_except(text, &["\r\n", "\n", "\t"]);
     let is_formula =
         text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@']);
     let lower = text.to_lowercase();
@@ -39,9 +43,19 @@ pub fn cell(text: &str) -> String {
     }
 }
 
+fn printable_except(text: &str, kept: &[&str]) -> String {
+    let Some((first, rest)) = kept.split_first() else { return printable(text) };
+    text.split(first).map(|part| printable_except(part, rest)).collect::<Vec<_>>().join(first)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cell_keeps_its_line_ends_and_no_other_control_code() {
+        assert_eq!(cell("a\r\nb\nc\td\re\x1b[2J\u{9b}"), "a\r\nb\nc\td\\re\\u{1b}[2J\\u{9b}");
+    }
 
     #[test]
     fn only_text_that_a_spreadsheet_would_change_is_marked() {

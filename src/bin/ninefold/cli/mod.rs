@@ -65,7 +65,10 @@ pub fn main() -> ExitCode {
         Ok(status) => status,
         Err(error) if is_closed_stdout(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            writeln!(io::stderr(), "error: {error:#}").ok();
+            // A cause may hold a path or another program's words.
+            for line in format!("error: {error:#}").split('\n') {
+                writeln!(io::stderr(), "{}", ninefold::text::printable(line)).ok();
+            }
             ExitCode::FAILURE
         }
     }

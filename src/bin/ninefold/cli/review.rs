@@ -1,18 +1,19 @@
 //! `ninefold review`.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{fs, io};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use ninefold::engine::Options;
 use serde_json::json;
 
 use super::batch::{self, BatchFlags, Printer};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use crate::analysis::ordered::{self, Sink};
-use crate::analysis::review::{Place, Review, Reviewer, page};
+use crate::analysis::review::{PAGE, Place, Review, Reviewer, page};
 use crate::input::{Entry, Reader};
+use crate::output::Replacement;
 
 #[derive(clap::Args)]
 #[command(
@@ -45,7 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let workers = (0..batch.jobs).map(worker).collect::<Result<_>>()?;
     let games = read(&file, &options, index)?;
-    html.as_deref().map_or(Ok(()), |html| check_page_path(html, &file))?;
+    let html = html.map(|html| Replacement::prepare(&html, PAGE, &[&file])).transpose()?;
     let path = file.clone();
     let bar =
         batch::progress(&file, "games", move || Some(read(&path, &options, index).ok()?.count()));
@@ -61,16 +62,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (0, None) => bail!("{} has no games", batch::name(&file)),
         _ => {}
     }
-    match html.zip(output.kept.filter(|reviews| !reviews.is_empty())) {
-        Some((path, reviews)) if path == Path::new("-") => {
-            output.printer.print(io::stdout(), &page(&reviews))?;
+    if let Some((html, reviews)) = html.zip(output.kept.filter(|reviews| !reviews.is_empty())) {
+        html.write(page(&reviews).as_bytes())?;
+        if !html.is_stdout() {
+            output.printer.say(&format!("Wrote {html}"));
         }
-        Some((path, reviews)) => {
-            fs::write(&path, page(&reviews))
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            output.printer.say(&format!("Wrote {}", path.display()));
-        }
-        None => {}
     }
     Ok(if output.failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
@@ -84,18 +80,6 @@ fn read(
         entry.as_ref().ok().zip(index).is_none_or(|(entry, index)| entry.index == index)
     };
     Ok(Reader::open(file, options)?.filter(is_wanted).take(index.map_or(usize::MAX, |_| 1)))
-}
-
-/// Refuses before the work, not after it, a page that has no place or would replace the games.
-fn check_page_path(page: &Path, games: &Path) -> Result<()> {
-    let name = page.display();
-    let is_input =
-        page.canonicalize().is_ok_and(|page| games.canonicalize().is_ok_and(|games| games == page));
-    ensure!(!is_input, "cannot write {name}: it is the file of games");
-    ensure!(!page.is_dir(), "cannot write {name}: it is a folder");
-    let folder = page.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
-    Ok(())
 }
 
 type Reviewed = Result<Review, (Place, String)>;

@@ -20,6 +20,8 @@ mod tests;
 
 use std::io::{self, Write};
 
+use ninefold::text::printable;
+
 use self::app::App;
 pub use self::app::Reviewer;
 pub use self::profile::Profile;
@@ -36,7 +38,7 @@ pub fn run(request: Request, reviewer: Reviewer) -> anyhow::Result<()> {
     // Said again where it stays on the screen, and can be copied.
     warn(&app.notices);
     if let Some(command) = app.review_command() {
-        writeln!(io::stderr(), "To review your last game: {command}").ok();
+        writeln!(io::stderr(), "To review your last game: {}", printable(&command)).ok();
     }
     Ok(result?)
 }
@@ -51,6 +53,6 @@ pub fn leaderboard() -> anyhow::Result<Leaderboard> {
 
 fn warn(notices: &[String]) {
     for notice in notices {
-        writeln!(io::stderr(), "warning: {notice}").ok();
+        writeln!(io::stderr(), "warning: {}", printable(notice)).ok();
     }
 }

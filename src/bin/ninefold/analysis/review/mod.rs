@@ -8,7 +8,7 @@ use ninefold::game::{Outcome, Player, Position, Tiebreak, Variant};
 use ninefold::review::{self, DEFAULT_NODES, Note, Summary};
 use serde::Serialize;
 
-pub use self::page::page;
+pub use self::page::{PAGE, page};
 use super::limits_for;
 use crate::input::Record;
 

@@ -4,10 +4,19 @@ use ninefold::game::{BoardState, Move, Player, Position};
 use serde::Serialize;
 
 use super::Review;
+use crate::output::Kind;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
 const SCRIPT: &str = include_str!("page/page.js");
+
+pub const PAGE: Kind = Kind {
+    name: "a review page",
+    matches: |head| {
+        let head = String::from_utf8_lossy(head);
+        head.starts_with("<!doctype html>") && head.contains("<title>Game review</title>")
+    },
+};
 
 #[derive(Serialize)]
 struct Game<'a> {

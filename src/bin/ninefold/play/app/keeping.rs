@@ -2,6 +2,10 @@
 
 use ninefold::game::Variant;
 
+use std::fmt::Display;
+
+use ninefold::text::printable;
+
 use super::{App, Page, Recorded, Topic};
 use crate::play::ranking::Leaderboard;
 use crate::play::round::Round;
@@ -15,7 +19,7 @@ impl App {
                 claimed.map(|(round, claim)| self.count(&round, Some(&claim))).transpose()
             });
             if let Err(error) = counted {
-                self.notify(error.to_string());
+                self.notify(error);
             }
         }
     }
@@ -59,7 +63,7 @@ impl App {
             Ok(None) => return false,
             Err(error) => {
                 // In a folder that cannot be written, the round can still be played to its end.
-                self.notify(error.to_string());
+                self.notify(error);
                 self.take_up(saved.round.clone(), None);
             }
         }
@@ -77,7 +81,7 @@ impl App {
 
     pub(super) fn discard(&mut self) {
         if let Some(Err(error)) = self.claim.take().map(|claim| claim.discard()) {
-            self.notify(error.to_string());
+            self.notify(error);
         }
     }
 
@@ -94,7 +98,7 @@ impl App {
         let (games, is_new) = self.store.record(round)?;
         self.leaderboard = Leaderboard::of(&games);
         if let Some(Err(error)) = claim.map(Claim::discard) {
-            self.notify(error.to_string());
+            self.notify(error);
         }
         let own = games.iter().find(|game| game.round.details.id == round.details.id);
         self.latest_finished = own.map(|game| game.index);
@@ -105,12 +109,13 @@ impl App {
     pub(super) fn refresh_leaderboard(&mut self) {
         match self.store.finished_games() {
             Ok(games) => self.leaderboard = Leaderboard::of(&games),
-            Err(error) => self.notify(error.to_string()),
+            Err(error) => self.notify(error),
         }
     }
 
     /// Puts a notice in front of the player, once.
-    pub(super) fn notify(&mut self, notice: String) {
+    pub(super) fn notify(&mut self, notice: impl Display) {
+        let notice = printable(&notice.to_string());
         if self.notices.contains(&notice) {
             return;
         }

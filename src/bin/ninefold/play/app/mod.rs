@@ -95,7 +95,7 @@ impl App {
         match app.store.finished_games() {
             Ok(games) => app.leaderboard = Leaderboard::of(&games),
             Err(newer @ StoreError::Newer { .. }) => return Err(newer),
-            Err(error) => app.notify(error.to_string()),
+            Err(error) => app.notify(error),
         }
         app.count_interrupted_finishes();
         app.resume_or_begin();

@@ -86,7 +86,7 @@ impl App {
                 self.note(format!("Hint: {mv}. Press Enter to play it."));
             }
             Ok(None) => {}
-            Err(error) => self.notify(error.to_string()),
+            Err(error) => self.notify(error),
         }
     }
 
@@ -153,7 +153,7 @@ impl App {
     fn think(&mut self) {
         match Thinker::start(&self.round, self.pace) {
             Ok(thinker) => self.thinker = Some(thinker),
-            Err(error) => self.notify(error.to_string()),
+            Err(error) => self.notify(error),
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Reading, replacing and locking files so that a crash or a second program loses nothing.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::StoreError;
+use crate::output::{follow_links, replace_atomically};
 
 /// How long to wait for a lock whose holder may have been suspended.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -28,19 +29,9 @@ pub fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }
 
-/// Gives a file new contents, all or nothing. The caller holds the file's lock, so one draft name is enough.
+/// Gives a file new contents, all or nothing. The caller holds the file's lock, and has read the file.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<(), StoreError> {
-    let draft = path.with_extension("tmp");
-    let written = File::create(&draft).and_then(|file| fill(file, contents));
-    if let Err(cause) = written.and_then(|()| fs::rename(&draft, path)) {
-        fs::remove_file(&draft).ok();
-        return Err(failure("write", path)(cause));
-    }
-    // This makes the new name outlast a power cut, where a folder can be opened at all.
-    if let Some(Ok(folder)) = path.parent().map(File::open) {
-        folder.sync_all().ok();
-    }
-    Ok(())
+    replace_atomically(path, contents).map_err(failure("write", path))
 }
 
 /// Copies a damaged file's contents to a name beside it that is not in use.
@@ -49,16 +40,17 @@ pub fn set_aside(path: &Path, contents: &[u8]) -> Result<PathBuf, StoreError> {
     loop {
         let mut name = path.as_os_str().to_owned();
         name.push(format!(".damaged-{number}"));
-        match File::create_new(&name).and_then(|file| fill(file, contents)) {
+        // The empty file reserves the name, and passes the original's permissions on to the copy.
+        let copy = File::create_new(&name).and_then(|file| {
+            path.metadata().and_then(|old| file.set_permissions(old.permissions())).ok();
+            drop(file);
+            replace_atomically(name.as_ref(), contents)
+        });
+        match copy {
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => number += 1,
             result => return result.map(|()| name.into()).map_err(failure("set aside", path)),
         }
     }
-}
-
-fn fill(mut file: File, contents: &[u8]) -> io::Result<()> {
-    file.write_all(contents)?;
-    file.sync_all()
 }
 
 /// The sole right to change one file. The system takes it back when its holder ends, however that comes.
@@ -69,7 +61,8 @@ pub struct Lock(File);
 
 impl Lock {
     pub fn path(guarded: &Path) -> PathBuf {
-        guarded.with_extension("lock")
+        // Beside the real file, which several data folders may link to.
+        follow_links(guarded).with_extension("lock")
     }
 
     /// `None` if it is held elsewhere.

@@ -39,10 +39,9 @@ enum Flaw {
 }
 
 impl Flaw {
-    /// The cause may quote the file, which may hold anything.
+    /// The cause may quote the file, at any length.
     fn damaged(cause: impl std::fmt::Display) -> Self {
-        let cause = cause.to_string();
-        Self::Damaged(cause.chars().filter(|letter| !letter.is_control()).take(120).collect())
+        Self::Damaged(cause.to_string().chars().take(120).collect())
     }
 }
 

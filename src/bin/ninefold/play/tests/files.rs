@@ -161,3 +161,27 @@ fn play_goes_on_without_a_folder_and_saves_once_there_is_one() {
     drop(app);
     assert_eq!(home.start(two_players()).round.moves(), moves("e5 d6 b8"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_journal_is_written_through_and_stays_private() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let (home, elsewhere) = (Home::new(), Home::new());
+    let (link, real) = (home.path("games.jsonl"), elsewhere.path("games.jsonl"));
+    elsewhere.store().record(&round("ada", against(Level::Easy), &moves(X_WINS))).unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
+    symlink(&real, &link).unwrap();
+    home.store().record(&round("ada", against(Level::Normal), &moves(X_WINS))).unwrap();
+    assert_eq!((link.is_symlink(), elsewhere.points("ada")), (true, 40));
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_damaged_files_name_and_contents_stay_text() {
+    let home = Home::new();
+    fs::create_dir(home.path("unfinished")).unwrap();
+    fs::write(home.path("unfinished/\x1b[2J.json"), "{\"format\":\"\u{202e}\"}").unwrap();
+    let notice = home.start(Request::default()).notices.remove(0);
+    assert!(notice.contains(r"\u{1b}[2J.json") && notice.is_ascii(), "{notice}");
+}

@@ -67,7 +67,8 @@ fn one_stray_key_costs_nothing() {
 fn no_help_is_given_that_the_file_would_forget() {
     let home = Home::new();
     let (mut app, _) = home.about_to_win(against(Level::Easy));
-    fs::create_dir(home.path(&format!("unfinished/{}.tmp", app.round.details.id))).unwrap();
+    let path = home.path(&format!("unfinished/{}.json", app.round.details.id));
+    fs::remove_file(&path).and_then(|()| fs::create_dir(&path)).unwrap();
     app.press(&[Hint, Hint]);
     assert_eq!((app.is_busy(), app.round.stake()), (false, 10));
 }

@@ -1,5 +1,6 @@
 //! A page of text that scrolls: help, the leaderboard, a review or notices.
 
+use ninefold::text::printable;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -70,7 +71,11 @@ impl Canvas<'_> {
         let mut lines: Vec<Line> = text.lines().map(line).collect();
         if let (Some(_), Some(command)) = (self.app.recorded, self.app.review_command()) {
             let offer = "For a web page with a chart and a board to step through:";
-            lines.extend(["".into(), offer.into(), format!("{command} --html game.html").into()]);
+            lines.extend([
+                "".into(),
+                offer.into(),
+                format!("{} --html game.html", printable(&command)).into(),
+            ]);
         }
         lines
     }
@@ -90,7 +95,7 @@ impl Canvas<'_> {
 
 /// A notice as a sentence, after an empty line.
 fn notice(text: &str) -> [Line<'static>; 2] {
-    let mut sentence: String = text.chars().filter(|letter| !letter.is_control()).collect();
+    let mut sentence = text.to_owned();
     if let Some(first) = sentence.get_mut(..1) {
         first.make_ascii_uppercase();
     }

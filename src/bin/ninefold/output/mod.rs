@@ -1,0 +1,106 @@
+//! The one rule for every file that a command writes.
+//!
+//! - A command replaces or appends to a file only if that is empty or of the command's own [`Kind`], and never to one
+//!   of its inputs, under any name.
+//! - A replacement is atomic, and keeps the file's permissions.
+//! - A symbolic link is written through.
+//! - A pipe or a character device is written as a stream, and never read.
+
+#[allow(dead_code)]
+mod append;
+mod replace;
+#[cfg(test)]
+mod tests;
+
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use same_file::Handle;
+
+#[allow(unused_imports)]
+pub use self::append::Appender;
+pub use self::replace::Replacement;
+#[cfg(feature = "play")]
+pub use self::replace::{follow_links, replace_atomically};
+
+/// How many of a file's first bytes a [`Kind`] is given.
+const HEAD: u64 = 4096;
+
+/// A kind of file that a command writes.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    /// For messages, with its article: `a match journal`.
+    pub name: &'static str,
+    /// Whether a file that starts with these bytes, one or more, is of this kind.
+    pub matches: fn(&[u8]) -> bool,
+}
+
+/// What a path names, once links are followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Target {
+    Missing,
+    File,
+    Stream,
+}
+
+/// Applies the rule. `others` are the command's inputs, with `-` for stdin, and its other outputs.
+fn check(path: &Path, kind: Kind, others: &[&Path]) -> Result<Target> {
+    let metadata = match path.metadata() {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Target::Missing),
+        metadata => metadata?,
+    };
+    ensure!(!metadata.is_dir(), "it is a folder");
+    ensure!(!is_disk(&metadata), "it is a disk");
+    if !metadata.is_file() {
+        return Ok(Target::Stream);
+    }
+    let handle = Handle::from_path(path)?;
+    match others.iter().find(|other| identity(other).is_some_and(|other| other == handle)) {
+        Some(other) if *other == Path::new("-") => bail!("it is this command's input on stdin"),
+        Some(other) => bail!("it is the same file as {}, which this command uses", other.display()),
+        None => {}
+    }
+    let mut head = Vec::new();
+    handle.as_file().take(HEAD).read_to_end(&mut head)?;
+    ensure!(
+        head.is_empty() || (kind.matches)(&head),
+        "it is not {}, and is left as it is",
+        kind.name
+    );
+    Ok(Target::File)
+}
+
+/// Only regular files are opened, as opening a pipe may wait for ever.
+fn identity(path: &Path) -> Option<Handle> {
+    if path == Path::new("-") {
+        Handle::stdin().ok()
+    } else {
+        path.is_file().then(|| Handle::from_path(path).ok())?
+    }
+}
+
+#[cfg(unix)]
+fn is_disk(metadata: &Metadata) -> bool {
+    std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type())
+}
+
+#[cfg(not(unix))]
+fn is_disk(_: &Metadata) -> bool {
+    false
+}
+
+/// Flushes a file to its disk. The inner error is that of a file system with no `fsync`, where the data is still written.
+fn fsync(file: &File) -> io::Result<io::Result<()>> {
+    match file.sync_all() {
+        Err(cause) if !matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
+            Err(cause)
+        }
+        result => Ok(result),
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
