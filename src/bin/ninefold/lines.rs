@@ -34,6 +34,14 @@ pub fn read_line(
     Ok(Found::Line)
 }
 
+/// A line without its byte order mark. Any line may have one, as files are joined.
+pub fn without_bom(mut line: &[u8]) -> &[u8] {
+    while let Some(rest) = line.strip_prefix("\u{FEFF}".as_bytes()) {
+        line = rest;
+    }
+    line
+}
+
 /// Drops the rest of a line that was too long, given the buffer that holds its start.
 pub fn skip_line(input: &mut impl BufRead, start: &[u8]) -> io::Result<()> {
     if start.ends_with(b"\n") { Ok(()) } else { input.skip_until(b'\n').map(drop) }

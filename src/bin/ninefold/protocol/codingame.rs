@@ -92,8 +92,8 @@ impl<R: BufRead> Input<R> {
                     anyhow::ensure!(found == Found::Line, "it is too long");
                 }
             }
-            let line = String::from_utf8_lossy(&self.line);
-            let line = line.trim_start_matches('\u{feff}').trim();
+            let line = String::from_utf8_lossy(lines::without_bom(&self.line));
+            let line = line.trim();
             if !line.is_empty() {
                 return Ok(Some(line.into()));
             }

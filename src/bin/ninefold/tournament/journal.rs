@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::header::Header;
 use super::schedule::Schedule;
 use super::standings::Standings;
-use crate::lines::MAX_LINE;
+use crate::lines::{MAX_LINE, without_bom};
 use crate::record::{FORMAT, Record};
 
 /// Reads a journal, up to a last line that was cut short.
@@ -75,7 +75,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn text(&self) -> &[u8] {
-        self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()
+        without_bom(&self.line).trim_ascii()
     }
 
     fn is_cut_short(&self) -> bool {

@@ -24,11 +24,6 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
     }
 }
 
-/// The text without the byte order mark that an editor may have added.
-pub fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
-}
-
 /// Gives a file new contents, all or nothing. The caller holds the file's lock, and has read the file.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<(), StoreError> {
     replace_atomically(path, contents).map_err(failure("write", path))

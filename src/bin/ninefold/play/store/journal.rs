@@ -96,7 +96,8 @@ impl Store {
 impl Journal {
     fn parse(path: &Path, text: &[u8]) -> Result<Self, StoreError> {
         let (mut journal, mut has_header) = (Self::default(), false);
-        let lines = files::without_bom(text).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        let lines =
+            crate::lines::without_bom(text).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
         for (line, number) in lines.zip(1..).filter(|(line, _)| !line.is_empty()) {
             match (check_format(line), parse_game(line)) {
                 (Err(Flaw::Newer(format)), _) => {

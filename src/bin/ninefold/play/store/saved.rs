@@ -142,7 +142,7 @@ impl Store {
 }
 
 fn parse(path: &Path, text: &[u8]) -> Result<Saved, Flaw> {
-    let text = files::without_bom(text);
+    let text = crate::lines::without_bom(text);
     check_format(text)?;
     let record: Record = serde_json::from_slice(text).map_err(Flaw::damaged)?;
     // The id names the file.

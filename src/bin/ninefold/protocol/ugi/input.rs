@@ -12,7 +12,6 @@ use crate::lines::{self, Found, MAX_LINE};
 
 /// An input that ends this soon after `quit` was a script, whose searches are wanted in full.
 const SCRIPT_GRACE: Duration = Duration::from_millis(100);
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Fills the inbox until `quit` or the end of the input.
 pub fn read(input: impl Read + Send + 'static, inbox: &Inbox) {
@@ -39,13 +38,13 @@ fn read_commands(input: &mut BufReader<impl Read>, inbox: &Inbox) -> io::Result<
         }
         match lines::read_line(input, &mut line, MAX_LINE)? {
             Found::End => return Ok(Ending::EndOfInput),
-            Found::Line => match decode(without_mark(&line)) {
+            Found::Line => match decode(lines::without_bom(&line)) {
                 Some(Command::Quit) => return Ok(Ending::Quit),
                 Some(command) => inbox.push(command, line.len()),
                 None => {}
             },
             Found::TooLong => {
-                let start = String::from_utf8_lossy(without_mark(&line));
+                let start = String::from_utf8_lossy(lines::without_bom(&line));
                 let name = first_word(&start);
                 inbox.push(Command::refused(name, Error::TooLong(name.into())), name.len());
                 inbox.wake_session();
@@ -53,11 +52,6 @@ fn read_commands(input: &mut BufReader<impl Read>, inbox: &Inbox) -> io::Result<
             }
         }
     }
-}
-
-/// Any line may start with the mark, as files are joined on their way into a pipe.
-fn without_mark(line: &[u8]) -> &[u8] {
-    line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line)
 }
 
 fn decode(line: &[u8]) -> Option<Command> {

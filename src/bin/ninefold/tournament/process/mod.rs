@@ -17,7 +17,7 @@ use self::portable::Child;
 use self::unix::Child;
 use super::log::Log;
 use super::program::Program;
-use crate::lines::MAX_LINE;
+use crate::lines::{MAX_LINE, without_bom};
 use crate::record::Reason;
 
 /// The most that an engine may write before it answers.
@@ -177,7 +177,7 @@ impl<'a> Process<'a> {
             return None;
         };
         self.consumed += end + 1;
-        Some(String::from_utf8_lossy(&unread[..=end]).trim_start_matches('\u{feff}').trim().into())
+        Some(String::from_utf8_lossy(without_bom(&unread[..=end])).trim().into())
     }
 
     /// Waits for output, and says whether any came on stdout.
