@@ -5,7 +5,7 @@ use ninefold::game::{Position, Variant};
 use serde_json::Value;
 
 use super::limits_for;
-use crate::input::{Entry, Flaw, Record};
+use crate::input::{Entry, EntryError, Record};
 
 /// The nodes for a search that was given no limit.
 const DEFAULT_NODES: u64 = 200_000;
@@ -22,7 +22,7 @@ pub struct Origin {
 
 pub struct Question {
     origin: Origin,
-    task: Result<(Position, Options, Limits), Flaw>,
+    task: Result<(Position, Options, Limits), EntryError>,
 }
 
 pub struct Answer {
@@ -67,7 +67,7 @@ pub fn questions(Entry { line, id, record, .. }: Entry, each_move: bool) -> Vec<
             .map(|(ply, position)| ask(&record, ply, position))
             .collect(),
         Ok(record) => vec![ask(&record, record.moves.len(), record.end())],
-        Err(flaw) => vec![Question { origin, task: Err(flaw) }],
+        Err(error) => vec![Question { origin, task: Err(error) }],
     }
 }
 
@@ -85,7 +85,7 @@ impl Analyst {
 
     pub fn answer(&mut self, Question { origin, task }: Question) -> Answer {
         let finding =
-            task.map_err(|flaw| flaw.to_string()).and_then(|(position, options, limits)| {
+            task.map_err(|error| error.to_string()).and_then(|(position, options, limits)| {
                 self.search(position, options, &limits).map_err(|cause| cause.to_string())
             });
         Answer { origin, finding }

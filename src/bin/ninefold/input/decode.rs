@@ -1,8 +1,10 @@
-//! From a file's bytes to UTF-8 with LF line ends.
+//! From a file's bytes to text with LF line ends.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-const CHUNK: usize = 1 << 16;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::lines::without_bom;
 
 /// Files that are handed over by mistake, by their first bytes.
 const NOT_TEXT: [(&[u8], &str); 4] = [
@@ -12,111 +14,65 @@ const NOT_TEXT: [(&[u8], &str); 4] = [
     (b"\xFF\xFE\0\0", "it is UTF-32: save it as UTF-8"),
 ];
 
-/// What bytes 0x80 to 0x9F mean in Windows-1252. The others are as in Unicode.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    Bytes,
-    Utf16(fn([u8; 2]) -> u16),
-}
-
-/// Yields the input in pieces as they arrive, so that it never waits for more than it needs.
-pub struct Decoder<R> {
-    input: R,
-    encoding: Option<Encoding>,
-    /// Bytes that make no whole character yet.
-    pending: Vec<u8>,
-    after_cr: bool,
-}
-
-impl<R: Read> Decoder<R> {
-    pub fn new(input: R) -> Self {
-        Self { input, encoding: None, pending: Vec::new(), after_cr: false }
+/// Passes the input on in chunks as they arrive, with UTF-16 as UTF-8, while `send` returns true.
+pub fn transcode(input: impl Read, mut send: impl FnMut(Vec<u8>) -> bool) -> io::Result<()> {
+    let mut input = BufReader::with_capacity(1 << 16, input);
+    let mut read = || {
+        let chunk = input.fill_buf()?.to_vec();
+        input.consume(chunk.len());
+        io::Result::Ok(chunk)
+    };
+    let mut chunk = read()?;
+    if chunk.len() == 1 {
+        chunk.extend(read()?);
     }
-
-    /// The next piece, which may be empty; `None` at the end.
-    pub fn next_piece(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut buffer = vec![0; CHUNK];
-        let count = loop {
-            match self.input.read(&mut buffer) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => break result?,
-            }
-        };
-        self.pending.extend(&buffer[..count]);
-        if count == 0 && self.pending.is_empty() {
-            return Ok(None);
+    let mut decoder = utf_16(&chunk)?.map(Encoding::new_decoder_without_bom_handling);
+    let mut after_cr = false;
+    while !chunk.is_empty() {
+        if let Some(decoder) = &mut decoder {
+            let mut text = String::with_capacity(2 * chunk.len() + 8);
+            _ = decoder.decode_to_string(&chunk, &mut text, false);
+            chunk = text.into_bytes();
         }
-        if self.encoding.is_none() && self.pending.len() >= 2 {
-            self.encoding = Some(sniff(&self.pending)?);
-        }
-        let mut piece = match self.encoding {
-            None if count > 0 => Vec::new(),
-            None | Some(Encoding::Bytes) => std::mem::take(&mut self.pending),
-            Some(Encoding::Utf16(unit)) => self.take_utf16(unit, count == 0),
-        };
-        self.end_lines_with_lf(&mut piece);
-        Ok(Some(piece))
-    }
-
-    fn take_utf16(&mut self, unit: fn([u8; 2]) -> u16, at_end: bool) -> Vec<u8> {
-        let mut units: Vec<u16> = self.pending.as_chunks().0.iter().copied().map(unit).collect();
-        units.pop_if(|last| !at_end && (0xD800..0xDC00).contains(last));
-        self.pending.drain(..if at_end { self.pending.len() } else { 2 * units.len() });
-        String::from_utf16_lossy(&units).into_bytes()
-    }
-
-    fn end_lines_with_lf(&mut self, piece: &mut Vec<u8>) {
-        piece.retain_mut(|byte| {
-            let after_cr = std::mem::replace(&mut self.after_cr, *byte == b'\r');
-            let ends_crlf = after_cr && *byte == b'\n';
-            if self.after_cr {
-                *byte = b'\n';
-            }
-            !ends_crlf
+        chunk.retain_mut(|byte| {
+            let is_crlf = std::mem::replace(&mut after_cr, *byte == b'\r') && *byte == b'\n';
+            *byte = if after_cr { b'\n' } else { *byte };
+            !is_crlf
         });
+        if !chunk.is_empty() && !send(chunk) {
+            break;
+        }
+        chunk = read()?;
     }
+    Ok(())
 }
 
-fn sniff(start: &[u8]) -> io::Result<Encoding> {
+/// The form of UTF-16 that a file has, if any. With no BOM, it shows as a zero in every other byte.
+fn utf_16(start: &[u8]) -> io::Result<Option<&'static Encoding>> {
     if let Some((_, advice)) = NOT_TEXT.iter().find(|(magic, _)| start.starts_with(magic)) {
         return Err(io::Error::new(io::ErrorKind::InvalidData, *advice));
     }
-    // With no BOM, UTF-16 shows as a zero in every other byte.
     Ok(match start {
-        [0xFF, 0xFE, ..] | [1..=255, 0] | [1..=255, 0, 1..=255, 0, ..] => {
-            Encoding::Utf16(u16::from_le_bytes)
-        }
-        [0xFE, 0xFF, ..] | [0, 1..=255] | [0, 1..=255, 0, 1..=255, ..] => {
-            Encoding::Utf16(u16::from_be_bytes)
-        }
-        _ => Encoding::Bytes,
+        [0xFF, 0xFE, ..] | [1..=255, 0] | [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
+        [0xFE, 0xFF, ..] | [0, 1..=255] | [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
+        _ => None,
     })
 }
 
-/// A line without the BOM that any line of joined files may start with.
-pub fn without_bom(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)
-}
-
-/// A line as text. What is not UTF-8 is taken for Windows-1252, which spreadsheets save.
+/// A line as text. One that is not UTF-8 is read as Windows-1252, which spreadsheets save.
 pub fn text(line: &[u8]) -> String {
     let line = without_bom(line);
-    let windows = |&byte: &u8| {
-        let special = byte.checked_sub(0x80).and_then(|at| WINDOWS_1252.chars().nth(at.into()));
-        special.unwrap_or(byte.into())
-    };
-    str::from_utf8(line).map_or_else(|_| line.iter().map(windows).collect(), String::from)
+    str::from_utf8(line)
+        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0.into(), String::from)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    struct Trickle<'a>(&'a [u8]);
+    struct OneByteAtATime<'a>(&'a [u8]);
 
-    impl Read for Trickle<'_> {
+    impl Read for OneByteAtATime<'_> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             self.0.read(&mut buffer[..1])
         }
@@ -128,15 +84,14 @@ mod tests {
         let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
         for bytes in [&little[..], &big, "é🎲\r\nb\rc\n".as_bytes()] {
-            let mut decoder = Decoder::new(Trickle(bytes));
-            let all: Vec<u8> =
-                std::iter::from_fn(|| decoder.next_piece().unwrap()).flatten().collect();
+            let mut all = Vec::new();
+            let collect = |chunk| {
+                all.extend(chunk);
+                true
+            };
+            transcode(OneByteAtATime(bytes), collect).unwrap();
             assert_eq!(text(&all), "é🎲\nb\nc\n");
         }
-    }
-
-    #[test]
-    fn other_bytes_are_windows_1252() {
         assert_eq!(text(b"\x80 \x93caf\xE9\x94 \x9F"), "€ “café” Ÿ");
     }
 }

@@ -7,7 +7,7 @@ use thiserror::Error;
 
 /// What is wrong with one entry. The entries after it are still read.
 #[derive(Debug, Error)]
-pub enum Flaw {
+pub enum EntryError {
     #[error("the line is longer than 1 MiB")]
     TooLong,
     #[error(transparent)]
@@ -41,5 +41,5 @@ pub enum Flaw {
     #[error("a quote is never closed")]
     OpenQuote,
     #[error("item {0} of the array: {1}")]
-    Item(u64, Box<Flaw>),
+    Item(u64, Box<EntryError>),
 }

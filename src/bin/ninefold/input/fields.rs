@@ -5,7 +5,7 @@ use ninefold::game::{Move, Position};
 use serde_json::Value;
 
 use super::notation::{self, Stated, Written};
-use super::{Flaw, Record};
+use super::{EntryError, Record};
 
 /// Keys as they were written, with their values, in order.
 pub type Fields = Vec<(String, Value)>;
@@ -47,32 +47,32 @@ pub fn text(value: &Value) -> String {
 }
 
 /// The record that a text stands for.
-pub fn record_of_text(text: &str, options: &Options) -> Result<Record, Flaw> {
+pub fn record_of_text(text: &str, options: &Options) -> Result<Record, EntryError> {
     record_of_written(notation::read(text)?, options)
 }
 
-pub fn record_of_written(written: Written, options: &Options) -> Result<Record, Flaw> {
+pub fn record_of_written(written: Written, options: &Options) -> Result<Record, EntryError> {
     if written.is_empty() {
-        return Err(Flaw::NoPosition);
+        return Err(EntryError::NoPosition);
     }
     Draft { written, has_position: true, ..Draft::new(options) }.finish()
 }
 
 /// The record that fields stand for. A null is as good as no field.
-pub fn record(fields: &Fields, options: &Options) -> Result<Record, Flaw> {
+pub fn record(fields: &Fields, options: &Options) -> Result<Record, EntryError> {
     let mut draft = Draft::new(options);
     let mut seen = Vec::new();
     for (key, value) in fields {
         let name = plain_key(key);
         if !is_known(&name) {
-            return Err(Flaw::UnknownKey { key: key.clone(), nearest: nearest_key(&name) });
+            return Err(EntryError::UnknownKey { key: key.clone(), nearest: nearest_key(&name) });
         }
         if value.is_null() {
             continue;
         }
         let meaning = if name == "fen" { "position".into() } else { name.clone() };
         if seen.contains(&meaning) {
-            return Err(Flaw::Twice(meaning));
+            return Err(EntryError::Twice(meaning));
         }
         seen.push(meaning);
         draft.set(&name, text(value).trim())?;
@@ -134,8 +134,9 @@ impl Draft {
         }
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<(), Flaw> {
-        let bad = |expected| Flaw::BadValue { key: key.into(), value: value.into(), expected };
+    fn set(&mut self, key: &str, value: &str) -> Result<(), EntryError> {
+        let bad =
+            |expected| EntryError::BadValue { key: key.into(), value: value.into(), expected };
         let record = &mut self.record;
         match key {
             "id" => {}
@@ -181,13 +182,15 @@ impl Draft {
         Ok(())
     }
 
-    fn finish(self) -> Result<Record, Flaw> {
+    fn finish(self) -> Result<Record, EntryError> {
         let Self { mut record, mut written, moves, has_position, names_game } = self;
         match moves {
-            None if !has_position => return Err(Flaw::NoPosition),
+            None if !has_position => return Err(EntryError::NoPosition),
             None => {}
             Some(more) if !has_position => written = more,
-            Some(Written { position: Some(_), .. }) => return Err(Flaw::Twice("position".into())),
+            Some(Written { position: Some(_), .. }) => {
+                return Err(EntryError::Twice("position".into()));
+            }
             Some(more) => {
                 written.moves.extend(more.moves);
                 written.result = more.result.or(written.result);
@@ -196,11 +199,11 @@ impl Draft {
         let (game, tiebreak) = (record.options.game, record.options.tiebreak);
         let start = match (written.position, written.first_number) {
             (Some(position), _) if names_game && position.variant() != game => {
-                return Err(Flaw::WrongGame { game, found: position.variant() });
+                return Err(EntryError::WrongGame { game, found: position.variant() });
             }
             (Some(position), _) => position,
-            (None, Some(number @ 2..)) => return Err(Flaw::NumberedFrom(number)),
-            (None, _) if written.starts_with_reply => return Err(Flaw::StartsWithReply),
+            (None, Some(number @ 2..)) => return Err(EntryError::NumberedFrom(number)),
+            (None, _) if written.starts_with_reply => return Err(EntryError::StartsWithReply),
             (None, _) => Position::start(game),
         };
         record.options.game = start.variant();
@@ -208,7 +211,7 @@ impl Draft {
         record.start = start.with_tiebreak(tiebreak);
         match written.play(record.start) {
             Ok(moves) => Ok(Record { moves, ..record }),
-            Err(flaw) => as_history(&written, record).ok_or(flaw),
+            Err(error) => as_history(&written, record).ok_or(error),
         }
     }
 }

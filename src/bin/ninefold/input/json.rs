@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::error::Category;
 
 use super::fields::Fields;
-use super::{Flaw, decode};
+use super::{EntryError, decode};
 use crate::lines::MAX_LINE;
 
 /// An object's fields. A map would drop a repeated key in silence.
@@ -34,17 +34,17 @@ impl<'de> Visitor<'de> for Object {
     }
 }
 
-pub fn object(text: &str) -> Result<Fields, Flaw> {
+pub fn object(text: &str) -> Result<Fields, EntryError> {
     parse::<Object>(text.trim_end_matches(',')).map(|object| object.0)
 }
 
-pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Flaw> {
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, EntryError> {
     serde_json::from_str(text).map_err(|cause| match cause.classify() {
-        Category::Eof => Flaw::Json(
+        Category::Eof => EntryError::Json(
             "it is cut short, as the last line of an interrupted match's journal may be".into(),
         ),
         // The parser counts lines from the start of this text, not of the file.
-        _ => Flaw::Json(cause.to_string().replace(" line 1 ", " ")),
+        _ => EntryError::Json(cause.to_string().replace(" line 1 ", " ")),
     })
 }
 
@@ -59,7 +59,7 @@ pub struct Item {
     pub line: u64,
     /// Its place in the array, from 1.
     pub index: Option<u64>,
-    pub text: Result<String, Flaw>,
+    pub text: Result<String, EntryError>,
 }
 
 impl Item {
@@ -158,7 +158,7 @@ impl Splitter {
         }
         let kind = if self.is_array { "array" } else { "object" };
         let cause = format!("the {kind} that opens on line {} is never closed", self.first_line);
-        items.push(Item { line: self.item_line, index: None, text: Err(Flaw::Json(cause)) });
+        items.push(Item { line: self.item_line, index: None, text: Err(EntryError::Json(cause)) });
         items
     }
 
@@ -181,7 +181,7 @@ impl Splitter {
         let text = match bytes.len() {
             0 => return,
             1..=MAX_LINE => Ok(decode::text(bytes.trim_ascii_end())),
-            _ => Err(Flaw::TooLong),
+            _ => Err(EntryError::TooLong),
         };
         self.count += 1;
         let item = Item { line: self.item_line, index: self.is_array.then_some(self.count), text };

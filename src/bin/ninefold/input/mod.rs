@@ -20,7 +20,7 @@ use ninefold::engine::{Limits, Options};
 use ninefold::game::{Move, Outcome, Position};
 use serde_json::Value;
 
-pub use self::error::Flaw;
+pub use self::error::EntryError;
 pub use self::reader::Reader;
 
 /// A line of a file, a row of a table or an item of an array.
@@ -32,7 +32,7 @@ pub struct Entry {
     pub index: u64,
     /// The user's name for it; in a journal, the game's index.
     pub id: Option<Value>,
-    pub record: Result<Record, Flaw>,
+    pub record: Result<Record, EntryError>,
 }
 
 /// A position and the moves played from it, with what its entry says about them.

@@ -2,7 +2,7 @@
 
 use ninefold::game::{Move, Outcome, Position};
 
-use super::Flaw;
+use super::EntryError;
 
 /// The parts of a text. The moves are still words, as only the game can say what they mean.
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub fn is_blank(text: &str) -> bool {
     text.chars().all(is_filler)
 }
 
-pub fn read(text: &str) -> Result<Written, Flaw> {
+pub fn read(text: &str) -> Result<Written, EntryError> {
     let words: Vec<&str> = text
         .split_whitespace()
         .take_while(|word| !word.starts_with('#') && !word.starts_with("//"))
@@ -136,10 +136,10 @@ impl Written {
     }
 
     /// The moves, if each is legal in its turn.
-    pub fn play(&self, mut position: Position) -> Result<Vec<Move>, Flaw> {
+    pub fn play(&self, mut position: Position) -> Result<Vec<Move>, EntryError> {
         let play = |(index, word): (usize, &String)| {
             let mv = position.parse_move(word).and_then(|mv| position.play(mv).map(|()| mv));
-            mv.map_err(|cause| Flaw::Move(index + 1, cause))
+            mv.map_err(|cause| EntryError::Move(index + 1, cause))
         };
         self.moves.iter().enumerate().map(play).collect()
     }

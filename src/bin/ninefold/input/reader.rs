@@ -14,8 +14,8 @@ use super::fields::{self, Fields, GAME_KEYS};
 use super::json::{self, Item, Splitter};
 use super::source::{Line, Source};
 use super::table::Header;
-use super::{Entry, Flaw, Record, decode, notation};
-use crate::lines::MAX_LINE;
+use super::{Entry, EntryError, Record, decode, notation};
+use crate::lines::{MAX_LINE, without_bom};
 use crate::record::{self, FORMAT as JOURNAL_FORMAT};
 
 /// What `analyze` writes of a position. Beside a `bestmove` these are an earlier answer, and no limits.
@@ -103,7 +103,7 @@ impl Reader {
             return Ok(None);
         }
         if line.is_long {
-            return Ok(line.is_first.then_some(self.entry(number, Err(Flaw::TooLong))));
+            return Ok(line.is_first.then_some(self.entry(number, Err(EntryError::TooLong))));
         }
         if self.take_header_with_id(&whole) {
             return Ok(None);
@@ -204,7 +204,7 @@ impl Reader {
             more.push(next);
         }
         self.source.put_back(more);
-        Ok(self.entry(line, Err(Flaw::OpenQuote)))
+        Ok(self.entry(line, Err(EntryError::OpenQuote)))
     }
 
     /// A splitter, if this line opens a JSON value that may span lines.
@@ -222,7 +222,7 @@ impl Reader {
     /// Gives a line to the JSON value that is open.
     fn split(&mut self, line: Line) {
         let Some(splitter) = &mut self.splitter else { return };
-        let bytes = if line.is_first { decode::without_bom(&line.bytes) } else { &line.bytes };
+        let bytes = if line.is_first { without_bom(&line.bytes) } else { &line.bytes };
         if line.is_first && !splitter.continues_with(bytes) {
             self.source.put_back([line]);
             return self.tear();
@@ -256,7 +256,7 @@ impl Reader {
         };
         if let Some(index) = index {
             entry = entry.map(|entry| Entry {
-                record: entry.record.map_err(|flaw| Flaw::Item(index, flaw.into())),
+                record: entry.record.map_err(|error| EntryError::Item(index, error.into())),
                 ..entry
             });
         }
@@ -266,7 +266,7 @@ impl Reader {
     fn read_object(&mut self, text: &str, line: u64) -> Result<Option<Entry>> {
         let mut fields = match json::object(text) {
             Ok(fields) => fields,
-            Err(flaw) => return Ok(Some(self.entry(line, Err(flaw)))),
+            Err(error) => return Ok(Some(self.entry(line, Err(error)))),
         };
         let has = |key| fields::find(&fields, key).is_some();
         let format = fields::find(&fields, "format");
@@ -294,7 +294,7 @@ impl Reader {
         Ok(Some(Entry { line, index: index.unwrap_or(self.entries), id, record }))
     }
 
-    fn entry(&self, line: u64, record: Result<Record, Flaw>) -> Entry {
+    fn entry(&self, line: u64, record: Result<Record, EntryError>) -> Entry {
         Entry { line, index: self.entries, id: None, record }
     }
 

@@ -1,16 +1,16 @@
 //! Numbered lines from a file or a pipe.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Cursor, Read};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::io::{self, BufReader, Read};
+use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread;
 use std::time::Duration;
 
-use super::decode::Decoder;
+use super::decode;
 use crate::lines::{self, Found, MAX_LINE};
 
 /// How long a pipe may be silent before its writer is taken to be waiting for an answer.
-const PATIENCE: Duration = Duration::from_millis(250);
+const PIPE_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// A line, or a mebibyte of a longer one.
 pub struct Line {
@@ -23,7 +23,7 @@ pub struct Line {
 }
 
 pub struct Source {
-    pieces: Pieces,
+    input: BufReader<Chunks>,
     is_pipe: bool,
     number: u64,
     is_mid_line: bool,
@@ -33,19 +33,13 @@ pub struct Source {
 impl Source {
     pub fn new(input: impl Read + Send + 'static, is_pipe: bool) -> io::Result<Self> {
         let (sender, receiver) = sync_channel(1);
-        let mut decoder = Decoder::new(input);
         // Only on a thread of its own can a read be waited for with a time limit.
         thread::Builder::new().spawn(move || {
-            while let Some(piece) = decoder.next_piece().transpose() {
-                let failed = piece.is_err();
-                let is_empty = piece.as_ref().is_ok_and(Vec::is_empty);
-                if (!is_empty && sender.send(piece).is_err()) || failed {
-                    break;
-                }
-            }
+            let ending = decode::transcode(input, |chunk| sender.send(Ok(chunk)).is_ok());
+            ending.map_err(|error| sender.send(Err(error))).ok()
         })?;
-        let pieces = Pieces { receiver, current: Cursor::default() };
-        Ok(Self { pieces, is_pipe, number: 0, is_mid_line: false, put_back: VecDeque::new() })
+        let input = BufReader::new(Chunks { receiver, chunk: VecDeque::new() });
+        Ok(Self { input, is_pipe, number: 0, is_mid_line: false, put_back: VecDeque::new() })
     }
 
     pub fn next_line(&mut self) -> io::Result<Option<Line>> {
@@ -53,7 +47,7 @@ impl Source {
             return Ok(Some(line));
         }
         let mut bytes = Vec::new();
-        let is_cut = match lines::read_line(&mut self.pieces, &mut bytes, MAX_LINE)? {
+        let is_cut = match lines::read_line(&mut self.input, &mut bytes, MAX_LINE)? {
             Found::End => return Ok(None),
             found => found == Found::TooLong,
         };
@@ -64,7 +58,10 @@ impl Source {
 
     /// As [`Source::next_line`], but `None` too if the writer seems to be waiting for an answer.
     pub fn look_ahead(&mut self) -> io::Result<Option<Line>> {
-        let is_silent = self.is_pipe && self.put_back.is_empty() && !self.pieces.arrives_soon()?;
+        let is_silent = self.is_pipe
+            && self.put_back.is_empty()
+            && self.input.buffer().is_empty()
+            && !self.input.get_mut().wait(PIPE_TIMEOUT)?;
         if is_silent { Ok(None) } else { self.next_line() }
     }
 
@@ -77,43 +74,27 @@ impl Source {
     }
 }
 
-struct Pieces {
+/// What the reading thread sends.
+struct Chunks {
     receiver: Receiver<io::Result<Vec<u8>>>,
-    current: Cursor<Vec<u8>>,
+    chunk: VecDeque<u8>,
 }
 
-impl Pieces {
-    fn arrives_soon(&mut self) -> io::Result<bool> {
-        if self.current.fill_buf()?.is_empty() {
-            match self.receiver.recv_timeout(PATIENCE) {
-                Ok(piece) => self.current = Cursor::new(piece?),
-                Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(true)
-    }
-}
-
-impl BufRead for Pieces {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.current.fill_buf()?.is_empty()
-            && let Ok(piece) = self.receiver.recv()
+impl Chunks {
+    /// Whether there is something to read within `timeout`.
+    fn wait(&mut self, timeout: Duration) -> io::Result<bool> {
+        if self.chunk.is_empty()
+            && let Ok(chunk) = self.receiver.recv_timeout(timeout)
         {
-            self.current = Cursor::new(piece?);
+            self.chunk = chunk?.into();
         }
-        self.current.fill_buf()
-    }
-
-    fn consume(&mut self, amount: usize) {
-        self.current.consume(amount);
+        Ok(!self.chunk.is_empty())
     }
 }
 
-impl Read for Pieces {
+impl Read for Chunks {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.fill_buf()?;
-        self.current.read(buffer)
+        self.wait(Duration::MAX)?;
+        self.chunk.read(buffer)
     }
 }

@@ -4,7 +4,7 @@ use ninefold::game::{Move, Variant};
 use serde_json::Value;
 
 use super::fields::{self, Fields};
-use super::{Flaw, notation};
+use super::{EntryError, notation};
 
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 const POSITION_KEYS: [&str; 3] = ["position", "fen", "moves"];
@@ -95,13 +95,13 @@ impl Header {
     }
 
     /// Refuses a row whose cells may have slipped into the wrong columns.
-    pub fn check(&self, cells: &[String]) -> Result<(), Flaw> {
+    pub fn check(&self, cells: &[String]) -> Result<(), EntryError> {
         let (found, expected) = (
             cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1),
             self.keys.len(),
         );
         if found > expected && !self.ends_with_position() {
-            return Err(Flaw::Cells { found, expected, delimiter: self.delimiter });
+            return Err(EntryError::Cells { found, expected, delimiter: self.delimiter });
         }
         Ok(())
     }

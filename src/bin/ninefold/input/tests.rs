@@ -18,7 +18,7 @@ fn reader(bytes: impl Into<Vec<u8>>) -> Reader {
 fn read(bytes: impl Into<Vec<u8>>) -> Vec<String> {
     let describe = |entry: Entry| match entry.record {
         Ok(record) => record.end().to_string(),
-        Err(flaw) => format!("{}: {flaw}", entry.line),
+        Err(error) => format!("{}: {error}", entry.line),
     };
     reader(bytes).map(|entry| describe(entry.unwrap())).collect()
 }
