@@ -17,3 +17,5 @@ mod search;
 mod ugi;
 
 pub use self::names::NameError;
+#[cfg(feature = "cost-training")]
+pub use self::search::solve::training as cost_training;

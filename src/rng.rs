@@ -14,7 +14,7 @@ pub enum Purpose {
     Mcts = 2,
     #[cfg(test)]
     Openings = 3,
-    #[cfg(test)]
+    #[cfg(any(test, feature = "cost-training"))]
     SelfPlay = 5,
 }
 

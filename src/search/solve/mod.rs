@@ -3,22 +3,24 @@
 //! `docs/solver.md` describes the method.
 
 mod cost;
+mod dfpn;
 mod lines;
-mod prover;
-mod question;
-mod shapes;
-mod standing;
+mod node;
+mod numbers;
+mod patterns;
 #[cfg(test)]
 mod tests;
 mod ultimate;
 
 use std::cell::RefCell;
 
-use self::cost::Costed;
-use self::lines::Verdict;
-use self::prover::{Child, Halt, Knowledge, Prover};
-use self::question::ClassicQuestion;
-use self::ultimate::UltimateQuestion;
+#[cfg(feature = "cost-training")]
+pub use self::cost::training;
+use self::cost::{CostModel, Initializer, Predictable};
+use self::dfpn::{Aborted, Child, Dfpn, SearchState};
+use self::lines::SolvedMove;
+use self::node::ClassicNode;
+use self::ultimate::UltimateNode;
 use super::table::{Extent, Table};
 use super::{Budget, Job, Report, Solution};
 use crate::eval::Evaluator;
@@ -29,6 +31,8 @@ use crate::game::{Classic, Game, Move, Ultimate};
 pub struct Solver {
     extent: Extent,
     age: u8,
+    /// In place of the embedded one.
+    model: Option<Box<CostModel>>,
 }
 
 impl Solver {
@@ -37,7 +41,7 @@ impl Solver {
         job: Job<Ultimate>,
         evaluator: &mut impl Evaluator<Ultimate>,
     ) -> Report {
-        self.solve::<UltimateQuestion, _>(job, evaluator)
+        self.solve::<UltimateNode, _>(job, evaluator)
     }
 
     pub fn solve_classic(
@@ -45,77 +49,78 @@ impl Solver {
         job: Job<Classic>,
         evaluator: &mut impl Evaluator<Classic>,
     ) -> Report {
-        self.solve::<ClassicQuestion, _>(job, evaluator)
+        self.solve::<ClassicNode, _>(job, evaluator)
     }
 
-    fn solve<Q: Costed, E: Evaluator<Q::Game>>(
+    fn solve<N: Predictable, E: Evaluator<N::Game>>(
         &mut self,
-        job: Job<Q::Game>,
+        job: Job<N::Game>,
         evaluator: &mut E,
     ) -> Report {
         let Job { root, moves, lines, budget, memory, progress, .. } = job;
         self.age = self.age.wrapping_add(1);
-        let verdicts = RefCell::new(Vec::new());
-        let report = |known: &mut Knowledge<E>| Report {
-            lines: known.lines::<Q>(&root, moves, &verdicts.borrow(), lines),
-            depth: known.depth,
-            seldepth: known.depth,
-            nodes: known.nodes,
+        let solved = RefCell::new(Vec::new());
+        let report = |state: &mut SearchState<E>| Report {
+            lines: state.lines::<N>(&root, moves, &solved.borrow(), lines),
+            depth: state.depth,
+            seldepth: state.depth,
+            nodes: state.nodes,
             time: budget.elapsed(),
             solution: None,
         };
         let mut due = Budget::REPORT_INTERVAL;
-        let tick = &mut |known: &mut Knowledge<E>| {
+        let on_poll = &mut |state: &mut SearchState<E>| {
             if budget.elapsed() >= due {
-                progress(&report(known));
+                progress(&report(state));
                 due = budget.elapsed() + Budget::REPORT_INTERVAL;
             }
         };
         let table = Table::new(memory, &self.extent);
-        let known = Knowledge { table, evaluator, nodes: 0, depth: 1 };
-        let mut prover = Prover::<Q, E>::new(known, self.age, budget, tick);
-        let (mut left, mut ceiling) = (moves.to_vec(), 1);
-        while verdicts.borrow().len() < lines
-            && let Ok(verdict) = best_of(&mut prover, root, &left, ceiling)
+        let state = SearchState { table, evaluator, nodes: 0, depth: 1 };
+        let initializer = Initializer::new(self.model.as_deref().unwrap_or(CostModel::embedded()));
+        let mut dfpn = Dfpn::<N, E>::new(state, initializer, self.age, budget, on_poll);
+        let (mut left, mut upper_bound) = (moves.to_vec(), 1);
+        while solved.borrow().len() < lines
+            && let Ok(exact) = best_of(&mut dfpn, root, &left, upper_bound)
         {
-            left.retain(|&mv| mv != verdict.mv);
-            ceiling = verdict.value;
-            verdicts.borrow_mut().push(verdict);
+            left.retain(|&mv| mv != exact.mv);
+            upper_bound = exact.value;
+            solved.borrow_mut().push(exact);
         }
-        let solution = match verdicts.borrow().as_slice() {
+        let solution = match solved.borrow().as_slice() {
             found if found.len() == lines => Solution::from_sign(found[0].value),
             _ => Solution::Unknown,
         };
-        Report { solution: Some(solution), ..report(&mut prover.known) }
+        Report { solution: Some(solution), ..report(&mut dfpn.state) }
     }
 }
 
-/// The best of some moves, none of which is worth more than `ceiling`.
-fn best_of<Q: Costed, E: Evaluator<Q::Game>>(
-    prover: &mut Prover<Q, E>,
-    root: Q::Game,
+/// The best of some moves, none of which is worth more than `upper_bound`: 1, 0 or −1.
+fn best_of<N: Predictable, E: Evaluator<N::Game>>(
+    dfpn: &mut Dfpn<N, E>,
+    root: N::Game,
     moves: &[Move],
-    ceiling: i32,
-) -> Result<Verdict, Halt> {
+    upper_bound: i32,
+) -> Result<SolvedMove, Aborted> {
     let [attacking, defending] =
-        [root.mover(), root.mover().opponent()].map(|attacker| Q::new(root, attacker));
-    let succeeds = |child: &Child| child.standing.failure == 0;
-    let verdict =
-        |child: Child, value| Verdict { mv: child.mv, value, plies: child.standing.plies };
-    // A forced win makes the other proof needless, so the side that stands better attacks first.
-    let hopeful = ceiling == 1 && prover.known.seems_better::<Q>(&root, moves);
-    if hopeful && let Some(win) = Some(prover.settle(&attacking, moves)?).filter(succeeds) {
-        return Ok(verdict(win, 1));
+        [root.mover(), root.mover().opponent()].map(|attacker| N::new(root, attacker));
+    let succeeds = |child: &Child| child.numbers.disproof == 0;
+    let exact =
+        |child: Child, value| SolvedMove { mv: child.mv, value, plies: child.numbers.plies };
+    // A forced win makes the other proof needless, so the side that the evaluator favours attacks first.
+    let attacks_first = upper_bound == 1 && dfpn.state.seems_better::<N>(&root, moves);
+    if attacks_first && let Some(win) = Some(dfpn.solve_root(&attacking, moves)?).filter(succeeds) {
+        return Ok(exact(win, 1));
     }
-    let defence = prover.settle(&defending, moves)?;
+    let defence = dfpn.solve_root(&defending, moves)?;
     if !succeeds(&defence) {
-        return Ok(verdict(defence, -1));
+        return Ok(exact(defence, -1));
     }
-    if ceiling == 1
-        && !hopeful
-        && let Some(win) = Some(prover.settle(&attacking, moves)?).filter(succeeds)
+    if upper_bound == 1
+        && !attacks_first
+        && let Some(win) = Some(dfpn.solve_root(&attacking, moves)?).filter(succeeds)
     {
-        return Ok(verdict(win, 1));
+        return Ok(exact(win, 1));
     }
-    Ok(verdict(defence, 0))
+    Ok(exact(defence, 0))
 }

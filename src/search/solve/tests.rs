@@ -7,8 +7,8 @@ use std::time::Duration;
 use fearless_simd::Level;
 use rand::seq::IndexedRandom;
 
-use super::question::Question;
-use super::standing::{DEAREST, Entry, Standing};
+use super::node::ProofNode;
+use super::numbers::{Entry, MAX_FINITE, ProofNumbers};
 use super::*;
 use crate::eval::simd::vector_levels;
 use crate::eval::{Model, Nnue, ZeroEval};
@@ -16,10 +16,10 @@ use crate::game::{Player, Tiebreak};
 use crate::rng::{self, Purpose};
 use crate::search::{Control, Limits, Line, Memory, Score};
 
-/// Tries every move, and tells positions apart by all their marks.
-struct Plain<G>(HashMap<G, (i32, u8)>);
+/// Minimax that tries every move, and tells positions apart by all their marks.
+struct Minimax<G>(HashMap<G, (i32, u8)>);
 
-impl<G: Game + Hash> Plain<G> {
+impl<G: Game + Hash> Minimax<G> {
     fn new() -> Self {
         Self(HashMap::new())
     }
@@ -79,15 +79,15 @@ fn endings(vacancies: u8) -> impl Iterator<Item = Ultimate> {
     })
 }
 
-/// A solver in dirty memory.
-struct Rig {
+/// A solver whose memory starts full of garbage.
+struct Fixture {
     solver: Solver,
     memory: Memory,
     bytes: usize,
     network: Nnue,
 }
 
-impl Rig {
+impl Fixture {
     fn new(bytes: usize) -> Self {
         let mut memory = Memory::new(1).unwrap();
         memory.bytes().fill(0xA5);
@@ -114,57 +114,65 @@ impl Rig {
 }
 
 /// Asserts that a report holds the exact values of the best of `moves`, best first.
-fn assert_exact<G: Game + Hash>(plain: &mut Plain<G>, root: G, moves: &[Move], report: &Report) {
-    let mut values: Vec<_> = moves.iter().map(|&mv| Some(plain.solve_move(root, mv).0)).collect();
+fn assert_exact<G: Game + Hash>(
+    minimax: &mut Minimax<G>,
+    root: G,
+    moves: &[Move],
+    report: &Report,
+) {
+    let mut values: Vec<_> = moves.iter().map(|&mv| Some(minimax.solve_move(root, mv).0)).collect();
     values.sort_unstable_by(|first, second| second.cmp(first));
-    let found: Vec<_> = report.lines.iter().map(|line| plain.confirm(root, line)).collect();
+    let found: Vec<_> = report.lines.iter().map(|line| minimax.confirm(root, line)).collect();
     assert_eq!(found, values[..found.len()], "{report:?}");
     assert_eq!(report.solution, values[0].map(Solution::from_sign));
     let first_moves: HashSet<_> = report.lines.iter().map(|line| line.pv[0]).collect();
     assert_eq!(moves.iter().filter(|mv| first_moves.contains(mv)).count(), found.len());
     if let Score::Mate(bound @ ..0) = report.lines[0].score {
-        let longest = moves.iter().map(|&mv| plain.solve_move(root, mv).1).max().unwrap();
+        let longest = moves.iter().map(|&mv| minimax.solve_move(root, mv).1).max().unwrap();
         assert!(bound.unsigned_abs() >= longest.div_ceil(2).into(), "{report:?}");
     }
 }
 
 #[test]
 fn every_shortcut_agrees_with_the_plain_solver() {
-    let (mut by_key, mut glances, mut dropped, mut merged) = (HashMap::new(), HashMap::new(), 0, 0);
+    let (mut by_key, mut shortcuts, mut dropped, mut merged) =
+        (HashMap::new(), HashMap::new(), 0, 0);
     for root in endings(11).take(120) {
-        let mut plain = Plain::new();
-        plain.solve(root);
-        let states: Vec<_> = plain.0.keys().copied().collect();
+        let mut minimax = Minimax::new();
+        minimax.solve(root);
+        let states: Vec<_> = minimax.0.keys().copied().collect();
         for (state, attacker) in states.iter().flat_map(|&s| [(s, Player::X), (s, Player::O)]) {
-            let (question, win) =
-                (UltimateQuestion::new(state, attacker), plain.win_in(state, attacker));
-            let attacks = question.mover_attacks();
-            if let Some(standing) = question.at_a_glance() {
-                assert_eq!(standing.answer(), Some(win.is_some() == attacks), "{state:?}");
-                assert!(win.is_none_or(|plies| plies <= standing.plies), "{state:?}");
-                let shortcut = match (standing.plies, state.winning_move()) {
+            let (node, win) = (UltimateNode::new(state, attacker), minimax.win_in(state, attacker));
+            let attacks = node.mover_attacks();
+            if let Some(numbers) = node.static_result() {
+                assert_eq!(numbers.result(), Some(win.is_some() == attacks), "{state:?}");
+                assert!(win.is_none_or(|plies| plies <= numbers.plies), "{state:?}");
+                let shortcut = match (numbers.plies, state.winning_move()) {
                     (0, _) => "no reach",
                     (1, Some(_)) => "a winning move",
                     (1, None) => "a spoiling move",
                     (2, _) => "no try",
                     _ => "a certain count",
                 };
-                *glances.entry((state.tiebreak(), shortcut)).or_insert(0) +=
+                *shortcuts.entry((state.tiebreak(), shortcut)).or_insert(0) +=
                     usize::from(!state.is_over());
                 continue;
             }
-            let (first_win, first) = *by_key.entry(question.key()).or_insert((win, state.key()));
+            let (first_win, first) = *by_key.entry(node.key()).or_insert((win, state.key()));
             assert_eq!(first_win, win, "{state:?}");
             merged += usize::from(first != state.key());
-            let mut tries = Vec::new();
-            question.for_each_try(|mv| tries.push(mv));
-            assert!(!tries.is_empty() && tries.iter().all(|&mv| state.is_legal(mv)), "{state:?}");
+            let mut candidates = Vec::new();
+            node.for_each_candidate(|mv| candidates.push(mv));
+            assert!(
+                !candidates.is_empty() && candidates.iter().all(|&mv| state.is_legal(mv)),
+                "{state:?}"
+            );
             for mv in state.moves() {
-                let fresh = UltimateQuestion::new(state.after(mv), attacker);
-                let facts = |next: UltimateQuestion| (next.key(), next.at_a_glance());
-                assert_eq!(facts(question.after(mv)), facts(fresh), "{state:?} {mv}");
-                if !tries.contains(&mv) {
-                    let win = plain.win_in(state.after(mv), attacker);
+                let fresh = UltimateNode::new(state.after(mv), attacker);
+                let facts = |next: UltimateNode| (next.key(), next.static_result());
+                assert_eq!(facts(node.after(mv)), facts(fresh), "{state:?} {mv}");
+                if !candidates.contains(&mv) {
+                    let win = minimax.win_in(state.after(mv), attacker);
                     assert!(if attacks { win.is_none() } else { win == Some(1) }, "{state:?} {mv}");
                     dropped += 1;
                 }
@@ -176,22 +184,22 @@ fn every_shortcut_agrees_with_the_plain_solver() {
         [(Tiebreak::Draw, "a spoiling move"), (Tiebreak::Count, "a certain count")]
     {
         for shortcut in ["no reach", "a winning move", "no try", own] {
-            assert!(glances[&(tiebreak, shortcut)] >= 20, "{glances:?}");
+            assert!(shortcuts[&(tiebreak, shortcut)] >= 20, "{shortcuts:?}");
         }
     }
 }
 
 #[test]
 fn every_line_is_exact_in_a_table_of_any_size() {
-    let (mut rigs, mut solutions) = ([Rig::new(1 << 20), Rig::new(64)], Vec::new());
+    let (mut fixtures, mut solutions) = ([Fixture::new(1 << 20), Fixture::new(64)], Vec::new());
     for root in endings(13).take(40) {
-        let (moves, mut plain) = (root.moves(), Plain::new());
+        let (moves, mut minimax) = (root.moves(), Minimax::new());
         let some = &moves[moves.len() / 2..];
         for (moves, lines) in [(&moves[..], 1), (some, some.len().min(2)), (&moves, moves.len())] {
-            for rig in &mut rigs {
-                let report = rig.solve(root, moves, lines, &Limits::default());
+            for fixture in &mut fixtures {
+                let report = fixture.solve(root, moves, lines, &Limits::default());
                 assert_eq!(report.lines.len(), lines);
-                assert_exact(&mut plain, root, moves, &report);
+                assert_exact(&mut minimax, root, moves, &report);
                 solutions.extend(report.solution);
             }
         }
@@ -201,26 +209,27 @@ fn every_line_is_exact_in_a_table_of_any_size() {
 
 #[test]
 fn every_classic_position_is_solved() {
-    let (mut rig, mut plain) = (Rig::new(1 << 20), Plain::new());
-    assert_eq!(plain.solve(Classic::START).0, 0);
-    let roots: Vec<_> = plain.0.keys().copied().filter(|root| !root.is_over()).collect();
+    let (mut fixture, mut minimax) = (Fixture::new(1 << 20), Minimax::new());
+    assert_eq!(minimax.solve(Classic::START).0, 0);
+    let roots: Vec<_> = minimax.0.keys().copied().filter(|root| !root.is_over()).collect();
     for root in roots {
         let moves = root.moves();
-        let report = rig.run((root, &moves), moves.len(), &Limits::default(), |solver, job, _| {
-            solver.solve_classic(job, &mut ZeroEval)
-        });
-        assert_exact(&mut plain, root, &moves, &report);
+        let report =
+            fixture.run((root, &moves), moves.len(), &Limits::default(), |solver, job, _| {
+                solver.solve_classic(job, &mut ZeroEval)
+            });
+        assert_exact(&mut minimax, root, &moves, &report);
     }
 }
 
 #[test]
 fn a_solve_cut_short_claims_only_what_is_true() {
-    let (mut rig, mut proven) = (Rig::new(1 << 20), 0);
+    let (mut fixture, mut proven) = (Fixture::new(1 << 20), 0);
     for root in endings(12).take(40) {
-        let (moves, mut plain) = (root.moves(), Plain::new());
+        let (moves, mut minimax) = (root.moves(), Minimax::new());
         let mut solve = |limits: Limits| {
-            rig.solver = Solver::default();
-            rig.solve(root, &moves, moves.len(), &limits)
+            fixture.solver = Solver::default();
+            fixture.solve(root, &moves, moves.len(), &limits)
         };
         let whole = solve(Limits::default());
         assert_eq!(solve(Limits::default().nodes(whole.nodes).depth(whole.depth)), whole);
@@ -231,34 +240,39 @@ fn a_solve_cut_short_claims_only_what_is_true() {
             assert_eq!((report.solution, report.nodes), (Some(Solution::Unknown), nodes));
             assert_eq!(report.lines.len(), moves.len());
             let mates = report.lines.iter().filter(|line| matches!(line.score, Score::Mate(_)));
-            proven += mates.filter_map(|line| plain.confirm(root, line)).count();
+            proven += mates.filter_map(|line| minimax.confirm(root, line)).count();
         }
     }
     assert!(proven > 50, "{proven}");
 }
 
 #[test]
-fn every_instruction_set_forecasts_the_scalar_bits() {
+fn every_instruction_set_predicts_the_scalar_bits() {
     let mut network = Nnue::new(Model::embedded());
     let states = [15, 30, 45, 60].into_iter().flat_map(|vacancies| endings(vacancies).take(50));
     for (state, attacker) in states.flat_map(|state| [(state, Player::X), (state, Player::O)]) {
-        let question = UltimateQuestion::new(state, attacker);
-        let scalar = question.forecast(Level::fallback(), &mut network);
+        let node = UltimateNode::new(state, attacker);
+        let scalar = node.predict(CostModel::embedded(), Level::fallback(), &mut network);
         for level in vector_levels() {
-            assert_eq!(question.forecast(level, &mut network), scalar, "{level:?} {state:?}");
+            assert_eq!(
+                node.predict(CostModel::embedded(), level, &mut network),
+                scalar,
+                "{level:?} {state:?}"
+            );
         }
     }
 }
 
 #[test]
-fn the_table_never_turns_a_cost_into_a_proof() {
-    let stored = |standing| Entry::new(standing, u64::MAX >> 2, u8::MAX).standing();
-    for standing in [Standing::settled(true, 81), Standing::settled(false, 0)] {
-        assert_eq!(stored(standing), standing);
+fn the_table_never_turns_a_number_into_a_proof() {
+    let stored = |numbers| Entry::new(numbers, u64::MAX >> 2, u8::MAX).numbers();
+    for numbers in [ProofNumbers::solved(true, 81), ProofNumbers::solved(false, 0)] {
+        assert_eq!(stored(numbers), numbers);
     }
-    for cost in [1, 3, 12_345_678, DEAREST - 1, DEAREST] {
-        let Standing { success, failure, .. } = stored(Standing::open(cost, DEAREST));
-        assert!(success.abs_diff(cost) <= cost / 4096 && success <= DEAREST, "{cost}");
-        assert_eq!(failure, DEAREST);
+    for number in [1, 3, 12_345_678, MAX_FINITE - 1, MAX_FINITE] {
+        let ProofNumbers { proof, disproof, .. } =
+            stored(ProofNumbers::unsolved(number, MAX_FINITE));
+        assert!(proof.abs_diff(number) <= number / 4096 && proof <= MAX_FINITE, "{number}");
+        assert_eq!(disproof, MAX_FINITE);
     }
 }

@@ -1,8 +1,8 @@
-//! The question in Ultimate, with every shortcut that the solver takes. `docs/solver.md` says why each is sound.
+//! The proof node of Ultimate, with every shortcut that the solver takes. `docs/solver.md` says why each is sound.
 
-use super::question::{Question, at_the_end};
-use super::shapes::{Shape, Shapes};
-use super::standing::Standing;
+use super::node::{ProofNode, terminal_result};
+use super::numbers::ProofNumbers;
+use super::patterns::{BoardPattern, PatternTables};
 use crate::game::grid::{self, LINES, Mask};
 use crate::game::{Game, Move, Player, Tiebreak, Ultimate, scramble};
 
@@ -21,11 +21,11 @@ const ON_LINES: [u64; 9] = {
     boards
 };
 
-/// A position, and sums over its boards that a move keeps up to date. Pairs are the attacker's, then the defender's.
+/// A position, with sums over its boards that are updated incrementally. Pairs are the attacker's, then the defender's.
 #[derive(Clone, Copy)]
-pub struct UltimateQuestion {
+pub struct UltimateNode {
     state: Ultimate,
-    shapes: &'static Shapes,
+    tables: &'static PatternTables,
     open_boards_key: u64,
     /// A byte for each line of the big grid: the marks that it still needs.
     pub needs: [u64; 2],
@@ -36,14 +36,14 @@ pub struct UltimateQuestion {
     sides: [Player; 2],
 }
 
-impl UltimateQuestion {
+impl UltimateNode {
     #[inline]
-    pub fn shape(&self, board: usize) -> Shape {
-        self.shapes.board(self.sides.map(|side| self.state.marks(side, board)))
+    pub fn pattern(&self, board: usize) -> BoardPattern {
+        self.tables.board(self.sides.map(|side| self.state.marks(side, board)))
     }
 
     #[inline]
-    fn replace(&mut self, board: usize, old: Shape, new: Shape) {
+    fn replace(&mut self, board: usize, old: BoardPattern, new: BoardPattern) {
         self.open_boards_key ^= (old.key ^ new.key).rotate_left(7 * board as u32);
         let set = |boards: Mask, on: bool| boards & !grid::bit(board) | Mask::from(on) << board;
         for side in [ATTACKER, DEFENDER] {
@@ -82,7 +82,7 @@ impl UltimateQuestion {
         if side == ATTACKER || self.counts_boards() {
             return by_a_line;
         }
-        by_a_line | self.shapes.lines(self.reach(ATTACKER)).on_all & self.spoilable
+        by_a_line | self.tables.lines(self.reach(ATTACKER)).on_all & self.spoilable
     }
 
     /// Whether the attacker wins whatever is played: the defender can neither make a line nor catch up.
@@ -96,7 +96,7 @@ impl UltimateQuestion {
 
     /// For each playable board, the cells that do not hand the opponent a deciding board elsewhere.
     #[inline]
-    pub fn tries(&self) -> impl Iterator<Item = (usize, Mask)> {
+    pub fn candidates(&self) -> impl Iterator<Item = (usize, Mask)> {
         let deciding = self.deciding_boards(1 - self.mover());
         grid::places(self.state.playable()).map(move |board| {
             // A move may change its own board, so that one is left to the search.
@@ -107,13 +107,13 @@ impl UltimateQuestion {
     }
 }
 
-impl Question for UltimateQuestion {
+impl ProofNode for UltimateNode {
     type Game = Ultimate;
 
     fn new(state: Ultimate, attacker: Player) -> Self {
-        let mut question = Self {
+        let mut node = Self {
             state,
-            shapes: Shapes::get(),
+            tables: PatternTables::get(),
             open_boards_key: 0,
             needs: [0; 2],
             threats: [0; 2],
@@ -121,9 +121,9 @@ impl Question for UltimateQuestion {
             sides: [attacker, attacker.opponent()],
         };
         for board in 0..9 {
-            question.replace(board, Shape::default(), question.shape(board));
+            node.replace(board, BoardPattern::default(), node.pattern(board));
         }
-        question
+        node
     }
 
     #[inline]
@@ -144,31 +144,31 @@ impl Question for UltimateQuestion {
         let marks = self.sides.map(|side| self.state.marks(side, board));
         let added = |side| marks[side] | Mask::from(side == mover) << mv.cell();
         let mut next = Self { state: self.state.after(mv), ..*self };
-        let new = self.shapes.board([added(ATTACKER), added(DEFENDER)]);
-        next.replace(board, self.shapes.board(marks), new);
+        let new = self.tables.board([added(ATTACKER), added(DEFENDER)]);
+        next.replace(board, self.tables.board(marks), new);
         next
     }
 
     #[inline]
-    fn at_a_glance(&self) -> Option<Standing> {
+    fn static_result(&self) -> Option<ProofNumbers> {
         if self.state.is_over() {
-            at_the_end(self)
+            terminal_result(self)
         } else if !self.state.may_win(self.sides[ATTACKER]) {
-            Some(Standing::settled(!self.mover_attacks(), 0))
+            Some(ProofNumbers::solved(!self.mover_attacks(), 0))
         } else if self.deciding_boards(self.mover()) & self.state.playable() != 0 {
-            Some(Standing::settled(true, 1))
-        } else if self.tries().all(|(_, cells)| cells == 0) {
-            Some(Standing::settled(false, 2))
+            Some(ProofNumbers::solved(true, 1))
+        } else if self.candidates().all(|(_, cells)| cells == 0) {
+            Some(ProofNumbers::solved(false, 2))
         } else if self.attacker_must_win() {
-            Some(Standing::settled(self.mover_attacks(), self.state.plies_left()))
+            Some(ProofNumbers::solved(self.mover_attacks(), self.state.plies_left()))
         } else {
             None
         }
     }
 
     #[inline]
-    fn for_each_try(&self, mut visit: impl FnMut(Move)) {
-        for (board, cells) in self.tries() {
+    fn for_each_candidate(&self, mut visit: impl FnMut(Move)) {
+        for (board, cells) in self.candidates() {
             grid::places(cells).for_each(|cell| visit(Move::at(board, cell)));
         }
     }
@@ -176,7 +176,7 @@ impl Question for UltimateQuestion {
     #[inline]
     fn key(&self) -> u64 {
         // A won board that is on no line within its owner's reach matters to the count alone.
-        let useful = |side| self.won(side) & self.shapes.lines(self.reach(side)).on_any;
+        let useful = |side| self.won(side) & self.tables.lines(self.reach(side)).on_any;
         let count = |side| Mask::from(grid::count(self.won(side)));
         let lead = if self.counts_boards() { 10 + count(ATTACKER) - count(DEFENDER) } else { 0 };
         let parts = [useful(ATTACKER), useful(DEFENDER), self.state.playable(), lead];

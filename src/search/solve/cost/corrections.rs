@@ -1,14 +1,14 @@
-//! What a solve has learned of its own position: how forecasts were wrong, by the contexts that they were made in.
+//! Correction history: the cost model's errors in this solve so far, by hashes of parts of the position.
 
-use super::forecast::{Forecast, log2};
+use super::prediction::{Prediction, log2};
 
 const SLOT_BITS: u32 = 15;
-/// The part of an error in the chance, and in a cost, that each context takes on.
-const ODDS_RATE: f32 = 0.2;
+/// The learning rates of each context.
+const LOGIT_RATE: f32 = 0.2;
 const COST_RATE: f32 = 0.02;
 
-/// For each hash of a context, what to add to the odds and the two costs.
-pub struct Corrections(Box<[[f32; 3]; 1 << SLOT_BITS]>);
+/// For each hash of a context, what to add to the three fields of a [`Prediction`].
+pub struct CorrectionHistory(Box<[[f32; 3]; 1 << SLOT_BITS]>);
 
 #[inline]
 fn slot(context: u64) -> usize {
@@ -20,35 +20,35 @@ fn plus(first: [f32; 3], second: [f32; 3]) -> [f32; 3] {
     std::array::from_fn(|lane| first[lane] + second[lane])
 }
 
-impl Corrections {
+impl CorrectionHistory {
     pub fn new() -> Self {
         Self(vec![[0.0; 3]; 1 << SLOT_BITS].try_into().expect("the lengths are equal"))
     }
 
     #[inline]
-    pub fn apply(&self, forecast: Forecast, contexts: impl Iterator<Item = u64>) -> Forecast {
+    pub fn apply(&self, prediction: Prediction, contexts: impl Iterator<Item = u64>) -> Prediction {
         let sums = contexts.map(|context| self.0[slot(context)]).fold([0.0; 3], plus);
-        let [odds, success, failure] =
-            plus(sums, [forecast.odds, forecast.success, forecast.failure]);
-        Forecast { odds, success, failure }
+        let [logit, proof, disproof] =
+            plus(sums, [prediction.logit, prediction.proof, prediction.disproof]);
+        Prediction { logit, proof, disproof }
     }
 
-    /// Moves the corrected forecast towards an answer that took `work` nodes.
+    /// Moves the corrected prediction towards a result that took `work` nodes.
     #[inline]
-    pub fn learn(
+    pub fn update(
         &mut self,
-        forecast: Forecast,
+        prediction: Prediction,
         contexts: impl Iterator<Item = u64> + Clone,
         succeeded: bool,
         work: u64,
     ) {
-        let expected = self.apply(forecast, contexts.clone());
-        let odds = ODDS_RATE * (f32::from(succeeded) - expected.chance());
+        let expected = self.apply(prediction, contexts.clone());
+        let logit = LOGIT_RATE * (f32::from(succeeded) - expected.chance());
         let step = |bits: f32| COST_RATE * (log2(work as f32 + 2.0) - bits).clamp(-2.0, 2.0);
         let change = if succeeded {
-            [odds, step(expected.success), 0.0]
+            [logit, step(expected.proof), 0.0]
         } else {
-            [odds, 0.0, step(expected.failure)]
+            [logit, 0.0, step(expected.disproof)]
         };
         for slot in contexts.map(slot) {
             self.0[slot] = plus(self.0[slot], change);
@@ -61,15 +61,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn answers_correct_their_own_contexts_alone() {
-        let (mut corrections, forecast) =
-            (Corrections::new(), Forecast { odds: -1.0, success: 3.0, failure: 5.0 });
+    fn results_correct_their_own_contexts_alone() {
+        let (mut corrections, prediction) =
+            (CorrectionHistory::new(), Prediction { logit: -1.0, proof: 3.0, disproof: 5.0 });
         for _ in 0..200 {
-            corrections.learn(forecast, 1..6, true, 254);
+            corrections.update(prediction, 1..6, true, 254);
         }
-        let learned = corrections.apply(forecast, 1..6);
-        assert!(learned.chance() > 0.95 && (learned.success - 8.0).abs() < 0.01, "{learned:?}");
-        assert_eq!(learned, Forecast { failure: forecast.failure, ..learned });
-        assert_eq!(corrections.apply(forecast, 6..12), forecast);
+        let learned = corrections.apply(prediction, 1..6);
+        assert!(learned.chance() > 0.95 && (learned.proof - 8.0).abs() < 0.01, "{learned:?}");
+        assert_eq!(learned, Prediction { disproof: prediction.disproof, ..learned });
+        assert_eq!(corrections.apply(prediction, 6..12), prediction);
     }
 }

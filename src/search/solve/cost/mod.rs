@@ -1,37 +1,42 @@
-//! Guesses what a proof and a disproof will cost. A bad guess costs time, and never changes an answer.
+//! Heuristic initialization of proof numbers. A bad prediction costs time, and never changes a result.
 
 mod corrections;
 mod features;
-mod forecast;
 mod model;
-mod prospects;
-#[cfg(test)]
-mod training;
+mod prediction;
+mod threats;
+#[cfg(any(test, feature = "cost-training"))]
+pub mod training;
 
 use fearless_simd::{Level, dispatch};
 
-use self::corrections::Corrections;
-pub use self::forecast::Forecast;
-use self::model::Models;
-use super::question::{ClassicQuestion, Question};
-use super::standing::Standing;
-use super::ultimate::UltimateQuestion;
+use self::corrections::CorrectionHistory;
+pub use self::model::CostModel;
+pub use self::prediction::Prediction;
+use super::node::{ClassicNode, ProofNode};
+use super::numbers::ProofNumbers;
+use super::ultimate::UltimateNode;
 use crate::eval::Evaluator;
 use crate::eval::simd::chosen_level;
 use crate::game::{Classic, Game, Ultimate, grid};
 
-/// A question whose cost can be guessed, if a glance does not settle it.
-pub trait Costed: Question {
-    /// What is expected of it in any solve.
-    fn forecast(&self, level: Level, evaluator: &mut impl Evaluator<Self::Game>) -> Forecast;
+/// A node whose cost can be predicted, if it has no static result.
+pub trait Predictable: ProofNode {
+    /// The model's prediction, before corrections.
+    fn predict(
+        &self,
+        model: &CostModel,
+        level: Level,
+        evaluator: &mut impl Evaluator<Self::Game>,
+    ) -> Prediction;
 
-    /// Hashes of its parts. In one solve, questions that share a part tend to differ alike from their forecasts.
+    /// Its keys in the correction history. In one solve, nodes that share a key tend to be mispredicted alike.
     fn contexts(&self) -> impl Iterator<Item = u64> + Clone;
 }
 
-impl Costed for ClassicQuestion {
-    fn forecast(&self, _: Level, _: &mut impl Evaluator<Classic>) -> Forecast {
-        Forecast { odds: 0.0, success: 0.0, failure: self.state().plies_left().into() }
+impl Predictable for ClassicNode {
+    fn predict(&self, _: &CostModel, _: Level, _: &mut impl Evaluator<Classic>) -> Prediction {
+        Prediction { logit: 0.0, proof: 0.0, disproof: self.state().plies_left().into() }
     }
 
     fn contexts(&self) -> impl Iterator<Item = u64> + Clone {
@@ -39,11 +44,15 @@ impl Costed for ClassicQuestion {
     }
 }
 
-impl Costed for UltimateQuestion {
+impl Predictable for UltimateNode {
     #[inline]
-    fn forecast(&self, level: Level, evaluator: &mut impl Evaluator<Ultimate>) -> Forecast {
-        let models = Models::embedded();
-        dispatch!(level, simd => models.forecast(simd, self, evaluator))
+    fn predict(
+        &self,
+        model: &CostModel,
+        level: Level,
+        evaluator: &mut impl Evaluator<Ultimate>,
+    ) -> Prediction {
+        dispatch!(level, simd => model.predict(simd, self, evaluator))
     }
 
     /// Each open board, with who is to move and where.
@@ -55,45 +64,45 @@ impl Costed for UltimateQuestion {
             | (self.mover() as u64) << 5
             | (self.state().mover() as u64) << 4;
         grid::places(self.state().open())
-            .map(move |board| self.shape(board).key ^ (turn | board as u64))
+            .map(move |board| self.pattern(board).key ^ (turn | board as u64))
     }
 }
 
-/// The guesses of one solve, which learn from its answers.
-pub struct Guesser {
+/// Gives the new nodes of one solve their numbers, from the cost model and the correction history.
+pub struct Initializer<'a> {
+    model: &'a CostModel,
     level: Level,
-    corrections: Corrections,
+    corrections: CorrectionHistory,
 }
 
-impl Guesser {
-    pub fn new() -> Self {
-        Self { level: chosen_level(), corrections: Corrections::new() }
+impl<'a> Initializer<'a> {
+    pub fn new(model: &'a CostModel) -> Self {
+        Self { model, level: chosen_level(), corrections: CorrectionHistory::new() }
     }
 
     #[inline]
-    pub fn forecast<Q: Costed>(
+    pub fn predict<N: Predictable>(
         &self,
-        question: &Q,
-        evaluator: &mut impl Evaluator<Q::Game>,
-    ) -> Forecast {
-        question.forecast(self.level, evaluator)
+        node: &N,
+        evaluator: &mut impl Evaluator<N::Game>,
+    ) -> Prediction {
+        node.predict(self.model, self.level, evaluator)
     }
 
-    /// The standing to start from.
     #[inline]
-    pub fn guess(&self, question: &impl Costed, forecast: Forecast) -> Standing {
-        self.corrections.apply(forecast, question.contexts()).standing()
+    pub fn initial_numbers(&self, node: &impl Predictable, prediction: Prediction) -> ProofNumbers {
+        self.corrections.apply(prediction, node.contexts()).numbers()
     }
 
-    /// Takes note of an answer that took `work` nodes.
+    /// Updates the correction history with a result that took `work` nodes.
     #[inline]
-    pub fn learn(
+    pub fn update(
         &mut self,
-        question: &impl Costed,
-        forecast: Forecast,
+        node: &impl Predictable,
+        prediction: Prediction,
         succeeded: bool,
         work: u64,
     ) {
-        self.corrections.learn(forecast, question.contexts(), succeeded, work);
+        self.corrections.update(prediction, node.contexts(), succeeded, work);
     }
 }

@@ -1,4 +1,4 @@
-//! The cost model: a tiny network from a question's facts to its forecast.
+//! The cost model: a tiny NNUE-style network from a node's features to its prediction.
 //!
 //! Every instruction set adds and multiplies the floats in one order, and so gives the same bits.
 
@@ -14,41 +14,45 @@ use fearless_simd::prelude::*;
 use zerocopy::{FromBytes, FromZeros, IntoBytes, KnownLayout};
 
 use super::features::{self, ROWS};
-use super::forecast::{Forecast, odds_of_success};
+use super::prediction::{Prediction, goal_logit};
 use crate::eval::Evaluator;
 use crate::game::Ultimate;
-use crate::search::solve::question::Question;
-use crate::search::solve::ultimate::UltimateQuestion;
+use crate::search::solve::node::ProofNode;
+use crate::search::solve::ultimate::UltimateNode;
 
-pub const LANES: usize = 16;
-/// Above this many bits of work, a question is worth the price of the engine's network.
-pub const WORTH_AN_OPINION: f32 = 10.0;
-/// A weight of 1 in `weights.bin`, which holds the [`Models`] as little-endian 16-bit numbers.
-pub const STORED_ONE: f32 = 4096.0;
-/// The bits that an output of 1 stands for.
-const OUTPUT_BITS: f32 = 4.0;
+pub const WIDTH: usize = 16;
+/// From this log2 of the predicted nodes on, the engine's network is worth its time.
+pub const NETWORK_THRESHOLD: f32 = 10.0;
+/// A weight of 1 in `weights.bin`, which holds the [`CostModel`] as little-endian 16-bit numbers.
+pub const WEIGHT_SCALE: f32 = 4096.0;
+/// What the outputs are multiplied by.
+const OUTPUT_SCALE: f32 = 4.0;
 
-pub type Row = [f32; LANES];
+pub type Row = [f32; WIDTH];
 
-/// The facts' rows are summed. The first three lanes of the sum, each plus a weighted sum of a hidden layer, are the outputs.
+/// One network. The active features' rows add up to the accumulator, which feeds a hidden layer of ReLUs.
+///
+/// Output i is `OUTPUT_SCALE` · (accumulator\[i\] + outputs\[i\] · hidden).
 #[derive(FromBytes, IntoBytes, KnownLayout)]
 #[repr(C, align(64))]
-pub struct Model {
+pub struct Bucket {
     pub rows: [Row; ROWS],
-    /// For each lane of the sum, its weights in the hidden layer.
-    pub hidden: [Row; LANES],
+    /// For each lane of the accumulator, its weights in the hidden layer.
+    pub hidden: [Row; WIDTH],
     pub outputs: [Row; 3],
 }
 
-/// For the attacker and the defender to move, under the draw rule and then the count rule.
+/// A bucket each for the attacker and the defender to move, under the draw rule and then the count rule.
 #[derive(FromBytes, IntoBytes, KnownLayout)]
 #[repr(C)]
-pub struct Models(pub [Model; 4]);
+pub struct CostModel(pub [Bucket; 4]);
 
-impl Models {
+impl CostModel {
     pub fn embedded() -> &'static Self {
-        static EMBEDDED: LazyLock<Box<Models>> =
-            LazyLock::new(|| Models::from_stored(include_bytes!("weights.bin")));
+        static EMBEDDED: LazyLock<Box<CostModel>> = LazyLock::new(|| {
+            CostModel::from_bytes(include_bytes!("weights.bin"))
+                .expect("the weights fit the features")
+        });
         &EMBEDDED
     }
 
@@ -56,57 +60,57 @@ impl Models {
         Self::new_box_zeroed().expect("a megabyte is free")
     }
 
-    pub fn from_stored(bytes: &[u8]) -> Box<Self> {
-        let mut models = Self::zeroed();
-        assert_eq!(bytes.len(), 2 * models.weights().len(), "the weights are for other features");
-        for (weight, &pair) in models.weights().iter_mut().zip(bytes.as_chunks().0) {
-            *weight = f32::from(i16::from_le_bytes(pair)) / STORED_ONE;
+    /// `None` unless there are two bytes for each weight.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Box<Self>> {
+        let mut model = Self::zeroed();
+        for (weight, &pair) in model.weights().iter_mut().zip(bytes.as_chunks().0) {
+            *weight = f32::from(i16::from_le_bytes(pair)) / WEIGHT_SCALE;
         }
-        models
+        (bytes.len() == 2 * model.weights().len()).then_some(model)
     }
 
     pub fn weights(&mut self) -> &mut [f32] {
-        FromBytes::mut_from_bytes(self.as_mut_bytes()).expect("the models hold only floats")
+        FromBytes::mut_from_bytes(self.as_mut_bytes()).expect("the model holds only floats")
     }
 
     #[inline(always)]
-    pub fn index(question: &UltimateQuestion) -> usize {
-        2 * usize::from(question.counts_boards()) + question.mover()
+    pub fn index(node: &UltimateNode) -> usize {
+        2 * usize::from(node.counts_boards()) + node.mover()
     }
 
     #[inline(always)]
-    pub fn forecast<S: Simd>(
+    pub fn predict<S: Simd>(
         &self,
         simd: S,
-        question: &UltimateQuestion,
+        node: &UltimateNode,
         evaluator: &mut impl Evaluator<Ultimate>,
-    ) -> Forecast {
-        let (model, mut sum) = (&self.0[Self::index(question)], f32x16::splat(simd, 0.0));
-        features::of_question(
+    ) -> Prediction {
+        let (bucket, mut accumulator) = (&self.0[Self::index(node)], f32x16::splat(simd, 0.0));
+        features::of_node(
             simd,
-            question,
+            node,
             #[inline(always)]
-            |row| sum += load(simd, &model.rows[row]),
+            |row| accumulator += load(simd, &bucket.rows[row]),
         );
-        let unaided = model.read(sum);
-        if unaided.size() < WORTH_AN_OPINION {
-            return unaided;
+        let without_network = bucket.forward(accumulator);
+        if without_network.log_nodes() < NETWORK_THRESHOLD {
+            return without_network;
         }
-        let (odds, [first, second]) = opinion(question, evaluator);
-        sum += load(simd, &model.rows[first]) + load(simd, &model.rows[second]);
-        Forecast { odds, ..model.read(sum) }
+        let (logit, [first, second]) = network_eval(node, evaluator);
+        accumulator += load(simd, &bucket.rows[first]) + load(simd, &bucket.rows[second]);
+        Prediction { logit, ..bucket.forward(accumulator) }
     }
 }
 
-/// The evaluator's odds of success, and the rows that tell a model what it said.
+/// The evaluator's logit of the mover's success, and the features made from it.
 #[inline]
-pub fn opinion(
-    question: &UltimateQuestion,
+pub fn network_eval(
+    node: &UltimateNode,
     evaluator: &mut impl Evaluator<Ultimate>,
 ) -> (f32, [usize; 2]) {
-    let evaluate_wdl = evaluator.evaluate_wdl(question.state());
-    let odds = odds_of_success(evaluate_wdl, question.mover_attacks());
-    (odds, features::of_opinion(odds, evaluate_wdl.value))
+    let eval = evaluator.evaluate_wdl(node.state());
+    let logit = goal_logit(eval, node.mover_attacks());
+    (logit, features::of_network_eval(logit, eval.value))
 }
 
 #[inline(always)]
@@ -114,26 +118,27 @@ pub fn load<S: Simd>(simd: S, row: &Row) -> f32x16<S> {
     f32x16::load_array_ref(simd, row)
 }
 
-impl Model {
+impl Bucket {
     #[inline(always)]
-    pub fn hidden_layer<S: Simd>(&self, sum: f32x16<S>) -> f32x16<S> {
-        let (simd, inputs) = (sum.simd, sum.max(0.0).to_array());
+    pub fn hidden_layer<S: Simd>(&self, accumulator: f32x16<S>) -> f32x16<S> {
+        let (simd, inputs) = (accumulator.simd, accumulator.max(0.0).to_array());
         // Four sums side by side do not wait for each other.
         let mut parts = [f32x16::splat(simd, 0.0); 4];
-        for lane in 0..LANES {
+        for lane in 0..WIDTH {
             parts[lane % 4] += load(simd, &self.hidden[lane]) * inputs[lane];
         }
         ((parts[0] + parts[1]) + (parts[2] + parts[3])).max(0.0)
     }
 
     #[inline(always)]
-    pub fn read<S: Simd>(&self, sum: f32x16<S>) -> Forecast {
-        let (hidden, mut outputs) = (self.hidden_layer(sum), [0.0; 3]);
+    pub fn forward<S: Simd>(&self, accumulator: f32x16<S>) -> Prediction {
+        let (hidden, mut outputs) = (self.hidden_layer(accumulator), [0.0; 3]);
         for (lane, output) in outputs.iter_mut().enumerate() {
-            *output = OUTPUT_BITS
-                * (sum[lane] + (hidden * load(sum.simd, &self.outputs[lane])).reduce_sum());
+            *output = OUTPUT_SCALE
+                * (accumulator[lane]
+                    + (hidden * load(accumulator.simd, &self.outputs[lane])).reduce_sum());
         }
-        let [odds, success, failure] = outputs;
-        Forecast { odds, success, failure }
+        let [logit, proof, disproof] = outputs;
+        Prediction { logit, proof, disproof }
     }
 }

@@ -1,4 +1,4 @@
-//! What each open board is worth to one side.
+//! One side's threats in the big grid, from which the cost model's features are made.
 
 #![expect(
     clippy::inline_always,
@@ -6,19 +6,19 @@
 )]
 
 use crate::game::grid::{FULL, LINES, Mask};
-use crate::search::solve::question::Question;
-use crate::search::solve::ultimate::UltimateQuestion;
+use crate::search::solve::node::ProofNode;
+use crate::search::solve::ultimate::UltimateNode;
 
-/// How many values [`Prospects::stake`] has.
+/// How many values [`Threats::stake`] has.
 pub const STAKES: usize = 19;
-/// How many values [`Prospects::urgency`] has.
+/// How many values [`Threats::urgency`] has.
 pub const URGENCIES: usize = 6;
 
 /// A small number for each board, in four bits each.
 #[derive(Clone, Copy)]
-struct Tally(u64);
+struct BoardCounts(u64);
 
-impl Tally {
+impl BoardCounts {
     /// How many of the sets each board is in.
     #[inline(always)]
     fn of<const N: usize>(sets: [Mask; N]) -> Self {
@@ -59,35 +59,35 @@ fn lines_within(needs: u64, marks: u64) -> u8 {
     (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
-pub struct Prospects {
-    closeness: Tally,
-    urgency: Tally,
+pub struct Threats {
+    /// For each board: how many of the limits 1, 2, 3, 4, 6 and 9 the needs of its best big line are within.
+    closeness: BoardCounts,
+    urgency: BoardCounts,
     /// How many lines are within reach.
     pub lines: usize,
     /// How many need at most four marks.
     pub near_lines: usize,
-    /// The boards of use that one mark would win or decide.
+    /// The boards that matter to the result and that one mark would win or decide.
     pub threats: Mask,
     /// Those of them that decide, or are on a line that needs at most three marks.
     pub grave_threats: Mask,
-    /// Where the other side must not send this one.
+    /// The boards that the opponent loses by sending this side to.
     pub fatal: Mask,
 }
 
-impl Prospects {
+impl Threats {
     #[inline(always)]
-    pub fn new(question: &UltimateQuestion, side: usize) -> Self {
-        let (needs, open) = (question.needs[side], question.state().open());
+    pub fn new(node: &UltimateNode, side: usize) -> Self {
+        let (needs, open) = (node.needs[side], node.state().open());
         let within = |marks| lines_within(needs, marks);
         let on = |marks| BOARDS_ON[usize::from(within(marks))];
-        let deciding = question.deciding_boards(side);
-        let useful =
-            deciding | open & if question.counts_boards() { question.reach(side) } else { on(9) };
-        let threats = deciding | question.threats[side] & useful;
+        let deciding = node.deciding_boards(side);
+        let useful = deciding | open & if node.counts_boards() { node.reach(side) } else { on(9) };
+        let threats = deciding | node.threats[side] & useful;
         let grave_threats = deciding | threats & on(3);
         Self {
-            closeness: Tally::of([on(1), on(2), on(3), on(4), on(6), on(9)]),
-            urgency: Tally::of([useful, threats | on(4), threats, grave_threats, deciding]),
+            closeness: BoardCounts::of([on(1), on(2), on(3), on(4), on(6), on(9)]),
+            urgency: BoardCounts::of([useful, threats | on(4), threats, grave_threats, deciding]),
             lines: within(9).count_ones() as usize,
             near_lines: within(4).count_ones() as usize,
             threats,
@@ -96,10 +96,10 @@ impl Prospects {
         }
     }
 
-    /// The marks that an open board `needs`, and how few its best line needs, as one number.
+    /// An index for two numbers: the marks that an open board `needs`, and the marks that its best big line needs.
     #[inline(always)]
     pub fn stake(&self, board: usize, needs: u8) -> usize {
-        // A board that needs more marks has fewer degrees of closeness, and one out of reach has none.
+        // The first index for each `needs`. A line needs at least as many marks as its board, so the ranges shrink.
         const FIRST: [u8; 16] = [0, 1, 8, 14, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
         usize::from(FIRST[usize::from(needs) % 16]) + self.closeness.get(board)
     }

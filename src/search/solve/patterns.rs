@@ -1,16 +1,16 @@
-//! What the marks of a small board, and the sets of boards of the big grid, mean for a proof.
+//! Look-up tables for each pattern of marks in a small board, and for each set of boards in the big grid.
 
 use std::sync::LazyLock;
 
 use crate::game::grid::{self, FULL, LINES, Mask};
 use crate::game::scramble;
 
-/// What a board needs that a side can no longer win: more than any three others together.
+/// The `needs` of a board that a side can no longer win. It exceeds 3 · 3, so a sum over a line shows it.
 pub const OUT_OF_REACH: u8 = 10;
 
 /// A small board. Pairs are the attacker's and then the defender's.
 #[derive(Clone, Copy, Default)]
-pub struct Shape {
+pub struct BoardPattern {
     /// Equal for boards that play alike: the same empty cells, of which the same sets win for each side.
     /// It is 0 for a closed board.
     pub key: u64,
@@ -18,7 +18,7 @@ pub struct Shape {
     pub needs: [u8; 2],
     /// Whether one mark of the defender can put it out of the attacker's reach.
     pub spoilable: bool,
-    /// The cells where a mark would lessen what it needs.
+    /// The cells where a mark would lower `needs`.
     pub progress: [Mask; 2],
 }
 
@@ -31,19 +31,19 @@ pub struct Lines {
     pub on_all: Mask,
 }
 
-pub struct Shapes {
-    boards: Vec<Shape>,
+pub struct PatternTables {
+    boards: Vec<BoardPattern>,
     lines: [Lines; 512],
 }
 
-impl Shapes {
+impl PatternTables {
     pub fn get() -> &'static Self {
-        static SHAPES: LazyLock<Shapes> = LazyLock::new(Shapes::new);
-        &SHAPES
+        static TABLES: LazyLock<PatternTables> = LazyLock::new(PatternTables::new);
+        &TABLES
     }
 
     #[inline]
-    pub fn board(&self, marks: [Mask; 2]) -> Shape {
+    pub fn board(&self, marks: [Mask; 2]) -> BoardPattern {
         self.boards[grid::pattern(marks)]
     }
 
@@ -53,20 +53,20 @@ impl Shapes {
     }
 
     fn new() -> Self {
-        let mut shapes = Self {
-            boards: vec![Shape::default(); grid::PATTERNS],
+        let mut tables = Self {
+            boards: vec![BoardPattern::default(); grid::PATTERNS],
             lines: std::array::from_fn(|set| Lines::within(set as Mask)),
         };
         for first in 0..=FULL {
             for second in subsets(FULL & !first) {
-                shapes.boards[grid::pattern([first, second])] = Shape::new([first, second]);
+                tables.boards[grid::pattern([first, second])] = BoardPattern::new([first, second]);
             }
         }
-        shapes
+        tables
     }
 }
 
-impl Shape {
+impl BoardPattern {
     fn new(marks: [Mask; 2]) -> Self {
         let empty = FULL & !(marks[0] | marks[1]);
         let won = marks.map(grid::has_line);
