@@ -4,6 +4,7 @@ mod analysis;
 mod cli;
 mod input;
 mod lines;
+mod ordered;
 mod output;
 #[cfg(feature = "play")]
 mod play;

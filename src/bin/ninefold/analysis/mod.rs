@@ -2,7 +2,6 @@
 
 mod answer;
 mod format;
-pub mod ordered;
 pub mod review;
 mod text;
 

@@ -9,9 +9,9 @@ use ninefold::engine::Options;
 
 use super::batch::{self, BatchFlags, Printer};
 use super::engine_flags::{EngineFlags, beside_a_file};
-use crate::analysis::ordered::{self, Sink};
 use crate::analysis::{Analyst, Answer, Caveat, Format, Question, questions};
 use crate::input::Reader;
+use crate::ordered::{self, Sink};
 use crate::shard::Shard;
 
 #[derive(clap::Args)]

@@ -10,9 +10,9 @@ use serde_json::json;
 
 use super::batch::{self, BatchFlags, Printer};
 use super::engine_flags::{EngineFlags, beside_a_file};
-use crate::analysis::ordered::{self, Sink};
 use crate::analysis::review::{PAGE, Place, Review, Reviewer, page};
 use crate::input::{Entry, Reader};
+use crate::ordered::{self, Sink};
 use crate::output::Replacement;
 
 #[derive(clap::Args)]

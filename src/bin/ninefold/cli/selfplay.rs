@@ -50,6 +50,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bar = ProgressBar::new(plan.shard.share(plan.games))
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);
-    selfplay::run(&plan, &args.out, args.jobs, |games| bar.set_position(games))?;
+    selfplay::run(&plan, &args.out, args.jobs, move |games| bar.set_position(games))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -9,16 +9,14 @@ use std::path::Path;
 use anyhow::Context;
 use ninefold::engine::{Engine, Options};
 use ninefold::game::Tiebreak;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use self::file::GameFile;
+use crate::ordered;
 use crate::shard::Shard;
 
-/// Each job plays about this many nodes' worth of moves between writes: a second's work or less.
-const BATCH_NODES: u64 = 40_000;
-
 /// What decides the games. The same plan gives the same file, byte for byte, on any number of jobs.
+#[derive(Clone)]
 pub struct Plan {
     pub options: Options,
     /// `None` draws one for each game.
@@ -57,34 +55,27 @@ pub fn run(
     plan: &Plan,
     path: &Path,
     jobs: usize,
-    mut on_progress: impl FnMut(u64),
+    mut on_progress: impl FnMut(u64) + Send + 'static,
 ) -> anyhow::Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
-    let mut engines =
+    let engines =
         (0..jobs).map(|_| Engine::new(plan.options.clone())).collect::<Result<Vec<_>, _>>()?;
-    let cannot_write = || format!("cannot write to {}", path.display());
-    let mut file = GameFile::open(path, &plan.header(&engines[0]), |place| plan.shard.item(place))
-        .with_context(cannot_write)?;
+    let cannot_write = format!("cannot write to {}", path.display());
+    let shard = plan.shard;
+    let mut file = GameFile::open(path, &plan.header(&engines[0]), |place| shard.item(place))
+        .context(cannot_write.clone())?;
 
-    let per_job = (BATCH_NODES / plan.nodes.max(100)).max(1) as usize;
-    let own_games = plan.shard.share(plan.games);
     let mut done = file.games;
     on_progress(done);
-    while done < own_games {
-        let batch: Vec<u64> =
-            (done..own_games).take(per_job * jobs).map(|place| plan.shard.item(place)).collect();
-        let play_all = |(engine, indices): (&mut Engine, &[u64])| {
-            indices
-                .iter()
-                .map(|&index| game::play(engine, plan, index))
-                .collect::<anyhow::Result<Vec<_>>>()
-        };
-        let played: anyhow::Result<Vec<_>> = pool.install(|| {
-            engines.par_iter_mut().zip(batch.par_chunks(per_job)).map(play_all).collect()
-        });
-        file.append(&played?.concat()).with_context(cannot_write)?;
-        done += batch.len() as u64;
+    let games = (done..shard.share(plan.games)).map(move |place| Ok(shard.item(place)));
+    let worker = |mut engine| {
+        let plan = plan.clone();
+        move |index| game::play(&mut engine, &plan, index)
+    };
+    let write = move |record: anyhow::Result<_>| {
+        file.append(&[record?]).with_context(|| cannot_write.clone())?;
+        done += 1;
         on_progress(done);
-    }
-    Ok(())
+        Ok(())
+    };
+    ordered::run(games, engines.into_iter().map(worker).collect(), write).map(drop)
 }

@@ -11,11 +11,45 @@ use std::thread;
 use anyhow::{Context, Result};
 
 /// How many results for each thread may wait behind a slow task. It bounds the memory.
-const BACKLOG: u64 = 256;
+const BACKLOG: usize = 256;
 
 /// Takes the results, in order.
 pub trait Sink<R>: Send + 'static {
     fn take(&mut self, result: R) -> Result<()>;
+}
+
+impl<R, F: FnMut(R) -> Result<()> + Send + 'static> Sink<R> for F {
+    fn take(&mut self, result: R) -> Result<()> {
+        self(result)
+    }
+}
+
+/// Holds the results of tasks that finish in any order, and gives them back in the order of their numbers.
+pub struct ReorderBuffer<R>(BTreeMap<u64, Option<R>>);
+
+impl<R> ReorderBuffer<R> {
+    pub fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    /// Notes that a task has started. No later result comes out until its own has.
+    pub fn reserve(&mut self, task: u64) {
+        self.0.insert(task, None);
+    }
+
+    pub fn fill(&mut self, task: u64, result: R) {
+        self.0.insert(task, Some(result));
+    }
+
+    /// The first task's result, if it has come.
+    pub fn pop(&mut self) -> Option<R> {
+        self.0.first_entry().filter(|first| first.get().is_some())?.remove()
+    }
+
+    /// The tasks that are under way, and the results that wait for them.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
 }
 
 struct Shared<I, S, R> {
@@ -23,14 +57,13 @@ struct Shared<I, S, R> {
     input: Mutex<(I, u64)>,
     output: Mutex<Output<S, R>>,
     has_room: Condvar,
-    backlog: u64,
+    backlog: usize,
 }
 
 struct Output<S, R> {
     /// `None` once the work has failed or ended.
     sink: Option<S>,
-    delivered: u64,
-    waiting: BTreeMap<u64, Result<R>>,
+    waiting: ReorderBuffer<Result<R>>,
 }
 
 /// Runs each worker on a thread, and gives the sink back. The first error in the input's order ends the work.
@@ -48,9 +81,9 @@ where
 {
     let shared = Arc::new(Shared {
         input: Mutex::new((tasks.fuse(), 0)),
-        output: Mutex::new(Output { sink: Some(sink), delivered: 0, waiting: BTreeMap::new() }),
+        output: Mutex::new(Output { sink: Some(sink), waiting: ReorderBuffer::new() }),
         has_room: Condvar::new(),
-        backlog: BACKLOG * workers.len() as u64,
+        backlog: BACKLOG * workers.len(),
     });
     let (sender, endings) = mpsc::channel();
     for worker in workers {
@@ -73,14 +106,14 @@ impl<T, R, I: Iterator<Item = Result<T>>, S: Sink<R>> Shared<I, S, R> {
         while let Some((place, task)) = self.next_task() {
             let result = task.map(&mut work);
             let mut output = lock(&self.output);
-            output.waiting.insert(place, result);
-            let was_full = output.waiting.len() as u64 >= self.backlog;
+            output.waiting.fill(place, result);
+            let was_full = output.waiting.len() >= self.backlog;
             output.deliver().inspect_err(|_| output.sink = None)?;
             if was_full {
                 self.has_room.notify_all();
             }
             let is_full = |output: &mut Output<S, R>| {
-                output.sink.is_some() && output.waiting.len() as u64 >= self.backlog
+                output.sink.is_some() && output.waiting.len() >= self.backlog
             };
             if self.has_room.wait_while(output, is_full).is_ok_and(|output| output.sink.is_none()) {
                 break;
@@ -92,6 +125,7 @@ impl<T, R, I: Iterator<Item = Result<T>>, S: Sink<R>> Shared<I, S, R> {
     fn next_task(&self) -> Option<(u64, Result<T>)> {
         let (tasks, taken) = &mut *lock(&self.input);
         let task = tasks.next()?;
+        lock(&self.output).waiting.reserve(*taken);
         *taken += 1;
         Some((*taken - 1, task))
     }
@@ -100,10 +134,9 @@ impl<T, R, I: Iterator<Item = Result<T>>, S: Sink<R>> Shared<I, S, R> {
 impl<R, S: Sink<R>> Output<S, R> {
     fn deliver(&mut self) -> Result<()> {
         while let Some(sink) = &mut self.sink
-            && let Some(result) = self.waiting.remove(&self.delivered)
+            && let Some(result) = self.waiting.pop()
         {
             sink.take(result?)?;
-            self.delivered += 1;
         }
         Ok(())
     }
@@ -115,7 +148,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
     use std::time::Duration;
 
     use super::*;
@@ -129,7 +162,7 @@ mod tests {
 
     #[test]
     fn a_slow_task_keeps_its_place_and_holds_the_reading_back() {
-        static READ: AtomicU64 = AtomicU64::new(0);
+        static READ: AtomicUsize = AtomicUsize::new(0);
         let tasks = (0..5000).inspect(|_| _ = READ.fetch_add(1, SeqCst)).map(Ok);
         let work = |task| {
             if task == 0 {
