@@ -6,7 +6,6 @@ mod page;
 mod panel;
 mod scale;
 mod theme;
-mod wrap;
 
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{MouseButton, MouseEvent, MouseEventKind};

@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Widget};
+use unicode_width::UnicodeWidthStr;
 
-use super::wrap::wrap;
 use super::{BACK, Canvas, Key, QUIT};
 use crate::play::app::{Page, Review, Topic};
 use crate::play::input::Input;
@@ -100,4 +100,19 @@ fn notice(text: &str) -> [Line<'static>; 2] {
         first.make_ascii_uppercase();
     }
     [Line::default(), sentence.into()]
+}
+
+/// A table's row, known by its double spaces, goes on under its last column where that leaves room.
+fn wrap(line: &str, width: usize) -> Vec<String> {
+    const NARROWEST_COLUMN: usize = 20;
+    let indent = " ".repeat(match line.rfind("  ").map(|gap| line[..gap].width() + 2) {
+        Some(column) if column + NARROWEST_COLUMN <= width => column,
+        Some(_) => 5,
+        None => 0,
+    });
+    // A command's flags must not break at their hyphens.
+    let options = textwrap::Options::new(width)
+        .subsequent_indent(&indent)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(line, options).into_iter().map(String::from).collect()
 }
