@@ -4,6 +4,7 @@ The words after the command are ninefold's own. docs/cluster.md says how to star
 """
 
 import argparse
+import errno
 import hashlib
 import json
 import logging
@@ -15,18 +16,19 @@ import subprocess
 import sys
 import tempfile
 import warnings
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, pairwise, takewhile
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import dask
-from distributed import Client, KilledWorker, Status, as_completed, get_worker
+from distributed import Client, KilledWorker, Reschedule, Status, as_completed, get_worker
 from tqdm import tqdm
 
 #: The flags that name an input file, and what comes before the path in other words that may.
@@ -43,9 +45,19 @@ FILE_PREFIX = re.compile(
 SWITCHES = ("--solve", "--each-move", "--ponder", "--own-book", "--ownbook", "--show-wdl", "--showwdl")
 RECORD_BYTES = 336
 RETRIES = 2
+#: Dask gives a shard up at its fourth lost worker, even if all were stopped in order. It is sent again this often.
+RESUBMISSIONS = 25
 #: The most shards that are joined at once, as each is a word of a command.
 MOST_JOINED = 200
 SECONDS_BETWEEN_LOOKS = 0.2
+#: Runs its arguments until its stdin closes, which the system sees to even when the worker is killed.
+SUPERVISOR = """
+import os, subprocess, sys, threading
+engine = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL)
+threading.Thread(target=lambda: (os.read(0, 1), engine.kill()), daemon=True).start()
+status = engine.wait()
+sys.exit(status if status >= 0 else 128 - status)
+"""
 
 
 class Attachment(NamedTuple):
@@ -108,13 +120,20 @@ def run_while_wanted(words: Sequence[str], folder: Path) -> tuple[int, bytes, by
     """The engine's status, stdout and stderr. Dask cannot interrupt a task, so this one watches for its own end."""
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
-    with subprocess.Popen(["ninefold", *words], cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=PIPE) as engine:
+    command = [sys.executable, "-I", "-S", "-c", SUPERVISOR, "ninefold", *words]
+    watched, held = os.pipe()
+    with (
+        os.fdopen(watched, "rb") as stdin,
+        os.fdopen(held, "wb") as lifeline,
+        # In a session of its own, a signal that stops the worker does not fail the shard.
+        subprocess.Popen(command, cwd=folder, stdin=stdin, stdout=PIPE, stderr=PIPE, start_new_session=True) as engine,
+        lifeline,
+    ):
         while task.state != "cancelled" and worker.status not in (Status.closing, Status.closed):
             with suppress(subprocess.TimeoutExpired):
                 output, messages = engine.communicate(timeout=SECONDS_BETWEEN_LOOKS)
                 return engine.returncode, output, messages
-        engine.kill()
-    raise RuntimeError("the shard is no longer wanted")
+    raise Reschedule
 
 
 def run_shard(shard: str, order: Order) -> tuple[bytes, bytes]:
@@ -145,6 +164,45 @@ def ninefold(*words: object, quiet: bool = False) -> str:
     if done.returncode != 0:
         sys.exit(done.returncode)
     return done.stdout
+
+
+def sync(file: BinaryIO) -> None:
+    """Flushes a file to its disk, where the file system can."""
+    file.flush()
+    try:
+        os.fsync(file.fileno())
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP):
+            raise
+
+
+def beside(shard: Path, ending: str) -> Path:
+    return shard.with_name(f"{shard.name}.{ending}")
+
+
+def checksum(shard: Path, output: bytes, messages: bytes) -> bytes:
+    return hashlib.sha256(f"{shard.name} {len(output)} ".encode() + output + messages).hexdigest().encode()
+
+
+def keep(shard: Path, output: bytes, messages: bytes) -> None:
+    """Writes a finished shard. Its own name appears last."""
+    for ending, content in {"messages": messages, "sha256": checksum(shard, output, messages), "part": output}.items():
+        with beside(shard, ending).open("wb") as file:
+            file.write(content)
+            sync(file)
+    beside(shard, "part").replace(shard)
+
+
+def discard_if_damaged(shard: Path) -> None:
+    """Removes a shard of an earlier run unless it is as it was written, so that it is done again."""
+    if not shard.exists():
+        return
+    with suppress(FileNotFoundError):
+        found = checksum(shard, shard.read_bytes(), beside(shard, "messages").read_bytes())
+        if found == beside(shard, "sha256").read_bytes():
+            return
+    print(f"warning: the kept shard {shard.name} is damaged, and is done again", file=sys.stderr)
+    shard.unlink()
 
 
 class Job:
@@ -206,6 +264,7 @@ class SelfPlay(Job):
             file.seek(self.end)
             for shard in shards:
                 self.end += file.write(shard.read_bytes().partition(b"\n")[2])
+            sync(file)
 
 
 class Analysis(Job):
@@ -219,7 +278,7 @@ class Analysis(Job):
         for shard in shards:
             sys.stdout.buffer.write(shard.read_bytes())
             sys.stdout.buffer.flush()
-            for line in shard.with_name(f"{shard.name}.messages").read_text("utf-8", "replace").splitlines():
+            for line in beside(shard, "messages").read_text("utf-8", "replace").splitlines():
                 tqdm.write(line, sys.stderr)
                 self.status |= line.startswith("error:")
 
@@ -267,20 +326,27 @@ def gather(args: argparse.Namespace, order: Order, shards: list[str], folder: Pa
             check_build(worker, build, order.build)
         # As a task's result, the order goes to each worker once, and survives the loss of any.
         shared = client.submit(lambda: order, pure=False)
-        futures = client.map(run_shard, shards, order=shared, retries=RETRIES, pure=False)
-        names = dict(zip(futures, shards, strict=True))
-        for future in as_completed(futures):
+        submit = partial(client.map, run_shard, order=shared, retries=RETRIES, pure=False)
+        names = dict(zip(submit(shards), shards, strict=True))
+        pending, losses = as_completed(names), Counter[str]()
+        for future in pending:
+            if isinstance(future.exception(), KilledWorker) and losses[names[future]] < RESUBMISSIONS:
+                losses[names[future]] += 1
+                [again] = submit([names[future]])
+                names[again] = names[future]
+                pending.add(again)
+                continue
             output, messages = future.result()
             future.release()
-            (folder / f"{names[future]}.messages").write_bytes(messages)
-            (folder / "part").write_bytes(output)
-            (folder / "part").replace(folder / names[future])
+            keep(folder / names[future], output, messages)
             yield names[future]
 
 
 def work(args: argparse.Namespace, job: Job, order: Order, folder: Path) -> None:
     """Joins the shards in order as they come, until none is left or the job is decided."""
     sizes = shards_of(job.left, args.shard_size or job.shard_size)
+    for shard in sizes:
+        discard_if_damaged(folder / shard)
     missing = [shard for shard in sizes if not (folder / shard).exists()]
     waiting = deque(folder / shard for shard in sizes)
     done = job.left.stop - sum(sizes[shard] for shard in missing)
@@ -360,6 +426,8 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     args, words = own.parse_known_args(args.words, args)
     if args.games < 0:
         own.error("--games starts at 0")
+    if args.out and args.out.exists() and not args.out.is_file():
+        own.error("--out must be a regular file, as the driver reads it back")
     return args, [args.command, *words]
 
 

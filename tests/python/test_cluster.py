@@ -93,12 +93,18 @@ def games_in(journal):
 
 
 def child_with(word, parent):
-    """The child process with this word in its command. Others may be left from an earlier job, and end at any time."""
-    for child in psutil.Process(parent.pid).children():
+    """The engine with this word in its command. Others may be left from an earlier job, and end at any time."""
+    for child in psutil.Process(parent.pid).children(recursive=True):
         with suppress(psutil.Error):
-            if word in child.cmdline():
+            if child.name() == "ninefold" and word in child.cmdline():
                 return child
     return None
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def test_a_match_that_loses_a_worker_midway_equals_the_match_on_one_machine(farm):
@@ -129,7 +135,25 @@ def test_an_interruption_ends_the_engines_on_the_workers(farm):
         engine = wait_for(lambda: child_with(nodes, farm.steady))
         driver.terminate()
         assert driver.communicate(timeout=PATIENCE)[1].endswith(b"interrupted: the same command carries on\n")
-    wait_for(lambda: not engine.is_running())
+    wait_for(lambda: has_ended(engine))
+
+
+def test_a_shard_outlasts_its_workers_and_their_engines_do_not(farm):
+    nodes = str(10**12 + 1)
+    farm.kill(farm.steady)
+    endless = [*spread(farm, 1), "selfplay", "--nodes", nodes, "--games", "1", "--out", "games"]
+    with subprocess.Popen(endless) as driver:
+        try:
+            for turn, stop in enumerate([signal.SIGTERM] * 4 + [signal.SIGKILL]):
+                worker = farm.add_worker(f"passing-{turn}")
+                engine = wait_for(lambda worker=worker: driver.poll() or child_with(nodes, worker))
+                assert driver.poll() is None
+                worker.send_signal(stop)
+                wait_for(lambda engine=engine: has_ended(engine))
+                worker.wait(PATIENCE)
+        finally:
+            driver.terminate()
+            farm.steady = farm.add_worker("steady")
 
 
 def test_a_journal_passes_between_one_machine_and_the_cluster_and_only_grows(farm):
@@ -154,14 +178,19 @@ def test_self_play_carries_on_from_a_torn_file_to_the_same_bytes(farm):
     assert b"seed 0, not 1" in refused.stderr
 
 
-def test_an_interrupted_analysis_keeps_its_finished_shards(farm):
+def test_an_interrupted_analysis_keeps_its_finished_shards_but_for_damaged_ones(farm):
     Path("in.csv").write_text("id,moves\n" + "".join(f"{row},e5\n" for row in range(30)))
     words = ["analyze", "--nodes", "20000", "in.csv", "--format", "csv"]
     with subprocess.Popen([*spread(farm, 3), *words], stdout=subprocess.DEVNULL) as driver:
         [kept] = wait_for(lambda: list(Path().glob(".ninefold-shards/*/0..3")))
         driver.kill()
-    kept.write_bytes(b"kept\n" + kept.read_bytes())
-    assert run(*spread(farm, 3), *words).stdout == b"kept\n" + run("ninefold", *words).stdout
+    whole = run("ninefold", *words).stdout
+    cluster.keep(kept, b"kept\n" + kept.read_bytes(), b"")
+    cluster.keep(kept.with_name("3..6"), b"damaged\n", b"")
+    kept.with_name("3..6").write_bytes(b"")
+    kept.with_name("27..30").write_bytes(b"stray\n")
+    done = run(*spread(farm, 3), *words)
+    assert (done.returncode, done.stdout, done.stderr.count(b"is done again")) == (0, b"kept\n" + whole, 2)
 
 
 def test_the_local_cluster_answers_stdin_and_reports_a_bad_line():
