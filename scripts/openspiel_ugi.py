@@ -21,6 +21,8 @@ RESULTS = {1.0: "p1win", 0.0: "draw", -1.0: "p2win"}
 UCT_C, ROLLOUTS, MEMORY_MB, SOLVE = 2.0, 1, 1000, True
 # What a clock keeps back for the pipe and for Python.
 RESERVE_MS = 20
+# Under both a node and a time limit, each trial search is this many times the last.
+GROWTH = 8
 GREETING = f"""id name OpenSpiel {metadata.version("open_spiel")} MCTS
 id author the OpenSpiel authors
 option name Game type combo default ultimate var ultimate var classic
@@ -48,6 +50,8 @@ class Board:
     def play(self, move: str) -> None:
         if len(move) != 2 or move[0] not in "abcdefghi" or move[1] not in "123456789":
             raise ValueError(f"{move!r} is not a move")
+        if self.state.is_terminal():
+            raise ValueError(f"illegal move {move!r}: the game is over")
         column, row = ord(move[0]) - ord("a"), 9 - int(move[1])
         board, cell = row // 3 * 3 + column // 3, row % 3 * 3 + column % 3
         actions = [board, cell] if self.is_free_move() else [cell]
@@ -134,18 +138,34 @@ class Adapter:
 
 def seconds_for_move(limits: dict[str, int], plies: int) -> float | None:
     side = "p2" if plies % 2 else "p1"
-    if "movetime" in limits:
-        return max(limits["movetime"], 1) / 1000
+    milliseconds: list[float] = [limits["movetime"]] if "movetime" in limits else []
     if f"{side}time" in limits:
         # Games last some 55 plies, and the last few are solved at once.
         clock, moves_left = limits[f"{side}time"] - RESERVE_MS, max((55 - plies) // 2, 5)
-        return max(min(clock / moves_left + limits.get(f"{side}inc", 0), clock / 2), 1) / 1000
-    return None
+        milliseconds += [clock / moves_left + limits.get(f"{side}inc", 0), clock / 2]
+    return max(min(milliseconds), 1) / 1000 if milliseconds else None
+
+
+def search_within(state: pyspiel.State, nodes: int, seconds: float, seeds: random.Random) -> pyspiel.SearchNode:
+    """OpenSpiel takes one limit at a time, so ever longer searches measure its speed to find which comes first."""
+    deadline, size = time.monotonic() + seconds, min(nodes, GROWTH)
+    while True:
+        began = time.monotonic()
+        root, now = search(state, size, None, seeds), time.monotonic()
+        if size == nodes or root.explore_count < size or now >= deadline:
+            return root
+        larger = min(nodes, size * GROWTH)
+        if now + (now - began) * larger / size > deadline:
+            timed = search(state, None, deadline - now, seeds)
+            return timed if size < timed.explore_count <= nodes else root
+        size = larger
 
 
 def search(state: pyspiel.State, nodes: int | None, seconds: float | None, seeds: random.Random) -> pyspiel.SearchNode:
     if nodes is None and seconds is None:
         raise ValueError("give nodes, movetime or a clock")
+    if nodes is not None and seconds is not None:
+        return search_within(state, nodes, seconds, seeds)
     evaluator = pyspiel.RandomRolloutEvaluator(ROLLOUTS, seeds.getrandbits(31))
     # The root has no children until its second simulation.
     simulations = min(max(nodes, 2), 2**31 - 1) if nodes is not None else 2**31 - 1
@@ -161,13 +181,13 @@ def reply(text: str) -> None:
 
 def main() -> None:
     adapter = Adapter()
-    for line in sys.stdin:
-        words = line.split()
+    for line in sys.stdin.buffer:
+        words = line.decode(errors="replace").split()
         if words == ["quit"]:
             break
         try:
             adapter.handle(words)
-        except ValueError as error:
+        except (ValueError, OverflowError) as error:
             reply(f"info string error: {error}")
             if answer := {"go": "bestmove (none)", "query": "response error"}.get(words[0]):
                 reply(answer)

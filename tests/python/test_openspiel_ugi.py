@@ -44,3 +44,34 @@ def test_a_bad_position_is_never_searched(moves, cause):
         engine.set_position(moves)
         with pytest.raises(EngineError, match=cause):
             engine.go("nodes 10")
+
+
+@pytest.mark.parametrize("game", ["ultimate", "classic"])
+def test_a_move_after_the_end_is_an_error(game):
+    ended = {
+        "ultimate": "i3 g7 a2 c4 g1 a1 c1 g3 b9 f9 i8 h5 e5 d6 a9 c7 i1 h2 d5 a6 a8 a5 c5 g6 "
+        "c9 i7 g2 b4 d2 b5 f5 i4 h1",
+        "classic": "a1 b1 a2 b2 a3",
+    }
+    with Engine(ADAPTER) as engine:
+        engine.send(f"setoption name Game value {game}")
+        engine.set_position([*ended[game].split(), "c3"])
+        with pytest.raises(EngineError, match="the game is over"):
+            engine.go("nodes 10")
+
+
+@pytest.mark.parametrize(
+    ("limits", "counts"),
+    [
+        ("nodes 50 movetime 600000", [50]),
+        ("nodes 700 p1time 60000000", [700]),
+        ("nodes 2000000000 movetime 20", range(10**6)),
+        ("movetime 600000 p1time 100", range(10**6)),
+    ],
+)
+def test_the_first_limit_ends_a_search(limits, counts):
+    with Engine(ADAPTER) as engine:
+        engine.set_position([])
+        engine.send(f"go {limits}")
+        info = engine.read_until("bestmove")[0].split()
+        assert int(info[info.index("nodes") + 1]) in counts
