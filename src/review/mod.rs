@@ -1,203 +1,251 @@
-//! A game's moves, each with its cost, a label and the reasons for it.
+//! Game review: what each move cost, a label for it, and the reasons.
+//!
+//! A game is evaluated from its end backwards: by the solver as far back as it can prove, and by a search before that.
+//! Under node and depth limits a review repeats exactly, and a game's mirror image gets the mirror image of its review.
+//!
+//! ```
+//! use ninefold::engine::{Limits, Options};
+//! use ninefold::game::{Position, Variant};
+//! use ninefold::review::{Game, Label, ReasonKind, Reviewer};
+//!
+//! let moves: Result<Vec<_>, _> = "a3 b2 c1 c3 a1 a2 b1".split(' ').map(str::parse).collect();
+//! let game = Game::new(Position::start(Variant::Classic), moves?);
+//! let review = Reviewer::new(Options::default())?.review(&game, &Limits::default())?;
+//!
+//! let error = &review.moves[3];
+//! assert_eq!((error.label, error.before, error.after), (Label::Blunder, 0.5, 0.0));
+//! assert!(error.before_proven && error.after_proven);
+//! assert_eq!(error.reasons[0].kind, ReasonKind::DoubleThreat);
+//! assert_eq!(review.summary.o.blunders, 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod exchange;
+mod evaluation;
+mod evaluator;
+mod label;
 mod reasons;
-mod verdict;
-mod weigh;
+mod report;
+mod variation;
 
 use std::collections::HashSet;
-use std::fmt;
 
-use serde::Serialize;
+use thiserror::Error;
 
-pub use self::reasons::{Kind, Reason};
-pub use self::verdict::Label;
-use self::weigh::{Scales, Value};
-use crate::engine::{self, Limits, Options};
-use crate::game::{Move, Player, Position};
+use self::evaluation::Evaluation;
+use self::evaluator::Evaluator;
+pub use self::label::Label;
+use self::reasons::Explainer;
+pub use self::reasons::{Reason, ReasonKind};
+pub use self::report::{ErrorCounts, MoveReview, Review, Summary};
+use crate::engine::{self, Control, Engine, Level, Limits, Network, Options, Search};
+use crate::game::{Move, MoveError, Position, Symmetry, Variant};
 
-/// The nodes for each search of a review that was given no limit.
-pub const DEFAULT_NODES: u64 = 100_000;
-
-/// The review of one game.
-#[derive(Clone, Debug, Serialize)]
+/// A game to review.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Review {
-    /// A note on each move.
-    pub moves: Vec<Note>,
-    /// Each side's errors.
-    pub summary: Summary,
+pub struct Game {
+    /// The first position. Its game and tiebreak are the review's.
+    pub start: Position,
+    /// The moves from there. They need not reach the end.
+    pub moves: Vec<Move>,
+    /// How many of the first moves were given to the players, as in a match. They get [`Label::Opening`].
+    pub opening: usize,
 }
 
-/// What there is to say about a move. Chances are the mover's expected score, from 0 to 1.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Note {
-    /// The ply, from 1.
-    pub ply: usize,
-    /// The move number.
-    pub number: u32,
-    /// Who moved.
-    pub side: Player,
-    /// The move.
-    #[serde(rename = "move")]
-    pub played: Move,
-    /// The chances with the best move.
-    pub before: f64,
-    /// The chances with the move played.
-    pub after: f64,
-    /// What the move is called.
-    pub label: Label,
-    /// The better move, where there was one.
-    pub better: Option<Move>,
-    /// The best line, which starts with the better move or else with the move played.
-    pub pv: Vec<Move>,
-    /// Whether it let a proven win go.
-    pub missed_win: bool,
-    /// Why it has its label.
-    pub reasons: Vec<Reason>,
-    /// The position after it.
-    #[serde(rename = "fen", serialize_with = "as_text")]
-    pub reached: Position,
+impl Game {
+    /// A game whose players chose every move.
+    pub fn new(start: Position, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { start, moves: moves.into_iter().collect(), opening: 0 }
+    }
+
+    /// The start, then the position after each move.
+    fn positions(&self) -> Result<Vec<Position>, Error> {
+        let (mut position, mut positions) = (self.start, vec![self.start]);
+        for (&mv, ply) in self.moves.iter().zip(1..) {
+            position.play(mv).map_err(|cause| Error::IllegalMove { ply, cause })?;
+            positions.push(position);
+        }
+        Ok(positions)
+    }
+
+    /// The symmetry that maps this game and each of its images to one and the same game.
+    fn canonical_symmetry(&self) -> Symmetry {
+        let (canonical, first) = self.start.canonical();
+        let images = |&symmetry: &Symmetry| -> Vec<Move> {
+            self.moves.iter().map(|&mv| symmetry.apply(mv, self.start.variant())).collect()
+        };
+        let fitting =
+            Symmetry::all().filter(|&symmetry| self.start.transformed(symmetry) == canonical);
+        fitting.min_by_key(images).unwrap_or(first)
+    }
 }
 
-/// Both sides' errors.
-#[derive(Clone, Debug, Serialize)]
+/// Why a game has no review.
+#[derive(Debug, Error)]
 #[non_exhaustive]
-pub struct Summary {
-    /// X's errors.
-    pub x: Tally,
-    /// O's errors.
-    pub o: Tally,
+pub enum Error {
+    /// One of its moves is illegal.
+    #[error("ply {ply}: {cause}")]
+    #[non_exhaustive]
+    IllegalMove {
+        /// Which, counted from 1.
+        ply: usize,
+        /// Why.
+        cause: MoveError,
+    },
+    /// [`Control::stop`] was called.
+    #[error("the review was stopped")]
+    Stopped,
+    /// The engine refused the options or the limits.
+    #[error(transparent)]
+    Engine(#[from] engine::Error),
 }
 
-/// One side's errors.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Tally {
-    /// The inaccuracies.
-    pub inaccuracies: usize,
-    /// The mistakes.
-    pub mistakes: usize,
-    /// The blunders.
-    pub blunders: usize,
-    /// The missed wins.
-    pub missed_wins: usize,
-}
-
-/// Reviews games, each with no memory of the last.
+/// Reviews games, each with no memory of the last. It holds two tables of `Hash`: the search's and the solver's.
+#[derive(Debug)]
 pub struct Reviewer {
-    scales: Scales,
+    options: Options,
+    searcher: Engine,
+    solver: Engine,
 }
 
 impl Reviewer {
-    /// A reviewer that has taken its memory and threads.
+    /// The nodes for each search, where the limits would end none.
+    pub const DEFAULT_NODES: u64 = 100_000;
+
+    /// A reviewer with these options. Those that weaken the engine, `MultiPV` and `OwnBook` have no effect.
     ///
     /// # Errors
-    /// As [`Engine::new`](engine::Engine::new).
-    pub fn new(options: Options) -> Result<Self, engine::Error> {
-        Ok(Self { scales: Scales::new(options)? })
+    /// As [`Engine::new`].
+    pub fn new(options: Options) -> Result<Self, Error> {
+        Ok(Self {
+            searcher: Engine::new(options.clone())?,
+            solver: Engine::new(options.clone())?,
+            options,
+        })
     }
 
-    /// Reviews the moves played from `start`. `limits` are for each search.
+    /// Sets the options for later reviews, which report any that the engine refuses.
+    pub fn set_options(&mut self, options: Options) {
+        self.options = options;
+    }
+
+    /// Uses a network from memory, as [`Engine::set_network`] does.
+    pub fn set_network(&mut self, network: Network) {
+        self.searcher.set_network(network.clone());
+        self.solver.set_network(network);
+    }
+
+    /// Reviews a game. `limits` are for each search, and the solver's limits are multiples of them.
     ///
     /// # Errors
-    /// If a move is illegal, or the engine refuses the options.
-    pub fn review(
+    /// If a move is illegal, or the engine refuses the options or the limits.
+    pub fn review(&mut self, game: &Game, limits: &Limits) -> Result<Review, Error> {
+        self.review_with(game, limits, &Control::default(), |_| {})
+    }
+
+    /// As [`Reviewer::review`], under a control. After each move, `on_progress` is told how many are done.
+    ///
+    /// ```
+    /// use ninefold::engine::{Control, Limits, Options};
+    /// use ninefold::game::{Position, Variant};
+    /// use ninefold::review::{Error, Game, Reviewer};
+    ///
+    /// let game = Game::new(Position::start(Variant::Ultimate), ["e5".parse()?, "d6".parse()?]);
+    /// let (limits, control) = (Limits::default().nodes(500), Control::default());
+    /// let mut reviewer = Reviewer::new(Options::default())?;
+    /// let review = reviewer.review_with(&game, &limits, &control, |done| {
+    ///     assert_eq!(done, 1);
+    ///     control.stop();
+    /// });
+    /// assert!(matches!(review, Err(Error::Stopped)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Reviewer::review`], and [`Error::Stopped`].
+    pub fn review_with(
         &mut self,
-        start: Position,
-        played: &[Move],
-        options: &Options,
-        limits: Limits,
-    ) -> Result<Review, engine::Error> {
-        self.scales.new_game(options, limits)?;
-        let (mut end, mut positions) = (start, vec![start]);
-        for &mv in played {
-            end.play(mv).map_err(engine::Error::SearchMove)?;
-            positions.push(end);
-        }
-        // From the end backwards, so that each move is weighed with all that the rest of the game showed.
-        let mut later = self.scales.weigh(&end)?;
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_progress: impl FnMut(usize),
+    ) -> Result<Review, Error> {
+        // The search does not treat mirror images alike, so it sees only the canonical image.
+        let (positions, symmetry) = (game.positions()?, game.canonical_symmetry());
+        let images: Vec<_> =
+            positions.iter().map(|position| position.transformed(symmetry)).collect();
+        let variant = game.start.variant();
+        let to_game = |mv| symmetry.inverse().apply(mv, variant);
+
+        self.new_game(&game.start)?;
+        let mut evaluator = Evaluator::new(&mut self.searcher, &mut self.solver, limits, control)?;
+        let mut best = evaluator.position(&images[game.moves.len()])?;
         let mut moves = Vec::new();
-        for (index, (pair, &mv)) in positions.windows(2).zip(played).enumerate().rev() {
-            let played = later.before(mv);
-            later = self.scales.best(&pair[0], &played)?;
-            moves.push(Note::new(index + 1, [pair[0], pair[1]], &played, &later));
+        for (index, &mv) in game.moves.iter().enumerate().rev() {
+            let played = best.before(symmetry.apply(mv, variant));
+            best = evaluator.best_move(&images[index], &played)?;
+            let label =
+                if index < game.opening { Label::Opening } else { Label::of(&played, &best) };
+            let explainer = Explainer::new(&images[index], symmetry.inverse(), &played, &best);
+            let mut reasons = explainer.reasons(label);
+            if let Some((praise, alternatives)) = explainer.sacrifice(label)
+                && label::is_needed(&played, &evaluator.best_of(&images[index], &alternatives)?)
+            {
+                reasons.push(praise);
+            }
+            let has_better = !matches!(label, Label::Best | Label::Opening);
+            let thousandths = |value: &Evaluation| libm::round(1000.0 * value.score) / 1000.0;
+            moves.push(MoveReview {
+                ply: index + 1,
+                number: positions[index].move_number(),
+                side: positions[index].mover(),
+                played: mv,
+                before: thousandths(&best),
+                after: thousandths(&played),
+                before_proven: best.is_proven,
+                after_proven: played.is_proven,
+                label,
+                better: has_better.then(|| to_game(best.pv[0])),
+                pv: if has_better { &best } else { &played }
+                    .pv
+                    .iter()
+                    .copied()
+                    .map(to_game)
+                    .collect(),
+                missed_win: has_better && label::misses_win(&played, &best),
+                reasons,
+                reached: positions[index + 1],
+            });
+            on_progress(moves.len());
         }
         moves.reverse();
         drop_repeated_sacrifices(&mut moves);
-        let summary =
-            Summary { x: Tally::new(&moves, Player::X), o: Tally::new(&moves, Player::O) };
-        Ok(Review { moves, summary })
+        Ok(Review::new(moves))
     }
-}
 
-impl Note {
-    fn new(ply: usize, [position, reached]: [Position; 2], played: &Value, best: &Value) -> Self {
-        let label = Label::of(played, best);
-        let thousandths = |value: &Value| libm::round(1000.0 * value.chances) / 1000.0;
-        Self {
-            ply,
-            number: position.move_number(),
-            side: position.mover(),
-            played: played.pv[0],
-            before: thousandths(best),
-            after: thousandths(played),
-            label,
-            better: (label != Label::Best).then(|| best.pv[0]),
-            pv: if label == Label::Best { played } else { best }.pv.clone(),
-            missed_win: verdict::misses_win(played, best),
-            reasons: reasons::find([&position, &reached], label, played, best),
-            reached,
+    fn new_game(&mut self, start: &Position) -> Result<(), Error> {
+        let mut options = self.options.clone();
+        (options.game, options.tiebreak) = (start.variant(), start.tiebreak());
+        (options.level, options.multi_pv, options.own_book) = (Level::Expert, 1, false);
+        // The classic policy has no score.
+        if options.game == Variant::Classic {
+            options.search = Search::AlphaBeta;
         }
+        for engine in [&mut self.searcher, &mut self.solver] {
+            engine.configure(options.clone())?;
+            engine.new_game();
+        }
+        Ok(())
     }
 }
 
 /// A board is sacrificed once, however often it is offered again.
-fn drop_repeated_sacrifices(moves: &mut [Note]) {
+fn drop_repeated_sacrifices(moves: &mut [MoveReview]) {
     let mut offered = HashSet::new();
-    for Note { side, reasons, .. } in moves {
+    for MoveReview { side, reasons, .. } in moves {
         reasons.retain(|reason| {
-            reason.kind != Kind::Sacrifice || offered.insert((*side, reason.text.clone()))
+            reason.kind != ReasonKind::Sacrifice || offered.insert((*side, reason.text.clone()))
         });
-    }
-}
-
-impl Tally {
-    fn new(moves: &[Note], side: Player) -> Self {
-        let own = || moves.iter().filter(|note| note.side == side);
-        let count = |label| own().filter(|note| note.label == label).count();
-        Self {
-            inaccuracies: count(Label::Inaccuracy),
-            mistakes: count(Label::Mistake),
-            blunders: count(Label::Blunder),
-            missed_wins: own().filter(|note| note.missed_win).count(),
-        }
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts = [
-            (self.inaccuracies, "inaccuracy", "inaccuracies"),
-            (self.mistakes, "mistake", "mistakes"),
-            (self.blunders, "blunder", "blunders"),
-            (self.missed_wins, "missed win", "missed wins"),
-        ];
-        let phrases = counts
-            .map(|(count, one, many)| format!("{count} {}", if count == 1 { one } else { many }));
-        f.write_str(&phrases.join(", "))
-    }
-}
-
-fn as_text<S: serde::Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(position)
-}
-
-/// A side as people write it.
-fn letter(side: Player) -> char {
-    match side {
-        Player::X => 'X',
-        Player::O => 'O',
     }
 }

@@ -1,180 +1,295 @@
 //! Why a move was bad or bold, in the game's own terms.
 //!
-//! Every reason is a fact on the board. An error is blamed only on what the better move would have avoided.
+//! Every reason is a fact on the board or a proof. An error is blamed only on what the better move would have avoided.
 
 use serde::Serialize;
 
-use super::exchange::Exchange;
-use super::letter;
-use super::verdict::{self, Label};
-use super::weigh::{Value, winning_move};
-use crate::game::{Classic, Game, Move, Position, State, grid};
+use super::evaluation::Evaluation;
+use super::evaluator::{after, winning_move};
+use super::label::{self, Label};
+use super::variation::{MOVE, REPLY, Variation};
+use crate::game::{Classic, Game, Move, Player, Position, State, Symmetry, Ultimate, grid};
 
 const CENTRE: usize = 4;
+#[rustfmt::skip]
 const BOARD_NAMES: [&str; 9] = [
-    "top left",
-    "top",
-    "top right",
-    "left",
-    "centre",
-    "right",
-    "bottom left",
-    "bottom",
-    "bottom right",
+    "top left",    "top",    "top right",
+    "left",        "centre", "right",
+    "bottom left", "bottom", "bottom right",
 ];
 
-/// Giving a board away is a sacrifice only if it leaves at least these chances.
+/// The plies of a line that are easy to follow, and the most that a reason quotes.
+const SHORT_LINE: usize = 6;
+const LONG_LINE: usize = 12;
+/// Giving a board away is a sacrifice only if it leaves at least this score.
 const SOUND: f64 = 0.45;
+/// The least difference in safe moves that is a reason.
+const MOBILITY_MARGIN: usize = 2;
 
-/// The kinds of reason.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Kind {
-    /// Missed win.
-    MissedWin,
-    /// Surer win.
-    SurerWin,
-    /// Allowed win.
-    AllowedWin,
-    /// Missed board.
-    MissedBoard,
-    /// Missed block.
-    MissedBlock,
-    /// Free move.
-    FreeMove,
-    /// Winnable board.
-    WinnableBoard,
-    /// Centre board.
-    CentreBoard,
-    /// Double threat.
-    DoubleThreat,
-    /// Consequence.
-    Consequence,
-    /// Sacrifice.
-    Sacrifice,
-}
-
-/// A fact on the board that explains a label.
-#[derive(Clone, Debug, Serialize)]
+/// One reason for a move's label.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Reason {
-    /// Its kind.
-    pub kind: Kind,
-    /// In words.
+    /// For programs.
+    pub kind: ReasonKind,
+    /// For people: a phrase in English, such as `gave O a free move`.
     pub text: String,
 }
 
-impl Kind {
-    fn said(self, text: impl Into<String>) -> Reason {
+/// What a move does, or fails to do. It prints and serializes in snake case.
+///
+/// ```
+/// assert_eq!(ninefold::review::ReasonKind::FreeMove.to_string(), "free_move");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ReasonKind {
+    /// It had a proven win, and leaves under 0.7.
+    MissedWin,
+    /// It passes over a proven or immediate win, but may well still win.
+    SurerWin,
+    /// It lets the opponent win by force, where the position is proven not to be lost.
+    AllowedWin,
+    /// It is proven to lose, and the position is not solved.
+    ProvenLoss,
+    /// It does not win a board, as the better move does.
+    MissedBoard,
+    /// It does not block a threat, as the better move does.
+    MissedBlock,
+    /// It lets the opponent choose among boards.
+    FreeMove,
+    /// It lets the best reply win a board.
+    WinnableBoard,
+    /// It lets the best reply win the centre board.
+    CentreBoard,
+    /// It lets the best reply make two threats in the big grid, or on the classic board.
+    DoubleThreat,
+    /// Its line loses a board, or gives a free move.
+    Consequence,
+    /// The better move's line wins a board, or earns a free move.
+    MissedGain,
+    /// It lets the best reply threaten a board.
+    AllowedThreat,
+    /// It does not threaten a board, as the better move does.
+    MissedThreat,
+    /// It lets the best reply block the mover's threat.
+    AllowedBlock,
+    /// It sends the opponent to the centre board.
+    SentToCentre,
+    /// It leaves the opponent more safe moves, or the mover fewer: those that give away no board and no free move.
+    Mobility,
+    /// It is best though it offers a board, and every move that offers none is an error.
+    Sacrifice,
+}
+serde_plain::derive_display_from_serialize!(ReasonKind);
+
+impl ReasonKind {
+    fn with(self, text: impl Into<String>) -> Reason {
         Reason { kind: self, text: text.into() }
     }
 }
 
-/// The reasons for the label of the move from `position` to `reached`.
-pub fn find(
-    [position, reached]: [&Position; 2],
-    label: Label,
-    played: &Value,
-    best: &Value,
-) -> Vec<Reason> {
-    let foe = letter(reached.mover());
-    let mut reasons =
-        Vec::from_iter(match (verdict::misses_win(played, best), winning_move(position)) {
-            (true, Some(_)) => Some(Kind::MissedWin.said("missed a win in one move")),
-            (true, None) => Some(Kind::MissedWin.said("missed a forced win")),
-            (false, Some(_)) if label != Label::Best => {
-                Some(Kind::SurerWin.said("could have won at once"))
-            }
-            (false, _) => (best.wins() && !played.wins() && label != Label::Best)
-                .then(|| Kind::SurerWin.said("passed over a proven win")),
-        });
-    if let Some(reply) = winning_move(reached).filter(|_| !best.loses()) {
-        reasons.push(Kind::AllowedWin.said(format!("let {foe} win the game with {reply}")));
-        return reasons;
+/// Finds the reasons for one move.
+pub struct Explainer<'a> {
+    position: &'a Position,
+    /// Maps the position to the one that the reader sees.
+    view: Symmetry,
+    played: &'a Evaluation,
+    best: &'a Evaluation,
+    opponent: char,
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(
+        position: &'a Position,
+        view: Symmetry,
+        played: &'a Evaluation,
+        best: &'a Evaluation,
+    ) -> Self {
+        let opponent = if position.mover() == Player::X { 'O' } else { 'X' };
+        Self { position, view, played, best, opponent }
     }
-    match (*position.state(), *reached.state()) {
-        (State::Ultimate(state), _) if label.is_error() => {
-            let lines = [&Exchange::new(state, &played.pv), &Exchange::new(state, &best.pv)];
-            let faults = faults(lines, foe);
-            reasons.extend(if faults.is_empty() {
-                Vec::from_iter(consequence(lines, foe))
-            } else {
-                faults
+
+    /// What was wrong with the move.
+    pub fn reasons(&self, label: Label) -> Vec<Reason> {
+        if matches!(label, Label::Best | Label::Opening) {
+            return Vec::new();
+        }
+        let reached = after(self.position, self.played.pv[0]);
+        let mut reasons = Vec::from_iter(self.missed_win());
+        let immediate_loss = winning_move(&reached);
+        match (*self.position.state(), *reached.state()) {
+            _ if !label.is_error() || immediate_loss.is_some() => {}
+            (State::Ultimate(state), _) => {
+                reasons.extend(self.tactics(state));
+                if reasons.is_empty() {
+                    reasons.extend(self.consequence(state, SHORT_LINE));
+                }
+                // Beside a proof, a positional fact would explain nothing.
+                if reasons.is_empty() && !self.played.loses() {
+                    reasons.extend(
+                        self.positional(state).or_else(|| self.consequence(state, LONG_LINE)),
+                    );
+                }
+            }
+            (_, State::Classic(state)) if self.played.loses() => {
+                let text = fork(state)
+                    .map(|mv| format!("allowed a double threat with {}", self.moves(&[mv])));
+                reasons.extend(text.map(|text| ReasonKind::DoubleThreat.with(text)));
+            }
+            _ => {}
+        }
+        reasons.extend(self.played.loses().then(|| self.loss(immediate_loss)));
+        reasons
+    }
+
+    /// The praise for a best move that offers a board, and the moves that offer none. It is due if those are worse.
+    pub fn sacrifice(&self, label: Label) -> Option<(Reason, Vec<Move>)> {
+        let State::Ultimate(state) = *self.position.state() else { return None };
+        let is_sound = label == Label::Best && self.played.score >= SOUND;
+        let (board, others) =
+            Variation::new(state, &self.played.pv, 2).sacrifice().filter(|_| is_sound)?;
+        let text = format!("a sound sacrifice of {}", self.board(board));
+        Some((ReasonKind::Sacrifice.with(text), others))
+    }
+
+    fn missed_win(&self) -> Option<Reason> {
+        let is_immediate = winning_move(self.position).is_some();
+        Some(match (label::misses_win(self.played, self.best), is_immediate) {
+            (true, true) => ReasonKind::MissedWin.with("missed a win in one move"),
+            (true, false) => ReasonKind::MissedWin.with("missed a forced win"),
+            (false, true) => ReasonKind::SurerWin.with("could have won at once"),
+            (false, false) if self.best.wins() => {
+                ReasonKind::SurerWin.with("passed over a proven win")
+            }
+            (false, false) => return None,
+        })
+    }
+
+    /// A move allows a win only if the position is proven not to have been lost already.
+    fn loss(&self, winning_reply: Option<Move>) -> Reason {
+        let (opponent, reply) = (self.opponent, winning_reply.map(|mv| self.moves(&[mv])));
+        match (self.best.is_proven, reply) {
+            (true, Some(reply)) => {
+                ReasonKind::AllowedWin.with(format!("let {opponent} win the game with {reply}"))
+            }
+            (true, None) => ReasonKind::AllowedWin.with(format!("{opponent} now has a forced win")),
+            (false, Some(reply)) => {
+                ReasonKind::ProvenLoss.with(format!("loses at once to {reply}"))
+            }
+            (false, None) => {
+                let better = self.moves(&self.best.pv[..1]);
+                ReasonKind::ProvenLoss.with(format!("is proven to lose, while {better} may hold"))
+            }
+        }
+    }
+
+    /// What the move and the reply to it win, lose or give away.
+    fn tactics(&self, state: Ultimate) -> Vec<Reason> {
+        let ([played, better], opponent) = (self.variations(state, 2), self.opponent);
+        let mut reasons = Vec::new();
+        match (played.board_won_at(MOVE), better.board_won_at(MOVE), better.block_at(MOVE)) {
+            (None, Some(board), _) => {
+                reasons.push(
+                    ReasonKind::MissedBoard.with(format!("could have won {}", self.board(board))),
+                );
+            }
+            (None, None, Some(board)) if played.block_at(MOVE).is_none() => {
+                let text = format!("left {opponent}'s threat in {} unblocked", self.board(board));
+                reasons.push(ReasonKind::MissedBlock.with(text));
+            }
+            _ => {}
+        }
+        let is_free = played.free_move(REPLY).is_some();
+        if is_free && better.free_move(REPLY).is_none() {
+            reasons.push(ReasonKind::FreeMove.with(format!("gave {opponent} a free move")));
+        }
+        if let Some((_, board)) = played.extra_board(&better, REPLY) {
+            let (name, reply) = (self.board(board), self.moves(&played.moves()[REPLY..]));
+            reasons.push(match (board, is_free) {
+                (CENTRE, _) => ReasonKind::CentreBoard.with(format!("gave up {name} to {reply}")),
+                (_, true) => ReasonKind::WinnableBoard
+                    .with(format!("let {opponent} win {name} with {reply}")),
+                (_, false) => ReasonKind::WinnableBoard
+                    .with(format!("sent {opponent} to {name}, which {reply} wins")),
             });
         }
-        (State::Ultimate(state), _) if label == Label::Best && played.chances >= SOUND => {
-            let name = Exchange::new(state, &played.pv).sacrifice().map(|board| BOARD_NAMES[board]);
-            let text = name.map(|name| format!("a sound sacrifice of the {name} board"));
-            reasons.extend(text.map(|text| Kind::Sacrifice.said(text)));
+        if played.allows_double_threat() && !better.allows_double_threat() {
+            reasons.push(ReasonKind::DoubleThreat.with("allowed a double threat in the big grid"));
         }
-        (_, State::Classic(state)) if label.is_error() && played.loses() => {
-            let text = fork(state).map(|reply| format!("allowed a double threat with {reply}"));
-            reasons.extend(text.map(|text| Kind::DoubleThreat.said(text)));
-        }
-        _ => {}
+        reasons
     }
-    if played.loses() && !best.loses() && label != Label::Best {
-        reasons.push(Kind::AllowedWin.said(format!("{foe} now has a forced win")));
-    }
-    reasons
-}
 
-/// What the move and the reply to it show.
-fn faults([played, better]: [&Exchange; 2], foe: char) -> Vec<Reason> {
-    let mut reasons = Vec::new();
-    match (played.board_won_at(0), better.board_won_at(0)) {
-        (None, Some(board)) => {
-            reasons.push(
-                Kind::MissedBoard.said(format!("could have won the {} board", BOARD_NAMES[board])),
-            );
-        }
-        (None, None) if better.blocks() && !played.blocks() => {
-            let name = BOARD_NAMES[better.up_to(0)[0].board()];
-            reasons.push(
-                Kind::MissedBlock
-                    .said(format!("left {foe}'s threat in the {name} board unblocked")),
-            );
-        }
-        _ => {}
+    /// The first board or free move that changes hands within so many plies.
+    fn consequence(&self, state: Ultimate, plies: usize) -> Option<Reason> {
+        let ([played, better], opponent) = (self.variations(state, plies), self.opponent);
+        let next_move = MOVE + 2;
+        Some(if let Some((ply, board)) = played.extra_board(&better, REPLY) {
+            let line = self.moves(&played.moves()[REPLY..=ply]);
+            ReasonKind::Consequence.with(format!("loses {} after {line}", self.board(board)))
+        } else if let (Some(ply), None) = (played.free_move(REPLY), better.free_move(REPLY)) {
+            let line = self.moves(&played.moves()[REPLY..ply]);
+            ReasonKind::Consequence.with(format!("gives {opponent} a free move after {line}"))
+        } else if let Some((ply, board)) = better.extra_board(&played, MOVE) {
+            let line = self.moves(&better.moves()[..=ply]);
+            ReasonKind::MissedGain.with(format!("could have won {} with {line}", self.board(board)))
+        } else {
+            let ply =
+                better.free_move(next_move).filter(|_| played.free_move(next_move).is_none())?;
+            let line = self.moves(&better.moves()[..ply]);
+            ReasonKind::MissedGain.with(format!("could have had a free move after {line}"))
+        })
     }
-    let is_free = played.free_move() == Some(1);
-    if is_free && better.free_move() != Some(1) {
-        reasons.push(Kind::FreeMove.said(format!("gave {foe} a free move")));
-    }
-    if let Some(board) =
-        played.board_won_at(1).filter(|&board| better.board_won_at(1) != Some(board))
-    {
-        let (name, reply) = (BOARD_NAMES[board], played.up_to(1)[1]);
-        reasons.push(match (board, is_free) {
-            (CENTRE, _) => Kind::CentreBoard.said(format!("gave up the centre board to {reply}")),
-            (_, true) => {
-                Kind::WinnableBoard.said(format!("let {foe} win the {name} board with {reply}"))
-            }
-            (_, false) => Kind::WinnableBoard
-                .said(format!("sent {foe} to the {name} board, which {reply} wins")),
-        });
-    }
-    if played.allows_double_threat() && !better.allows_double_threat() {
-        reasons.push(Kind::DoubleThreat.said("allowed a double threat in the big grid"));
-    }
-    reasons
-}
 
-/// What shows only a move or two later.
-fn consequence([played, better]: [&Exchange; 2], foe: char) -> Option<Reason> {
-    let loss = played.losses().find(|&(_, board)| better.losses().all(|(_, lost)| lost != board));
-    let text = if let Some((ply, board)) = loss {
-        format!("loses the {} board after {}", BOARD_NAMES[board], joined(&played.up_to(ply)[1..]))
-    } else {
-        let ply = played.free_move().filter(|_| better.free_move().is_none())?;
-        format!("gives {foe} a free move after {}", joined(&played.up_to(ply - 1)[1..]))
-    };
-    Some(Kind::Consequence.said(text))
-}
+    /// The first difference in threats, in where the opponent is sent, or in safe moves.
+    fn positional(&self, state: Ultimate) -> Option<Reason> {
+        let ([played, better], opponent) = (self.variations(state, 2), self.opponent);
+        let reply = self.moves(&played.moves()[REPLY..]);
+        let exceeds = |more: &Variation, fewer: &Variation, ply| {
+            let counts = more.safe_moves_at(ply).zip(fewer.safe_moves_at(ply));
+            counts.filter(|&(more, fewer)| more >= fewer + MOBILITY_MARGIN)
+        };
+        Some(
+            if let (Some(board), None) =
+                (played.threat_made_at(REPLY), better.threat_made_at(REPLY))
+            {
+                ReasonKind::AllowedThreat
+                    .with(format!("let {opponent} threaten {} with {reply}", self.board(board)))
+            } else if let (None, Some(board)) =
+                (played.threat_made_at(MOVE), better.threat_made_at(MOVE))
+            {
+                ReasonKind::MissedThreat
+                    .with(format!("could have threatened {}", self.board(board)))
+            } else if let (Some(board), None) = (played.block_at(REPLY), better.block_at(REPLY)) {
+                ReasonKind::AllowedBlock
+                    .with(format!("let {opponent} block {} with {reply}", self.board(board)))
+            } else if played.sends_to(CENTRE) && !better.sends_to(CENTRE) {
+                ReasonKind::SentToCentre.with(format!("sent {opponent} to the centre board"))
+            } else if let Some((more, fewer)) = exceeds(&played, &better, REPLY) {
+                ReasonKind::Mobility
+                    .with(format!("left {opponent} {more} safe replies instead of {fewer}"))
+            } else {
+                let (more, fewer) = exceeds(&better, &played, REPLY + 1)?;
+                ReasonKind::Mobility
+                    .with(format!("let {reply} cut the safe moves to {fewer} instead of {more}"))
+            },
+        )
+    }
 
-fn joined(moves: &[Move]) -> String {
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+    /// The lines of the move played and of the better one.
+    fn variations(&self, state: Ultimate, plies: usize) -> [Variation<'a>; 2] {
+        [self.played, self.best].map(|evaluation| Variation::new(state, &evaluation.pv, plies))
+    }
+
+    fn board(&self, board: usize) -> String {
+        format!("the {} board", BOARD_NAMES[self.view.place(board)])
+    }
+
+    fn moves(&self, moves: &[Move]) -> String {
+        let name = |&mv: &Move| self.view.apply(mv, self.position.variant()).to_string();
+        moves.iter().map(name).collect::<Vec<_>>().join(" ")
+    }
 }
 
 /// A classic move that makes two threats, with none against it.
@@ -187,76 +302,4 @@ fn fork(state: Classic) -> Option<Move> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// X is sent to the bottom left board. O threatens c9 and f6, and the top right board is closed.
-    const THREATS: &str = "oo4xxx/9/9/3oo4/9/9/9/9/6o2 x 1 g1";
-
-    fn why(fen: &str, played: (f64, &str), best: (f64, &str)) -> String {
-        let [played, best] = [played, best].map(|(chances, pv)| Value {
-            chances,
-            is_exact: false,
-            pv: pv.split(' ').map(|mv| mv.parse().unwrap()).collect(),
-        });
-        let position: Position = fen.parse().unwrap();
-        let mut reached = position;
-        reached.play(played.pv[0]).unwrap();
-        let reasons = find([&position, &reached], Label::of(&played, &best), &played, &best);
-        reasons.into_iter().map(|reason| reason.text).collect::<Vec<_>>().join("; ")
-    }
-
-    #[test]
-    fn an_error_is_explained_by_the_board() {
-        for (fen, played, better, expected) in [
-            (THREATS, "a3 c9", "b3 e8", "sent O to the top left board, which c9 wins"),
-            (THREATS, "b2 f6", "b3 e8", "gave up the centre board to f6"),
-            (THREATS, "c3 e8", "b3 e8", "gave O a free move"),
-            (THREATS, "c3 c9", "b3 e8", "gave O a free move; let O win the top left board with c9"),
-            (THREATS, "b3 d8 a6 c9", "a2 b5", "loses the top left board after d8 a6 c9"),
-            (THREATS, "b3 d8 c6 e7", "a2 b5", "gives O a free move after d8 c6"),
-            (
-                "9/9/9/9/9/9/9/9/xx4o2 x 1 g1",
-                "b2 e5",
-                "c1 h2",
-                "could have won the bottom left board",
-            ),
-            (
-                "9/9/9/9/9/9/9/9/oo4o2 x 1 g1",
-                "b2 e5",
-                "c1 h2",
-                "left O's threat in the bottom left board unblocked",
-            ),
-            (
-                "oo1ooo3/9/9/ooo6/9/9/9/9/6o2 x 1 g1",
-                "a3 c9",
-                "c1 h2",
-                "sent O to the top left board, which c9 wins; allowed a double threat in the big grid",
-            ),
-            ("oo1oooooo/9/9/9/9/9/9/9/6o2 x 1 g1", "a3 c9", "c1 h2", "let O win the game with c9"),
-        ] {
-            assert_eq!(why(fen, (0.2, played), (0.5, better)), expected);
-        }
-    }
-
-    #[test]
-    fn what_the_better_move_allows_too_is_no_reason() {
-        assert_eq!(why(THREATS, (0.2, "a3 c9"), (0.5, "c3 c9")), "");
-    }
-
-    #[test]
-    fn a_sacrifice_is_a_best_move_that_does_not_lose() {
-        let offer = |chances, best| why(THREATS, (chances, "a3 c9"), best);
-        assert_eq!(offer(0.6, (0.6, "a3 c9")), "a sound sacrifice of the top left board");
-        assert_eq!(offer(0.1, (0.1, "a3 c9")), "");
-        assert_eq!(offer(0.6, (0.63, "b3 e8")), "");
-    }
-
-    #[test]
-    fn a_win_is_missed_only_when_it_is_gone() {
-        let fen = "xxxxxx3/9/9/9/9/9/9/9/6o2 x 1 g1";
-        assert_eq!(why(fen, (0.5, "b2 e5"), (1.0, "c1 h2")), "missed a forced win");
-        assert_eq!(why(fen, (0.9, "b2 e5"), (1.0, "c1 h2")), "passed over a proven win");
-        assert_eq!(why("x1x/1o1/o2 x", (1.0, "c1"), (1.0, "b3")), "could have won at once");
-    }
-}
+mod tests;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::time::{self, TimeLimits};
 use super::{Control, Limits};
-use crate::game::Game;
+use crate::game::{Game, Move};
 
 pub struct Budget<'a> {
     limits: &'a Limits,
@@ -32,6 +32,11 @@ impl<'a> Budget<'a> {
 
     pub fn max_depth(&self) -> Option<u32> {
         self.limits.depth
+    }
+
+    /// See [`Limits::drawing_move`].
+    pub fn drawing_move(&self) -> Option<Move> {
+        self.limits.drawing_move
     }
 
     pub fn max_nodes(&self) -> u64 {

@@ -38,6 +38,8 @@ pub struct Limits {
     pub solve: bool,
     /// The moves to choose among. None means all.
     pub search_moves: Vec<Move>,
+    /// For a solve of one line: a move, beside `search_moves`, that is already proven to draw. Only a win can beat it.
+    pub(crate) drawing_move: Option<Move>,
 }
 
 impl Limits {

@@ -81,7 +81,7 @@ impl Solver {
         let mut dfpn = Dfpn::<N, E>::new(state, initializer, self.age, budget, on_poll);
         let (mut left, mut upper_bound) = (moves.to_vec(), 1);
         while solved.borrow().len() < lines
-            && let Ok(exact) = best_of(&mut dfpn, root, &left, upper_bound)
+            && let Ok(exact) = best_of(&mut dfpn, root, &left, upper_bound, budget.drawing_move())
         {
             left.retain(|&mv| mv != exact.mv);
             upper_bound = exact.value;
@@ -101,12 +101,17 @@ fn best_of<N: Predictable, E: Evaluator<N::Game>>(
     root: N::Game,
     moves: &[Move],
     upper_bound: i32,
+    drawing_move: Option<Move>,
 ) -> Result<SolvedMove, Aborted> {
     let [attacking, defending] =
         [root.mover(), root.mover().opponent()].map(|attacker| N::new(root, attacker));
     let succeeds = |child: &Child| child.numbers.disproof == 0;
     let exact =
         |child: Child, value| SolvedMove { mv: child.mv, value, plies: child.numbers.plies };
+    if let Some(mv) = drawing_move {
+        let win = Some(dfpn.solve_root(&attacking, moves)?).filter(succeeds);
+        return Ok(win.map_or(SolvedMove { mv, value: 0, plies: 0 }, |win| exact(win, 1)));
+    }
     // A forced win makes the other proof needless, so the side that the evaluator favours attacks first.
     let attacks_first = upper_bound == 1 && dfpn.state.seems_better::<N>(&root, moves);
     if attacks_first && let Some(win) = Some(dfpn.solve_root(&attacking, moves)?).filter(succeeds) {

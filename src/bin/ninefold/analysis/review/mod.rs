@@ -3,9 +3,9 @@
 mod page;
 mod table;
 
-use ninefold::engine::{self, Limits, Options};
+use ninefold::engine::{Limits, Options};
 use ninefold::game::{Outcome, Player, Position, Tiebreak, Variant};
-use ninefold::review::{self, DEFAULT_NODES, Note, Summary};
+use ninefold::review::{self, MoveReview, Summary};
 use serde::Serialize;
 
 pub use self::page::{PAGE, page};
@@ -27,7 +27,7 @@ pub struct Review {
     #[serde(serialize_with = "outcome_or_none")]
     result: Option<Outcome>,
     reason: Option<String>,
-    moves: Vec<Note>,
+    moves: Vec<MoveReview>,
     summary: Summary,
 }
 
@@ -46,15 +46,16 @@ pub struct Reviewer {
 
 impl Reviewer {
     /// `limits` are for each search of a game that brings none. They may be empty.
-    pub fn new(options: Options, limits: Limits) -> Result<Self, engine::Error> {
+    pub fn new(options: Options, limits: Limits) -> Result<Self, review::Error> {
         Ok(Self { inner: review::Reviewer::new(options)?, limits })
     }
 
     /// Reviews a game; [`Record::new`] makes one from moves in memory.
-    pub fn review(&mut self, game: &Record) -> Result<Review, engine::Error> {
-        let limits = limits_for(&game.limits, &self.limits, DEFAULT_NODES);
+    pub fn review(&mut self, game: &Record) -> Result<Review, review::Error> {
+        let limits = limits_for(&game.limits, &self.limits, review::Reviewer::DEFAULT_NODES);
+        self.inner.set_options(game.options.clone());
         let review::Review { moves, summary, .. } =
-            self.inner.review(game.start, &game.moves, &game.options, limits)?;
+            self.inner.review(&review::Game::new(game.start, game.moves.clone()), &limits)?;
         let [x, o] = game.names.clone();
         Ok(Review {
             place: None,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anstyle::{AnsiColor, Style};
 use ninefold::game::{Outcome, Player, Tiebreak};
-use ninefold::review::{Label, Note};
+use ninefold::review::{Label, MoveReview};
 use ninefold::text::printable;
 
 use super::{Review, letter};
@@ -52,7 +52,7 @@ impl fmt::Display for Review {
     }
 }
 
-fn row(note: &Note) -> String {
+fn row(note: &MoveReview) -> String {
     let style = match note.label {
         Label::Inaccuracy => AnsiColor::Cyan.on_default(),
         Label::Mistake => AnsiColor::Yellow.on_default(),
@@ -68,7 +68,7 @@ fn row(note: &Note) -> String {
         note.played,
         percent(note.before),
         percent(note.after),
-        note.label,
+        note.label.to_string(),
         why.join("; "),
     )
 }
