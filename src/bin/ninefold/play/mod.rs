@@ -1,17 +1,17 @@
 //! The game in the terminal: a client of [`ninefold::game`] and [`ninefold::engine`], and an example for any other GUI.
 //!
 //! `terminal` turns events into `input`, `app` holds the state that input changes, and `view` draws that state.
-//! `thinker` is all that it takes to drive the engine, and `store` keeps the games.
+//! `search` is all that it takes to drive the engine, and `store` keeps the games.
 
 mod app;
 mod input;
 mod profile;
 mod ranking;
 mod round;
+mod search;
 mod setup;
 mod store;
 mod terminal;
-mod thinker;
 mod view;
 mod words;
 
@@ -26,14 +26,14 @@ use self::app::App;
 pub use self::app::Reviewer;
 pub use self::profile::Profile;
 use self::ranking::Leaderboard;
+use self::search::SearchSettings;
 pub use self::setup::Request;
 use self::store::Store;
-use self::thinker::Pace;
 
 /// Plays until the player quits.
 pub fn run(request: Request, reviewer: Reviewer) -> anyhow::Result<()> {
     terminal::check()?;
-    let mut app = App::start(request, Store::locate()?, Pace::USUAL, reviewer)?;
+    let mut app = App::start(request, Store::locate()?, SearchSettings::DEFAULT, reviewer)?;
     let result = terminal::run(&mut app);
     // Said again where it stays on the screen, and can be copied.
     warn(&app.notices);

@@ -33,7 +33,8 @@ pub struct Round {
 impl Round {
     /// An empty board. Without a seed it gets a fresh one, short enough to type.
     pub fn new(profile: Profile, setup: Setup, seed: Option<u64>) -> Self {
-        let (id, seed) = (format!("{:016x}", fresh()), seed.unwrap_or_else(|| fresh() >> 32));
+        let (id, seed) =
+            (format!("{:016x}", random_u64()), seed.unwrap_or_else(|| random_u64() >> 32));
         let details = Details { id, profile, setup, seed, assisted: false };
         Self { details, moves: Vec::new(), position: Position::start(setup.variant) }
     }
@@ -81,12 +82,12 @@ impl Round {
     }
 
     /// What a win would earn, as things stand.
-    pub fn stake(&self) -> u32 {
+    pub fn points_for_a_win(&self) -> u32 {
         if self.details.assisted { 0 } else { self.setup().points() }
     }
 
     pub fn points(&self) -> u32 {
-        if self.winner() == Some(self.setup().side) { self.stake() } else { 0 }
+        if self.winner() == Some(self.setup().side) { self.points_for_a_win() } else { 0 }
     }
 
     pub fn name_of(&self, player: Player) -> String {
@@ -104,6 +105,6 @@ impl Round {
 }
 
 /// A number that no other call gives: the system's randomness keys the hasher.
-fn fresh() -> u64 {
+fn random_u64() -> u64 {
     RandomState::new().hash_one((SystemTime::now(), std::process::id()))
 }

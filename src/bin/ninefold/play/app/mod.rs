@@ -1,8 +1,8 @@
 //! The state of the program, and how input changes it. Nothing here draws or touches the terminal.
 
-mod keeping;
 mod menu;
 mod page;
+mod persistence;
 mod review;
 mod turns;
 
@@ -14,9 +14,9 @@ pub use self::review::{Review, Reviewer};
 use super::input::Input;
 use super::ranking::Leaderboard;
 use super::round::Round;
+use super::search::{BackgroundSearch, SearchSettings};
 use super::setup::{Request, Setup};
-use super::store::{Claim, Store, StoreError};
-use super::thinker::{Pace, Thinker};
+use super::store::{SaveLock, Store, StoreError};
 
 /// A line for the player, until the next key.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub struct App {
     pub focus: Move,
     pub hint: Option<Move>,
     pub message: Option<Message>,
-    pub thinker: Option<Thinker>,
+    pub search: Option<BackgroundSearch>,
     pub review: Option<Review>,
     pub recorded: Option<Recorded>,
     /// Whether the latest save failed.
@@ -53,12 +53,12 @@ pub struct App {
     pub notices: Vec<String>,
     pub has_quit: bool,
     request: Request,
-    pace: Pace,
+    settings: SearchSettings,
     reviewer: Reviewer,
     /// The index in the journal of the latest round that this program has added.
     latest_finished: Option<u64>,
     store: Store,
-    claim: Option<Claim>,
+    lock: Option<SaveLock>,
 }
 
 impl App {
@@ -66,7 +66,7 @@ impl App {
     pub fn start(
         request: Request,
         store: Store,
-        pace: Pace,
+        settings: SearchSettings,
         reviewer: Reviewer,
     ) -> Result<Self, StoreError> {
         let setup = request.setup().unwrap_or_default();
@@ -76,7 +76,7 @@ impl App {
             round,
             hint: None,
             message: None,
-            thinker: None,
+            search: None,
             review: None,
             recorded: None,
             unsaved: false,
@@ -86,11 +86,11 @@ impl App {
             notices: Vec::new(),
             has_quit: false,
             request,
-            pace,
+            settings,
             reviewer,
             latest_finished: None,
             store,
-            claim: None,
+            lock: None,
         };
         match app.store.finished_games() {
             Ok(games) => app.leaderboard = Leaderboard::of(&games),
@@ -138,18 +138,18 @@ impl App {
     /// Takes what has come from the background.
     pub fn tick(&mut self) {
         self.poll_review();
-        if let Some(thinker) = self.thinker.take_if(|thinker| thinker.is_ready()) {
-            self.take_answer(thinker);
+        if let Some(search) = self.search.take_if(|search| search.is_ready()) {
+            self.on_search_result(search);
             self.show_notices();
         }
     }
 
     pub fn is_busy(&self) -> bool {
-        self.thinker.is_some() || matches!(self.review, Some(Review::Running(_)))
+        self.search.is_some() || matches!(self.review, Some(Review::Running(_)))
     }
 
     fn begin(&mut self, setup: Setup) {
-        self.take_up(Round::new(self.request.profile.clone(), setup, self.request.seed), None);
+        self.set_round(Round::new(self.request.profile.clone(), setup, self.request.seed), None);
     }
 
     fn note(&mut self, text: impl Into<String>) {

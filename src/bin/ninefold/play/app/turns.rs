@@ -6,8 +6,8 @@ use ninefold::game::{Move, Position, Variant};
 use super::{App, Message};
 use crate::play::input::Input;
 use crate::play::round::Round;
-use crate::play::store::Claim;
-use crate::play::thinker::Thinker;
+use crate::play::search::BackgroundSearch;
+use crate::play::store::SaveLock;
 use crate::play::words;
 
 /// The top left cell.
@@ -17,9 +17,9 @@ pub fn first_cell(variant: Variant) -> Move {
 
 impl App {
     /// Puts a round on the board, in the place of the one that was there.
-    pub(super) fn take_up(&mut self, round: Round, claim: Option<Claim>) {
+    pub(super) fn set_round(&mut self, round: Round, lock: Option<SaveLock>) {
         self.focus = first_cell(round.setup().variant);
-        (self.round, self.claim) = (round, claim);
+        (self.round, self.lock) = (round, lock);
         (self.recorded, self.review, self.menu) = (None, None, None);
         self.next_turn();
     }
@@ -53,10 +53,10 @@ impl App {
 
     pub(super) fn ask_for_hint(&mut self, confirmed: bool) {
         if self.is_persons_turn()
-            && self.thinker.is_none()
+            && self.search.is_none()
             && self.give_up_points(Input::Hint, confirmed)
         {
-            self.think();
+            self.start_search();
         }
     }
 
@@ -75,8 +75,8 @@ impl App {
         }
     }
 
-    pub(super) fn take_answer(&mut self, thinker: Thinker) {
-        match thinker.answer() {
+    pub(super) fn on_search_result(&mut self, search: BackgroundSearch) {
+        match search.answer() {
             Ok(Some(mv)) if self.round.awaits_computer() => {
                 self.message.take_if(|message| matches!(message, Message::Refusal(_)));
                 self.play(mv);
@@ -104,7 +104,7 @@ impl App {
 
     /// Marks the round as helped, on disk before any help is shown. False if the help must not be given.
     fn give_up_points(&mut self, help: Input, confirmed: bool) -> bool {
-        let stake = self.round.stake();
+        let stake = self.round.points_for_a_win();
         if stake > 0 && !confirmed {
             let (what, key) = if help == Input::Hint { ("A hint", 'h') } else { ("An undo", 'u') };
             let question =
@@ -116,7 +116,7 @@ impl App {
         if stake > 0 {
             self.save();
             // The file would bring the round back with its points intact.
-            if self.unsaved && self.claim.is_some() {
+            if self.unsaved && self.lock.is_some() {
                 self.round.details.assisted = false;
                 self.refuse("There is no help while the game cannot be saved.");
                 return false;
@@ -136,23 +136,23 @@ impl App {
     }
 
     fn next_turn(&mut self) {
-        (self.hint, self.thinker) = (None, None);
+        (self.hint, self.search) = (None, None);
         let position = *self.round.position();
         if self.round.is_over() {
             self.finish();
         } else if self.round.awaits_computer() {
             match classic_policy(&position) {
                 Some(mv) => self.play(mv),
-                None => self.think(),
+                None => self.start_search(),
             }
         } else if position.variant() == Variant::Ultimate {
             self.focus = nearest(self.focus, position.moves());
         }
     }
 
-    fn think(&mut self) {
-        match Thinker::start(&self.round, self.pace) {
-            Ok(thinker) => self.thinker = Some(thinker),
+    fn start_search(&mut self) {
+        match BackgroundSearch::start(&self.round, self.settings) {
+            Ok(search) => self.search = Some(search),
             Err(error) => self.notify(error),
         }
     }

@@ -10,7 +10,7 @@ use super::StoreError;
 use crate::output::{follow_links, replace_atomically};
 
 /// How long to wait for a lock whose holder may have been suspended.
-const PATIENCE: Duration = Duration::from_secs(10);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub fn failure(action: &'static str, path: &Path) -> impl Fn(io::Error) -> StoreError {
     move |cause| StoreError::Io { action, path: path.into(), cause }
@@ -77,7 +77,7 @@ impl Lock {
 
     pub fn wait_for(guarded: &Path) -> Result<Self, StoreError> {
         let start = Instant::now();
-        while start.elapsed() < PATIENCE {
+        while start.elapsed() < LOCK_TIMEOUT {
             if let Some(lock) = Self::try_take(guarded)? {
                 return Ok(lock);
             }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::files::{self, Lock};
-use super::{Flaw, Store, StoreError, check_format, json_line};
+use super::{ParseError, Store, StoreError, check_format, json_line};
 use crate::play::round::{Details, Round};
 use crate::record::{FORMAT, Reason, Record};
 
@@ -23,7 +23,7 @@ struct Line {
 /// A game in the journal.
 #[derive(Debug)]
 pub struct Finished {
-    /// The number that `ninefold review --index` takes. Mending the journal may leave gaps.
+    /// The number that `ninefold review --index` takes. Repairing the journal may leave gaps.
     pub index: u64,
     pub round: Round,
     pub points: u32,
@@ -50,8 +50,8 @@ impl Store {
         let Some(text) = files::read(&path)? else { return Ok(Vec::new()) };
         let journal = Journal::parse(&path, &text)?;
         let Some(damage) = journal.damage else { return Ok(journal.games) };
-        match Lock::wait_for(&path).and_then(|lock| self.mend(&lock)) {
-            Ok(mended) => Ok(mended.games),
+        match Lock::wait_for(&path).and_then(|lock| self.repair(&lock)) {
+            Ok(repaired) => Ok(repaired.games),
             Err(error) => {
                 self.notices.push(format!("{} is damaged ({damage}); {error}", path.display()));
                 Ok(journal.games)
@@ -66,7 +66,7 @@ impl Store {
     ) -> Result<(Vec<Finished>, bool), StoreError> {
         let path = self.journal_path();
         let lock = Lock::wait_for(&path)?;
-        let mut journal = self.mend(&lock)?;
+        let mut journal = self.repair(&lock)?;
         let is_new = journal.games.iter().all(|game| game.round.details.id != round.details.id);
         if is_new {
             journal.add(round);
@@ -75,7 +75,7 @@ impl Store {
         Ok((journal.games, is_new))
     }
 
-    fn mend(&mut self, _held: &Lock) -> Result<Journal, StoreError> {
+    fn repair(&mut self, _held: &Lock) -> Result<Journal, StoreError> {
         let path = self.journal_path();
         let Some(text) = files::read(&path)? else { return Ok(Journal::default()) };
         let journal = Journal::parse(&path, &text)?;
@@ -100,7 +100,7 @@ impl Journal {
             crate::lines::without_bom(text).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
         for (line, number) in lines.zip(1..).filter(|(line, _)| !line.is_empty()) {
             match (check_format(line), parse_game(line)) {
-                (Err(Flaw::Newer(format)), _) => {
+                (Err(ParseError::Newer(format)), _) => {
                     return Err(StoreError::Newer { path: path.into(), format });
                 }
                 (_, Some(game)) => {

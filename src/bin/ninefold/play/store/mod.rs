@@ -15,7 +15,7 @@ use directories::ProjectDirs;
 use thiserror::Error;
 
 pub use self::journal::Finished;
-pub use self::saved::{Claim, Saved};
+pub use self::saved::{SaveLock, Saved};
 // An unfinished round's file has the version of the journal.
 use crate::record::FORMAT;
 
@@ -33,12 +33,12 @@ pub enum StoreError {
 }
 
 /// Why a file's text is not taken.
-enum Flaw {
+enum ParseError {
     Newer(u64),
     Damaged(String),
 }
 
-impl Flaw {
+impl ParseError {
     /// The cause may quote the file, at any length.
     fn damaged(cause: impl std::fmt::Display) -> Self {
         Self::Damaged(cause.to_string().chars().take(120).collect())
@@ -70,15 +70,15 @@ impl Store {
 }
 
 /// Reads the `format` field alone, as a newer version may have changed all the others.
-fn check_format(json: &[u8]) -> Result<(), Flaw> {
+fn check_format(json: &[u8]) -> Result<(), ParseError> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         format: u64,
     }
-    match serde_json::from_slice::<Versioned>(json).map_err(Flaw::damaged)?.format {
+    match serde_json::from_slice::<Versioned>(json).map_err(ParseError::damaged)?.format {
         FORMAT => Ok(()),
-        0 => Err(Flaw::damaged("there is no format 0")),
-        newer => Err(Flaw::Newer(newer)),
+        0 => Err(ParseError::damaged("there is no format 0")),
+        newer => Err(ParseError::Newer(newer)),
     }
 }
 

@@ -10,7 +10,7 @@ use ninefold::game::Move;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, Lock};
-use super::{FORMAT, Flaw, Store, StoreError, check_format};
+use super::{FORMAT, ParseError, Store, StoreError, check_format};
 use crate::play::round::{Details, Round};
 
 #[derive(Deserialize, Serialize)]
@@ -33,12 +33,12 @@ pub struct Saved {
 
 /// The sole right to play a saved round.
 #[derive(Debug)]
-pub struct Claim {
+pub struct SaveLock {
     path: PathBuf,
     _lock: Lock,
 }
 
-impl Claim {
+impl SaveLock {
     /// Removes the round's file.
     pub fn discard(&self) -> Result<(), StoreError> {
         match fs::remove_file(&self.path) {
@@ -69,7 +69,7 @@ impl Store {
         let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
         let mut rounds = Vec::new();
         for path in paths.filter(|path| path.extension().is_some_and(|ending| ending == "json")) {
-            match self.look_at(&path) {
+            match self.read_unlocked(&path) {
                 Ok(saved) => rounds.extend(saved),
                 Err(error) => self.notices.push(error.to_string()),
             }
@@ -79,32 +79,32 @@ impl Store {
     }
 
     /// Takes a saved round, as it is by now. `None` if another program has it, or it is gone.
-    pub(in crate::play) fn claim(
+    pub(in crate::play) fn lock_saved(
         &mut self,
         path: &Path,
-    ) -> Result<Option<(Round, Claim)>, StoreError> {
-        let Some(lock) = Lock::try_take(path)? else { return Ok(None) };
-        let claim = Claim { path: path.into(), _lock: lock };
-        match self.read_claimed(&claim)? {
-            Some(saved) => Ok(Some((saved.round, claim))),
-            None => claim.discard().map(|()| None),
+    ) -> Result<Option<(Round, SaveLock)>, StoreError> {
+        let Some(held) = Lock::try_take(path)? else { return Ok(None) };
+        let lock = SaveLock { path: path.into(), _lock: held };
+        match self.read_locked(&lock)? {
+            Some(saved) => Ok(Some((saved.round, lock))),
+            None => lock.discard().map(|()| None),
         }
     }
 
-    /// Writes a round to its file. The first save makes the claim.
+    /// Writes a round to its file. The first save takes the lock.
     pub(in crate::play) fn save(
         &mut self,
         round: &Round,
-        claim: &mut Option<Claim>,
+        lock: &mut Option<SaveLock>,
     ) -> Result<(), StoreError> {
-        let claim = if let Some(claim) = claim {
-            claim
+        let lock = if let Some(lock) = lock {
+            lock
         } else {
             let path = self.saved_folder().join(format!("{}.json", round.details.id));
-            claim.insert(Claim { _lock: Lock::wait_for(&path)?, path })
+            lock.insert(SaveLock { _lock: Lock::wait_for(&path)?, path })
         };
         // What was damaged since the last save is set aside like any other.
-        self.read_claimed(claim)?;
+        self.read_locked(lock)?;
         let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let record = Record {
             format: FORMAT,
@@ -112,24 +112,27 @@ impl Store {
             details: round.details.clone(),
             moves: round.moves().to_vec(),
         };
-        files::replace(&claim.path, &super::json_line(&record))
+        files::replace(&lock.path, &super::json_line(&record))
     }
 
     /// Reads a file without its lock, unless it has to be set aside.
-    fn look_at(&mut self, path: &Path) -> Result<Option<Saved>, StoreError> {
+    fn read_unlocked(&mut self, path: &Path) -> Result<Option<Saved>, StoreError> {
         match files::read(path)?.map(|text| parse(path, &text)).transpose() {
             Ok(saved) => Ok(saved),
-            Err(Flaw::Newer(format)) => Err(StoreError::Newer { path: path.into(), format }),
-            Err(Flaw::Damaged(_)) => self.claim(path).map(|_| None),
+            Err(ParseError::Newer(format)) => Err(StoreError::Newer { path: path.into(), format }),
+            Err(ParseError::Damaged(_)) => self.lock_saved(path).map(|_| None),
         }
     }
 
-    fn read_claimed(&mut self, Claim { path, .. }: &Claim) -> Result<Option<Saved>, StoreError> {
+    fn read_locked(
+        &mut self,
+        SaveLock { path, .. }: &SaveLock,
+    ) -> Result<Option<Saved>, StoreError> {
         let Some(text) = files::read(path)? else { return Ok(None) };
         match parse(path, &text) {
             Ok(saved) => Ok(Some(saved)),
-            Err(Flaw::Newer(format)) => Err(StoreError::Newer { path: path.clone(), format }),
-            Err(Flaw::Damaged(cause)) => {
+            Err(ParseError::Newer(format)) => Err(StoreError::Newer { path: path.clone(), format }),
+            Err(ParseError::Damaged(cause)) => {
                 let aside = files::set_aside(path, &text)?;
                 self.notices.push(format!(
                     "a saved game is damaged ({cause}), and is set aside as {}",
@@ -141,15 +144,15 @@ impl Store {
     }
 }
 
-fn parse(path: &Path, text: &[u8]) -> Result<Saved, Flaw> {
+fn parse(path: &Path, text: &[u8]) -> Result<Saved, ParseError> {
     let text = crate::lines::without_bom(text);
     check_format(text)?;
-    let record: Record = serde_json::from_slice(text).map_err(Flaw::damaged)?;
+    let record: Record = serde_json::from_slice(text).map_err(ParseError::damaged)?;
     // The id names the file.
     let id = &record.details.id;
     if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return Err(Flaw::damaged("its id is not letters and digits"));
+        return Err(ParseError::damaged("its id is not letters and digits"));
     }
-    let round = Round::replay(record.details, &record.moves).map_err(Flaw::damaged)?;
+    let round = Round::replay(record.details, &record.moves).map_err(ParseError::damaged)?;
     Ok(Saved { round, path: path.into(), time: record.saved_at })
 }

@@ -17,11 +17,11 @@ use super::app::{App, Message};
 use super::input::Input;
 use super::ranking::Leaderboard;
 use super::round::Round;
+use super::search::SearchSettings;
 use super::setup::{Request, Setup};
 use super::store::{Store, StoreError};
-use super::thinker::Pace;
 
-const QUICK: Pace = Pace { nodes: 2000, pause: Duration::ZERO };
+const QUICK: SearchSettings = SearchSettings { nodes: 2000, pause: Duration::ZERO };
 
 /// Whole games of Ultimate.
 const X_WINS: &str = "i3 g7 a2 c4 g1 a1 c1 g3 b9 f9 i8 h5 e5 d6 a9 c7 i1 h2 d5 a6 a8 a5 c5 g6 \
@@ -51,8 +51,8 @@ impl Home {
         self.try_start(request, QUICK).unwrap()
     }
 
-    fn try_start(&self, request: Request, pace: Pace) -> Result<App, StoreError> {
-        App::start(request, self.store(), pace, |_, moves, [x, o]| {
+    fn try_start(&self, request: Request, settings: SearchSettings) -> Result<App, StoreError> {
+        App::start(request, self.store(), settings, |_, moves, [x, o]| {
             Ok(format!("{x} against {o}: {} plies", moves.len()))
         })
     }

@@ -47,9 +47,9 @@ fn help_before_the_first_move_is_remembered() {
         let home = Home::new();
         home.start(at_level(Level::Easy)).press(inputs);
         let mut app = home.start(at_level(Level::Easy));
-        assert_eq!((app.round.moves().len(), app.round.stake()), (0, 0));
+        assert_eq!((app.round.moves().len(), app.round.points_for_a_win()), (0, 0));
         app.handle(NewRound);
-        assert_eq!(app.round.stake(), 10);
+        assert_eq!(app.round.points_for_a_win(), 10);
     }
 }
 
@@ -70,7 +70,7 @@ fn no_help_is_given_that_the_file_would_forget() {
     let path = home.path(&format!("unfinished/{}.json", app.round.details.id));
     fs::remove_file(&path).and_then(|()| fs::create_dir(&path)).unwrap();
     app.press(&[Hint, Hint]);
-    assert_eq!((app.is_busy(), app.round.stake()), (false, 10));
+    assert_eq!((app.is_busy(), app.round.points_for_a_win()), (false, 10));
 }
 
 #[test]

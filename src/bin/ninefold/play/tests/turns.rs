@@ -50,7 +50,7 @@ fn a_refused_move_says_why_and_changes_nothing() {
 #[test]
 fn the_focus_moves_while_the_engine_thinks_but_no_mark_is_taken() {
     let home = Home::new();
-    let endless = Pace { nodes: u64::MAX, ..QUICK };
+    let endless = SearchSettings { nodes: u64::MAX, ..QUICK };
     let mut app = home.try_start(at_level(Level::Expert), endless).unwrap();
     app.press(&[Accept, Right, Accept]);
     app.tick();
@@ -105,7 +105,7 @@ fn undo_goes_back_to_the_persons_turn() {
     let mut app = home.start(Request { side: Some(Player::O), ..at_level(Level::Easy) });
     app.settle();
     app.handle(Undo);
-    assert_eq!((app.said(), app.round.stake()), ("There is no move to take back.", 10));
+    assert_eq!((app.said(), app.round.points_for_a_win()), ("There is no move to take back.", 10));
     let own = app.focus;
     app.handle(Accept);
     app.settle();

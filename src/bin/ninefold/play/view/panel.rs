@@ -61,7 +61,7 @@ impl Canvas<'_> {
     fn status(&self) -> Span<'static> {
         let (round, theme) = (&self.app.round, self.theme);
         let (setup, mover) = (round.setup(), round.position().mover());
-        let ticks = self.app.thinker.as_ref().map(|thinker| thinker.elapsed().as_millis() / 300);
+        let ticks = self.app.search.as_ref().map(|search| search.elapsed().as_millis() / 300);
         let dots = SPINNER[ticks.unwrap_or(0) as usize % SPINNER.len()];
         let (text, style) = match round.winner() {
             Some(winner) if setup.two_player => {
@@ -124,7 +124,7 @@ impl Canvas<'_> {
                 }
                 _ if round.details.assisted => "No points: hint or undo.".into(),
                 _ if round.is_over() => "No points added.".into(),
-                _ => format!("A win earns {} points.", round.stake()).into(),
+                _ => format!("A win earns {} points.", round.points_for_a_win()).into(),
             });
             let total = app.leaderboard.points_of(&round.details.profile);
             lines.push(format!("You have {total} points.").into());

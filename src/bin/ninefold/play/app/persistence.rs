@@ -9,14 +9,14 @@ use ninefold::text::printable;
 use super::{App, Page, Recorded, Topic};
 use crate::play::ranking::Leaderboard;
 use crate::play::round::Round;
-use crate::play::store::{Claim, Saved, StoreError};
+use crate::play::store::{SaveLock, Saved, StoreError};
 
 impl App {
     /// Counts the rounds whose last move was saved by a program that got no further.
     pub(super) fn count_interrupted_finishes(&mut self) {
         for saved in self.store.saved_rounds().iter().filter(|saved| saved.round.is_over()) {
-            let counted = self.store.claim(&saved.path).and_then(|claimed| {
-                claimed.map(|(round, claim)| self.count(&round, Some(&claim))).transpose()
+            let counted = self.store.lock_saved(&saved.path).and_then(|locked| {
+                locked.map(|(round, lock)| self.count(&round, Some(&lock))).transpose()
             });
             if let Err(error) = counted {
                 self.notify(error);
@@ -58,13 +58,13 @@ impl App {
 
     /// False if another program has the round.
     pub(super) fn resume(&mut self, saved: &Saved) -> bool {
-        match self.store.claim(&saved.path) {
-            Ok(Some((round, claim))) => self.take_up(round, Some(claim)),
+        match self.store.lock_saved(&saved.path) {
+            Ok(Some((round, lock))) => self.set_round(round, Some(lock)),
             Ok(None) => return false,
             Err(error) => {
                 // In a folder that cannot be written, the round can still be played to its end.
                 self.notify(error);
-                self.take_up(saved.round.clone(), None);
+                self.set_round(saved.round.clone(), None);
             }
         }
         self.note("Your unfinished game is back. Press n for a new round.");
@@ -72,7 +72,7 @@ impl App {
     }
 
     pub(super) fn save(&mut self) {
-        let saved = self.store.save(&self.round, &mut self.claim);
+        let saved = self.store.save(&self.round, &mut self.lock);
         if let (Err(error), false) = (&saved, self.unsaved) {
             self.notify(format!("the game is not saved: {error}"));
         }
@@ -80,24 +80,24 @@ impl App {
     }
 
     pub(super) fn discard(&mut self) {
-        if let Some(Err(error)) = self.claim.take().map(|claim| claim.discard()) {
+        if let Some(Err(error)) = self.lock.take().map(|lock| lock.discard()) {
             self.notify(error);
         }
     }
 
     pub(super) fn finish(&mut self) {
-        let (round, claim) = (self.round.clone(), self.claim.take());
-        match self.count(&round, claim.as_ref()) {
+        let (round, lock) = (self.round.clone(), self.lock.take());
+        match self.count(&round, lock.as_ref()) {
             Ok(recorded) => (self.recorded, self.unsaved) = (Some(recorded), false),
             Err(error) if self.unsaved => self.notify(format!("the result is not saved: {error}")),
             Err(error) => self.notify(format!("the result will count at the next start: {error}")),
         }
     }
 
-    fn count(&mut self, round: &Round, claim: Option<&Claim>) -> Result<Recorded, StoreError> {
+    fn count(&mut self, round: &Round, lock: Option<&SaveLock>) -> Result<Recorded, StoreError> {
         let (games, is_new) = self.store.record(round)?;
         self.leaderboard = Leaderboard::of(&games);
-        if let Some(Err(error)) = claim.map(Claim::discard) {
+        if let Some(Err(error)) = lock.map(SaveLock::discard) {
             self.notify(error);
         }
         let own = games.iter().find(|game| game.round.details.id == round.details.id);

@@ -1,4 +1,4 @@
-//! The engine, thinking in the background about one position.
+//! A search of one position, in the background.
 
 use std::time::{Duration, Instant};
 
@@ -15,30 +15,30 @@ const OPENING_LINES: usize = 4;
 /// The most expected score that such a pick gives away.
 const OPENING_MARGIN: f64 = 0.015;
 
-/// How long the computer takes.
+/// The limits of the computer's searches.
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct SearchSettings {
     /// Nodes and not time, so that a seed and a person's moves make the same game on every machine.
     pub nodes: u64,
     /// The least time before an answer, so that a person sees where their own move has led.
     pub pause: Duration,
 }
 
-impl Pace {
-    pub const USUAL: Self = Self { nodes: 5_000_000, pause: Duration::from_millis(300) };
+impl SearchSettings {
+    pub const DEFAULT: Self = Self { nodes: 5_000_000, pause: Duration::from_millis(300) };
 }
 
 /// A search for the computer's move, or for a hint on a person's turn. Dropping it stops the search.
-pub struct Thinker {
+pub struct BackgroundSearch {
     running: Running,
     started: Instant,
     pause: Duration,
     choice: rng::Stream,
 }
 
-impl Thinker {
+impl BackgroundSearch {
     /// Each search has a new engine, so that no hint, undo or restart changes a later move.
-    pub fn start(round: &Round, pace: Pace) -> Result<Self, Error> {
+    pub fn start(round: &Round, settings: SearchSettings) -> Result<Self, Error> {
         let (setup, seed, ply) = (round.setup(), round.details.seed, round.moves().len());
         let mut options = Options::default();
         (options.game, options.seed) = (setup.variant, seed);
@@ -54,9 +54,9 @@ impl Thinker {
         let mut engine = Engine::new(options)?;
         engine.set_position(*round.position());
         Ok(Self {
-            running: engine.spawn(Limits::default().nodes(pace.nodes), |_| {}),
+            running: engine.spawn(Limits::default().nodes(settings.nodes), |_| {}),
             started: Instant::now(),
-            pause: pace.pause,
+            pause: settings.pause,
             choice: rng::stream(seed, Purpose::Play, [ply as u64, 0]),
         })
     }
