@@ -239,12 +239,15 @@ class Match(Job):
 
     def join(self, shards: Sequence[Path]) -> None:
         self.pairings = json.loads(ninefold("report", *shards, "--out", self.out, "--json", quiet=True))["pairs"]
-        self.is_decided = all(pairing.get("verdict") for pairing in self.pairings)
+        self.is_decided = all(pairing.get("verdict") or pairing["stopped_by_repeats"] for pairing in self.pairings)
         first = self.pairings[0]
         self.standing = ("+{wins} ={draws} -{losses}" + ", LLR {llr:.2f}" * ("llr" in first)).format(**first)
 
     def finish(self) -> int:
         print(ninefold("report", self.out, *self.flags), end="")
+        if any(pairing["stopped_by_repeats"] for pairing in self.pairings):
+            print("error: stopped early, as the games only repeat", file=sys.stderr)
+            return 1
         return 0
 
 

@@ -29,8 +29,11 @@ fn the_bot_plays_the_games_of_the_engine_under_the_count_rule() {
     folder.json(
         &(words("proto=codingame cmd=NINEFOLD arg=codingame arg=--nodes=300") + " --out foreign"),
     );
-    assert_eq!(folder.games("own"), folder.games("ugi"));
-    assert_eq!(folder.games("foreign"), folder.games("ugi"));
+    let moves = |journal| {
+        folder.games(journal).iter().map(|game| game["moves"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(moves("own"), moves("ugi"));
+    assert_eq!(moves("foreign"), moves("ugi"));
 }
 
 #[test]
@@ -60,4 +63,26 @@ fn a_bot_that_misbehaves_loses() {
         let result = folder.json(&format!("{words} --games 2 --concurrency 2"));
         assert_eq!(result["engines"][1]["forfeits"][reason], 2, "{result}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_manual_holds_a_bot_to_the_limits_of_codingame() {
+    let folder = Folder::new();
+    let manual = include_str!("../../docs/matches.md");
+    let recipe = manual.split_once("To referee a bot").unwrap().1.split("```").nth(1).unwrap();
+    let words = recipe
+        .split_once("ninefold ")
+        .unwrap()
+        .1
+        .replace('\\', "")
+        .replace("--games 100", "--games 2");
+    folder.write(
+        "bot.sh",
+        r#""$1" codingame --nodes 1 | while read -r move; do sleep 0.15; echo "$move"; done"#,
+    );
+    let words = words
+        .replace("cmd=./bot", "cmd=sh arg=bot.sh arg=NINEFOLD")
+        .replace("name=ninefold", "nodes=1");
+    assert_eq!(folder.json(&words)["engines"][1]["forfeits"]["time"], 2);
 }

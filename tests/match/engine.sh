@@ -11,6 +11,7 @@ answer() {
 while read -r command rest; do
     case $command:$mode in
     ugi:stillborn) echo 'cannot load the weights' >&2; exit 1 ;;
+    ugi:lurid) printf 'id name \033[2J\noption name \033[2J type combo var \033[2J\noption name C type combo var \033[2J\nugiok\n' ;;
     ugi:*) printf 'id name Scripted 1.0\r\noption name Style type combo default calm var calm var wild\r\nugiok\r\n' ;;
     setoption:fussy) echo 'info string error: no style today' ;;
     isready:*) echo readyok ;;
@@ -19,6 +20,9 @@ while read -r command rest; do
     go:illegal) echo 'my mistake' >&2; echo 'bestmove z9' ;;
     go:taken) echo "bestmove ${position##* }" ;;
     go:garbage) printf '\377\376\000\nbestmove \377\n' ;;
+    go:twice) move=$(answer); printf '%s\n%s\n' "$move" "$move" ;;
+    go:twice-late) move=$(answer); echo "$move"; sleep 0.2; echo "$move" ;;
+    go:lurid) printf '\033[2J\n' >&2; printf 'info string error: \033[2J\nbestmove \033[2J\n' ;;
     go:crash) echo 'out of cheese' >&2; exit 3 ;;
     go:segfault) kill -s SEGV $$ ;;
     go:half-line) printf 'bestmove '; kill -s SEGV $$ ;;

@@ -47,6 +47,20 @@ fn each_opening_is_played_from_both_sides_and_scored_by_the_rules() {
     let pair = &result["pairs"][0];
     assert_eq!(json!([pair["losses"], pair["draws"], pair["wins"]]), json!(results));
     assert_eq!(pair["pentanomial"], json!(pentanomial));
+    for engine in result["engines"].as_array().unwrap() {
+        for (side, win, loss) in [("x", "p1win", "p2win"), ("o", "p2win", "p1win")] {
+            let count = |end| {
+                games
+                    .iter()
+                    .filter(|game| game[side] == engine["name"] && game["result"] == end)
+                    .count()
+            };
+            let expected =
+                json!({"wins": count(win), "draws": count("draw"), "losses": count(loss)});
+            assert_eq!(engine[format!("as_{side}")], expected);
+            assert!(engine["name"] == "b" || pair[format!("as_{side}")] == expected);
+        }
+    }
     assert_eq!(games.iter().map(opening).collect::<HashSet<_>>().len(), 30);
     assert!(games.iter().any(|game| game["reason"] == "count") && result["repeats"] == 0);
 }
@@ -63,6 +77,25 @@ fn more_engines_play_a_round_robin_or_a_gauntlet() {
         assert_eq!(pairings.join(" "), expected);
         assert_eq!(result["games"], 4 * pairings.len());
     }
+}
+
+#[test]
+fn three_engines_get_a_rating_list() {
+    let folder = Folder::new();
+    folder.json(&format!("{DUEL} --games 2 --out two"));
+    assert!(folder.json("report two")["engines"][0].get("elo").is_none());
+    let result = folder
+        .json(&format!("{DUEL} --engine name=c option.Hash=1 nodes=5 --games 20 --out three"));
+    let engines = result["engines"].as_array().unwrap();
+    let elos: Vec<f64> = engines.iter().map(|engine| engine["elo"].as_f64().unwrap()).collect();
+    assert!(
+        engines[0]["name"] == "a"
+            && engines[2]["name"] == "b"
+            && elos.iter().sum::<f64>().abs() < 0.1,
+        "{result}"
+    );
+    let shown = format!("{:+.1} ± {:.1}", elos[0], engines[0]["elo_error"].as_f64().unwrap());
+    assert!(folder.run("report three", 0).0.lines().nth(1).unwrap().contains(&shown));
 }
 
 #[test]
@@ -125,6 +158,10 @@ fn a_wrong_call_is_named() {
         ("match --engine --nodes 1 --games 2".into(), "at least two engines"),
         ("match --engine nodes=1 --engine --games 2".into(), "engine 2: it has no limit"),
     ] {
-        Folder::new().assert_fails(&words, 2, cause);
+        let (stdout, stderr) = Folder::new().run(&words, 2);
+        assert!(
+            stdout.is_empty() && stderr.contains(cause) && !stderr.contains("<COMMAND>"),
+            "{stderr}"
+        );
     }
 }

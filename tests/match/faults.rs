@@ -1,7 +1,7 @@
 //! Engines that misbehave.
 
 use crate::signals::assert_engines_end;
-use crate::{DUEL, Folder, scripted};
+use crate::{DUEL, Folder, NINEFOLD, scripted};
 
 /// Plays a pair that the scripted engine must lose, and gives what was kept of its stderr.
 fn assert_forfeits(mode: &str, limit: &str, reason: &str, detail: &str) -> String {
@@ -26,6 +26,8 @@ fn an_illegal_move_loses() {
         "my mistake"
     );
     assert_forfeits("taken", "--nodes 1", "illegal", "the cell is taken");
+    assert_forfeits("twice", "--nodes 1", "illegal", "sent bestmove twice");
+    assert_forfeits("twice-late", "--nodes 1", "illegal", "bestmove twice");
     assert_forfeits("garbage", "--nodes 1", "illegal", "is not a move");
 }
 
@@ -88,6 +90,15 @@ fn an_engine_that_cannot_play_stops_the_match_before_it_begins() {
         (scripted("fine", "option.style=dull"), "takes calm, wild, not 'dull'"),
         (scripted("fussy", "option.Style=wild"), "it refused an option: no style today"),
         (scripted("fine", "proto=codingame option.Style=wild"), "it has no option 'Style'"),
+        ("match --engine --engine option.Search=policy".into(), "plays the classic game only"),
+        (
+            "match --engine --engine cmd=NINEFOLD arg=--search=policy".into(),
+            "plays the classic game only",
+        ),
+        (
+            "match --engine --engine proto=codingame option.Search=policy".into(),
+            "plays the classic game only",
+        ),
         ("match --engine --engine cmd=./missing".into(), "./missing: No such file"),
         ("match --engine --engine cmd=./engine.sh".into(), "Permission denied"),
         ("match --engine --engine cmd=engine.sh".into(), "engine.sh is not on PATH"),
@@ -136,9 +147,9 @@ fn an_engine_that_changes_on_disk_is_not_restarted() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error_that_names_the_file() {
-    for (flag, file) in [("--out", "journal"), ("--log", "log")] {
-        let cause = format!("cannot write the {file} /dev/full: No space left");
-        Folder::new().assert_fails(&format!("{DUEL} --games 2 {flag} /dev/full"), 1, &cause);
+    for flag in ["--out", "--log"] {
+        let cause = "cannot write /dev/full: No space left";
+        Folder::new().assert_fails(&format!("{DUEL} --games 2 {flag} /dev/full"), 1, cause);
     }
 }
 
@@ -151,4 +162,47 @@ fn an_engine_that_may_play_by_other_rules_is_warned_of() {
         let (_, stderr) = Folder::new().run(&format!("{words} --nodes 1 --games 2"), 0);
         assert!(stderr.contains(warning), "{stderr}");
     }
+}
+
+#[test]
+fn escape_codes_from_an_engine_stay_text() {
+    let folder = Folder::new();
+    for (flags, status) in [("--log log", 0), ("option.D=1", 1), ("option.C=1", 1)] {
+        let (stdout, stderr) =
+            folder.run(&scripted("lurid", &format!("{flags} --nodes 1 --games 2")), status);
+        assert!(
+            stderr.contains(r"\u{1b}[2J")
+                && !(stdout + &stderr + &folder.read("log")).contains('\u{1b}')
+        );
+    }
+}
+
+/// Gives the exit status and stderr of a shell's command, in which `$0` is the program.
+fn in_shell(script: &str) -> (Option<i32>, String) {
+    let output = std::process::Command::new("sh").args(["-c", script, NINEFOLD]).output().unwrap();
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn a_low_limit_on_open_files_is_raised_or_refused_at_the_start() {
+    let run = |limit: &str, concurrency: u32| {
+        in_shell(&format!(
+            "ulimit {limit} 64; \"$0\" {DUEL} --games 16 --concurrency {concurrency}"
+        ))
+    };
+    assert_eq!(run("-Sn", 12).0, Some(0));
+    let (status, stderr) = run("-n", 12);
+    assert!(
+        status == Some(1)
+            && stderr.contains("the limit is 64")
+            && stderr.contains("--concurrency 4"),
+        "{stderr}"
+    );
+    assert_eq!(run("-n", 4).0, Some(0));
+}
+
+#[test]
+fn endless_openings_are_refused() {
+    let (status, stderr) = in_shell(&format!("yes e5 | \"$0\" {DUEL} --games 2 --openings -"));
+    assert!(status == Some(1) && stderr.contains("more than 1000000 openings"), "{stderr}");
 }

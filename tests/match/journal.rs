@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::{Value, json};
+
 #[cfg(unix)]
 use crate::scripted;
 use crate::{DUEL, Folder, NINEFOLD};
@@ -11,7 +13,7 @@ fn a_torn_journal_is_carried_on() {
     let folder = Folder::new();
     let words = format!("{DUEL} --games 4 --out j");
     let result = folder.json(&words);
-    let whole = folder.read("j");
+    let (whole, lines) = (folder.read("j"), folder.lines("j"));
     let ends: Vec<usize> = whole.match_indices('\n').map(|(place, _)| place).collect();
     let cuts = [0, 5, ends[0] - 9, ends[0], ends[1] + 2, ends[2] - 30, ends[3], ends[4] + 1];
     let torn = cuts.map(|cut| whole[..cut].to_owned());
@@ -19,7 +21,7 @@ fn a_torn_journal_is_carried_on() {
     for start in torn.into_iter().chain(padded) {
         folder.write("j", &start);
         assert_eq!(folder.json(&words), result, "{start}");
-        assert_eq!(folder.read("j"), whole);
+        assert_eq!(folder.lines("j"), lines);
     }
     folder.write("j", &whole[..ends[4] - 9]);
     assert!(folder.run("report j", 0).1.contains("cut short"));
@@ -99,6 +101,8 @@ fn a_game_that_breaks_the_rules_is_reported_and_never_built_on() {
         folder.assert_fails(&words, 1, cause);
         let (_, warning) = folder.run("report j", 0);
         assert!(warning.contains("2 of the games in j") && warning.contains(cause), "{warning}");
+        folder.assert_fails("report j --out all", 1, cause);
+        assert!(!folder.path("all").exists());
     }
 }
 
@@ -192,4 +196,76 @@ fn a_journal_of_format_1_opens_whole() {
     assert_eq!(folder.games("merged"), folder.games("old"));
     let answers = folder.run("analyze old --nodes 1", 0).0;
     assert_eq!(answers.matches("\"bestmove\":null").count(), 4);
+}
+
+#[test]
+fn the_journal_keeps_what_each_search_reported() {
+    let folder = Folder::new();
+    folder.run(&format!("{DUEL} --games 2 --out j --log log"), 0);
+    let game: Value = serde_json::from_str(folder.read("j").lines().nth(1).unwrap()).unwrap();
+    let searches = game["searches"].as_array().unwrap();
+    assert_eq!(searches.len(), game["moves"].as_array().unwrap().len());
+    assert!(
+        searches[..4].iter().all(Value::is_null)
+            && searches[4..].iter().all(|search| search["time"].is_u64())
+    );
+    let (log, first) = (folder.read("log"), &searches[4]);
+    let info = log.split_once(" 0 a > bestmove").unwrap().0.rsplit_once("> info").unwrap().1;
+    let score = format!("score cp {} nodes {} ", first["score"]["cp"], first["nodes"]);
+    assert!(
+        info.contains(&format!("depth {} ", first["depth"])) && info.contains(&score),
+        "{info} {first}"
+    );
+    // With no header too, the new fields are not taken for a user's.
+    folder.write("bare", game.to_string());
+    folder.run("analyze bare --nodes 1", 0);
+}
+
+#[test]
+fn the_slowest_move_is_found_and_a_released_journal_has_none() {
+    let folder = Folder::new();
+    let old = include_str!("../data/format-1.jsonl");
+    folder.write("old", old);
+    assert!(!folder.run("report old", 0).0.contains("Slowest"));
+    let timed = r#""searches":[null,{"time":7},{"time":30},{"time":9}],"result":"p2win""#;
+    folder.write("new", old.replace(r#""result":"p2win""#, timed));
+    let result: Value = serde_json::from_str(&folder.run("report new --json", 0).0).unwrap();
+    assert_eq!(result["engines"][0]["slowest_move"], json!({"time": 9, "game": 1, "ply": 4}));
+    assert_eq!(result["engines"][1]["slowest_move"], json!({"time": 30, "game": 1, "ply": 3}));
+}
+
+#[test]
+fn a_log_is_added_only_to_a_log() {
+    let folder = Folder::new();
+    let words = format!("{DUEL} --games 2");
+    folder.json(&format!("{words} --log log --out old"));
+    let log = folder.read("log");
+    folder.json(&format!("{words} --log log"));
+    assert!(folder.read("log").strip_prefix(&log).is_some_and(|more| !more.is_empty()));
+    folder.write("net", include_bytes!("../data/format-1.net"));
+    folder.write("table", "0.5000 1 2 3\n");
+    let words = words.replace("name=a", "name=a option.EvalFile=net");
+    for (flag, file) in
+        [("--log", "old"), ("--log", "net"), ("--log", "table"), ("--out", "log"), ("--out", "net")]
+    {
+        let before = fs::read(folder.path(file)).unwrap();
+        folder.assert_fails(&format!("{words} {flag} {file}"), 1, "it is not a");
+        assert!(fs::read(folder.path(file)).unwrap() == before, "{file}");
+    }
+    folder.assert_fails(&format!("{words} --log new --out new"), 1, "the same file");
+}
+
+#[test]
+fn escape_codes_in_a_journal_stay_text() {
+    let folder = Folder::new();
+    let old = include_str!("../data/format-1.jsonl");
+    let named = old.replace("\"a\"", r#""a\u001b[2J\u009b\n""#);
+    folder.write("named", &named);
+    folder.write("other", named.replace("normal", r"\u001b\u009b"));
+    folder.write("broken", named.replace("\"line\"", r#""\u001b[2J""#));
+    for (words, status) in [("named", 0), ("named --json", 0), ("named other", 1), ("broken", 1)] {
+        let (stdout, stderr) = folder.run(&format!("report {words}"), status);
+        let shown = stdout + &stderr;
+        assert!(shown.contains("\\u") && !shown.contains(['\u{1b}', '\u{9b}']), "{shown:?}");
+    }
 }

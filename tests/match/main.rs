@@ -1,13 +1,19 @@
-//! `ninefold match`, `report` and `codingame`, run as users run them.
+//! `ninefold match`, `report`, `check`, `rate`, `tune` and `codingame`, run as users run them.
 
+#[cfg(unix)]
+mod check;
 mod codingame;
 mod fairness;
 #[cfg(unix)]
 mod faults;
 mod journal;
+mod rate;
+mod repeats;
 #[cfg(unix)]
 mod signals;
 mod sprt;
+#[cfg(unix)]
+mod tune;
 
 use std::fs;
 use std::path::PathBuf;
@@ -60,7 +66,7 @@ impl Folder {
     }
 
     fn json(&self, words: &str) -> Value {
-        serde_json::from_str(&self.run(&format!("{words} --json"), 0).0).unwrap()
+        without_times(serde_json::from_str(&self.run(&format!("{words} --json"), 0).0).unwrap())
     }
 
     fn assert_fails(&self, words: &str, status: i32, cause: &str) {
@@ -68,14 +74,28 @@ impl Folder {
         assert!(stdout.is_empty() && stderr.contains(cause), "{words}\n{stdout}{stderr}");
     }
 
+    fn lines(&self, journal: &str) -> Vec<Value> {
+        self.read(journal)
+            .lines()
+            .map(|line| without_times(serde_json::from_str(line).unwrap()))
+            .collect()
+    }
+
     /// A journal's games, by index.
     fn games(&self, journal: &str) -> Vec<Value> {
-        let text = self.read(journal);
-        let mut games: Vec<Value> =
-            text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect();
+        let mut games = self.lines(journal).split_off(1);
         games.sort_by_key(|game| game["game"].as_u64());
         games
     }
+}
+
+/// A result or a game without what differs between runs.
+fn without_times(mut value: Value) -> Value {
+    for (list, field) in [("engines", "slowest_move"), ("searches", "time")] {
+        let items = value.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+        items.filter_map(Value::as_object_mut).for_each(|item| _ = item.remove(field));
+    }
+    value
 }
 
 /// A match of the scripted engine, `bad`, against a sound one.

@@ -88,6 +88,6 @@ fn two_runs_never_share_a_journal() {
     let words = scripted("hang", "--nodes 1 --timeout 600 --games 2 --out j");
     let first = start(&folder, &words);
     wait_until("the engine hangs", || folder.path("hanging").exists());
-    folder.assert_fails(&words, 1, "another match is writing to it");
+    folder.assert_fails(&words, 1, "another run is writing to it");
     end(first, Signal::INT);
 }

@@ -15,12 +15,12 @@ fn the_verdict_and_the_games_are_the_same_at_any_concurrency_and_in_shards() {
     assert_eq!(folder.games("single").len() as u64, games);
 
     assert_eq!(folder.json(&format!("{words} --out parallel --concurrency 5")), single);
-    assert_eq!(folder.read("parallel"), folder.read("single"));
+    assert_eq!(folder.lines("parallel"), folder.lines("single"));
     assert_eq!(
         folder.json(&format!("{words} --out parallel").replace("--games 60", "--games 90")),
         single
     );
-    assert_eq!(folder.read("parallel"), folder.read("single"));
+    assert_eq!(folder.lines("parallel"), folder.lines("single"));
 
     for shard in 1..=2 {
         folder.json(&format!("{words} --shard {shard}/2 --out s{shard}"));
@@ -29,7 +29,7 @@ fn the_verdict_and_the_games_are_the_same_at_any_concurrency_and_in_shards() {
         assert!(alone["verdict"].is_null() && alone["tested_pairs"] == 2 - shard, "{alone}");
     }
     assert_eq!(folder.json("report s2 s1 --out merged"), single);
-    assert_eq!(folder.read("merged"), folder.read("single"));
+    assert_eq!(folder.lines("merged"), folder.lines("single"));
 }
 
 #[test]
@@ -46,5 +46,5 @@ fn each_pairing_stops_at_its_own_verdict() {
     assert_eq!(result["pairs"][2]["tested_pairs"], 20);
     assert_eq!(result["games"], folder.games("j").len());
     assert_eq!(folder.json(&format!("{words} --concurrency 3 --out k")), result);
-    assert_eq!(folder.read("j"), folder.read("k"));
+    assert_eq!(folder.lines("j"), folder.lines("k"));
 }

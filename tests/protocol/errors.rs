@@ -31,6 +31,7 @@ fn a_bad_command_changes_nothing() {
         ("setoption name Hash 16", "'16'"),
         ("setoption name Hash value", "Hash cannot be ''"),
         ("setoption name Hash value 0", "'0'"),
+        ("setoption name Hash value 1.5", "'1.5'"),
         ("setoption name Threads value 1025", "from 1 to 1024"),
         ("setoption name Seed value 18446744073709551616", "'18446744073709551616'"),
         ("setoption name Seed value -1", "'-1'"),
@@ -117,7 +118,9 @@ fn an_unknown_option_is_only_a_warning() {
          info string warning: unknown option 'debug'
          > debug on
          info string warning: unknown option 'debug'
-         > setoption name Move Overhead value 30",
+         > setoption name Move Overhead value 30
+         > setoption name UCI_ShowWDL value true
+         > setoption name Hash value 16.000000",
     );
 }
 

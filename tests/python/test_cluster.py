@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -88,8 +89,13 @@ def spread(farm, size):
     return [*DRIVER, "--scheduler", farm.address, "--shard-size", str(size)]
 
 
+def without_times(text):
+    """A journal or a result without what differs between runs."""
+    return re.sub(rb'"slowest_move":\{.*?\}|"time":\d+(?=,"(score|depth|nodes)")', b"", text)
+
+
 def games_in(journal):
-    return Path(journal).read_text().splitlines()[1:] if Path(journal).exists() else []
+    return without_times(Path(journal).read_bytes()).splitlines()[1:] if Path(journal).exists() else []
 
 
 def child_with(word, parent):
@@ -114,7 +120,8 @@ def test_a_match_that_loses_a_worker_midway_equals_the_match_on_one_machine(farm
         farm.kill(doomed)
         assert len(games_in("spread")) < 120
         summary = driver.communicate(timeout=PATIENCE)[0]
-    assert (driver.returncode, summary) == (0, run("ninefold", *words, "--out", "alone").stdout)
+    assert driver.returncode == 0
+    assert without_times(summary) == without_times(run("ninefold", *words, "--out", "alone").stdout)
     assert games_in("spread") == games_in("alone")
     assert len(games_in("spread")) == 120
     assert not Path(".ninefold-shards").exists()
@@ -123,9 +130,18 @@ def test_a_match_that_loses_a_worker_midway_equals_the_match_on_one_machine(farm
 def test_a_match_stops_at_the_verdict_of_one_machine(farm):
     words = [*DUEL, "--games", "20000", "--sprt", "0,100"]
     done = run(*spread(farm, 5), *words, "--out", "spread")
-    assert done.stdout == run("ninefold", *words, "--out", "alone").stdout
+    assert without_times(done.stdout) == without_times(run("ninefold", *words, "--out", "alone").stdout)
     assert json.loads(done.stdout)["pairs"][0]["verdict"] == "H1"
     assert games_in("spread") == games_in("alone")
+
+
+def test_a_match_that_only_repeats_stops_as_on_one_machine(farm):
+    Path("book").write_text("e5 d6\ne5 e6\n")
+    words = [*DUEL, "--games", "2000", "--sprt", "0,20", "--openings", "book"]
+    done, alone = run(*spread(farm, 5), *words), run("ninefold", *words)
+    assert (done.returncode, without_times(done.stdout)) == (1, without_times(alone.stdout))
+    [pairing] = json.loads(done.stdout)["pairs"]
+    assert (pairing["verdict"], pairing["tested_pairs"], pairing["stopped_by_repeats"]) == (None, 2, True)
 
 
 def test_an_interruption_ends_the_engines_on_the_workers(farm):

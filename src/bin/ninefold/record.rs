@@ -1,8 +1,10 @@
 //! A finished game, as a line of a journal. Matches and the terminal game write these, and every reader of games takes them.
 
 use anyhow::{Context, Result, ensure};
-use ninefold::game::{Move, Outcome, Position, Tiebreak};
+use ninefold::engine::Score;
 use serde::{Deserialize, Serialize};
+
+use ninefold::game::{Move, Outcome, Position, Tiebreak};
 use strum::{Display, EnumString};
 
 /// The version of a journal's format, in its header. A match's seeded openings and its pairs' seeds are part of it.
@@ -36,6 +38,19 @@ impl Reason {
     }
 }
 
+/// An engine's turn: how long it took, and the last figures that it reported.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Search {
+    /// In milliseconds, by the referee's clock.
+    pub time: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub game: u64,
@@ -51,6 +66,9 @@ pub struct Record {
     /// The `Seed` that the engines were given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// One for each move, `None` where the referee chose it. A loss on time adds the turn that was too slow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub searches: Vec<Option<Search>>,
     /// What the engine that forfeited did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -61,7 +79,7 @@ pub struct Record {
 
 impl Record {
     /// The keys that only a journal's line has. The others are also those of a game that a user writes.
-    pub const JOURNAL_KEYS: &[&str] = &["game", "opening", "seed", "detail", "stderr"];
+    pub const JOURNAL_KEYS: &[&str] = &["game", "opening", "seed", "searches", "detail", "stderr"];
 
     /// A game with none of the optional fields. `players` are X and O.
     pub fn new(
@@ -82,22 +100,35 @@ impl Record {
             reason,
             opening: None,
             seed: None,
+            searches: Vec::new(),
             detail: None,
             stderr: None,
         }
     }
 
+    pub fn start(&self, tiebreak: Tiebreak) -> Result<Position> {
+        let start: Position =
+            self.fen.parse().with_context(|| format!("game {} has a bad fen", self.game))?;
+        Ok(start.with_tiebreak(tiebreak))
+    }
+
+    /// The position after the last move.
+    pub fn end(&self, mut start: Position) -> Result<Position> {
+        let played = self.moves.iter().try_for_each(|&mv| start.play(mv));
+        played.map(|()| start).with_context(|| format!("game {}", self.game))
+    }
+
+    /// 0, 1 or 2, for the engine that is X in the first game of a match's pair.
+    pub fn half_points_of_first_engine(&self) -> usize {
+        self.result
+            .winner()
+            .map_or(1, |winner| 2 * usize::from(winner.index() as u64 == self.game % 2))
+    }
+
     /// Checks a game from a file against the rules.
     pub fn check_moves(&self, tiebreak: Tiebreak) -> Result<()> {
         let game = self.game;
-        let start: Position =
-            self.fen.parse().with_context(|| format!("game {game} has a bad fen"))?;
-        let mut position = start.with_tiebreak(tiebreak);
-        self.moves
-            .iter()
-            .try_for_each(|&mv| position.play(mv))
-            .with_context(|| format!("game {game}"))?;
-        let fits = match Reason::ending(&position) {
+        let fits = match Reason::ending(&self.end(self.start(tiebreak)?)?) {
             Some(ending) => ending == (self.result, self.reason),
             None => self.result != Outcome::Draw && Reason::FORFEITS.contains(&self.reason),
         };

@@ -13,6 +13,9 @@ pub enum Purpose {
     Openings = 3,
     PairSeed = 4,
     SelfPlay = 5,
+    Variation = 6,
+    Tune = 7,
+    Check = 8,
     #[cfg(feature = "play")]
     Play = 9,
 }

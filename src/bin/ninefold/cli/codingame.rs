@@ -36,6 +36,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         args.engine.options.tiebreak = Tiebreak::Count;
     }
     let mut engine = Engine::new(args.engine.options)?;
+    engine.check_limits(&Limits::default())?;
     let time_control = match (args.nodes, args.depth) {
         (Some(nodes), _) => TimeControl::Fixed(Limits::default().nodes(nodes)),
         (_, Some(depth)) => TimeControl::Fixed(Limits::default().depth(depth)),

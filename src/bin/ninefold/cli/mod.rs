@@ -3,16 +3,20 @@
 mod analyze;
 mod batch;
 mod bench;
+mod check;
 mod codingame;
 mod engine_flags;
+mod game_flags;
 #[cfg(feature = "play")]
 mod leaderboard;
 mod r#match;
 #[cfg(feature = "play")]
 mod play;
+mod rate;
 mod report;
 mod review;
 mod selfplay;
+mod tune;
 mod ugi;
 mod values;
 
@@ -47,6 +51,12 @@ enum Command {
     Match(r#match::Args),
     /// Print the standings from the journals of a match
     Report(report::Args),
+    /// Try an engine for a few seconds, and say what is wrong with it
+    Check(check::Args),
+    /// Say how strong an engine is, on the ladder of Skill steps
+    Rate(rate::Args),
+    /// Tune the numeric options of an engine by SPSA
+    Tune(tune::Args),
     /// Play games against itself, as training data for the network
     Selfplay(selfplay::Args),
     /// Play in the terminal, against the engine or a friend
@@ -83,6 +93,9 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Codingame(args)) => codingame::run(args),
         Some(Command::Match(args)) => r#match::run(args),
         Some(Command::Report(args)) => report::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Rate(args)) => rate::run(args),
+        Some(Command::Tune(args)) => tune::run(args),
         #[cfg(feature = "play")]
         Some(Command::Play(args)) => play::run(args),
         #[cfg(feature = "play")]

@@ -1,10 +1,10 @@
 //! `ninefold report`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::tournament::{self, Summary, say};
+use super::game_flags::print;
+use crate::tournament;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,15 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    print(&tournament::report(&args.journals, args.out.as_deref())?, args.json)?;
-    Ok(ExitCode::SUCCESS)
-}
-
-pub fn print(summary: &Summary, json: bool) -> anyhow::Result<()> {
-    let text = if json { serde_json::to_string(summary)? + "\n" } else { summary.to_string() };
-    io::stdout().write_all(text.as_bytes())?;
-    if let Some(warning) = summary.warning() {
-        say(&format!("warning: {warning}"));
-    }
-    Ok(())
+    let summary = tournament::report(&args.journals, args.out.as_deref())?;
+    summary.warn_of_repeats();
+    print(&summary, args.json).map(|()| ExitCode::SUCCESS)
 }

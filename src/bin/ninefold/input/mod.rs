@@ -13,9 +13,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
-
-use anyhow::Context;
 use ninefold::engine::{Limits, Options};
 use ninefold::game::{Move, Outcome, Position};
 use serde_json::Value;
@@ -79,15 +76,4 @@ impl Record {
     pub fn end(&self) -> Position {
         self.positions().last().unwrap_or(self.start)
     }
-}
-
-/// Every record of a file (`-` is stdin) with its line number, or the first fault.
-///
-/// `options` gives the game and tiebreak wherever the file does not. A FEN is of its own game, whichever that is.
-pub fn read_all(path: &Path, options: &Options) -> anyhow::Result<Vec<(u64, Record)>> {
-    let read = |entry: anyhow::Result<Entry>| {
-        let Entry { line, record, .. } = entry?;
-        Ok((line, record.with_context(|| format!("{}, line {line}", path.display()))?))
-    };
-    Reader::open(path, options)?.map(read).collect()
 }

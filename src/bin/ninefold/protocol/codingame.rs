@@ -8,13 +8,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use ninefold::engine::{Engine, Limits};
-use ninefold::game::{Move, Position, Variant};
+use ninefold::game::{Move, MoveError, Position, Variant};
 use ninefold::text::quoted;
 
 use crate::lines::{self, Found, MAX_LINE};
 
 pub const FIRST_TURN_MS: u64 = 1000;
 pub const TURN_MS: u64 = 100;
+
+const CLASSIC_HINT: &str = "If this is CodinGame's lowest league, which is the classic game, \
+                            give --game classic --search alphabeta for perfect play";
 
 /// How long the bot thinks.
 pub enum TimeControl {
@@ -36,9 +39,8 @@ pub fn serve(
     let mut input = Input { reader: input, line: Vec::new(), number: 0 };
     let mut position = *engine.position();
     let mut is_first = true;
-    while let Some(offered) = input
-        .turn(&mut position)
-        .map_err(|error| error.context(format!("line {}", input.number)))?
+    while let Some(offered) =
+        input.turn(&mut position).map_err(|error| explain(&error, input.number, &position))?
     {
         let limits = match *time_control {
             TimeControl::Fixed(ref limits) => limits.clone(),
@@ -58,6 +60,19 @@ pub fn serve(
         is_first = false;
     }
     Ok(())
+}
+
+/// Adds the line and, where an illegal move and all the marks lie in rows and columns 0 to 2, the likely cause.
+fn explain(error: &anyhow::Error, line: u64, position: &Position) -> anyhow::Error {
+    let is_top_left = |cell: Move| cell.board() == 0;
+    let looks_classic = position.variant() == Variant::Ultimate
+        && matches!(error.downcast_ref(), Some(&MoveError::WrongBoard(mv, _)) if is_top_left(mv))
+        && Move::all().all(|cell| is_top_left(cell) || position.mark(cell).is_none());
+    if looks_classic {
+        anyhow!("line {line}: {error:#}. {CLASSIC_HINT}")
+    } else {
+        anyhow!("line {line}: {error:#}")
+    }
 }
 
 struct Input<R> {
@@ -101,9 +116,9 @@ impl<R: BufRead> Input<R> {
     }
 }
 
-/// What a referee sends the side to move.
-pub fn write_turn(position: &Position) -> String {
-    let (variant, moves) = (position.variant(), position.moves());
+/// What a referee sends the side to move, offering `moves`.
+pub fn write_turn(position: &Position, moves: &[Move]) -> String {
+    let variant = position.variant();
     let last = position.last_move().map_or("-1 -1\n".into(), |mv| write_move(mv, variant));
     moves
         .iter()
@@ -153,10 +168,13 @@ mod tests {
     #[test]
     fn rows_count_from_the_top() {
         let mut position = Position::start(Variant::Ultimate);
-        assert!(write_turn(&position).starts_with("-1 -1\n81\n0 0\n0 1\n"));
+        assert!(write_turn(&position, &position.moves()).starts_with("-1 -1\n81\n0 0\n0 1\n"));
         position.play(read_answer("0 8 good luck", &position).unwrap()).unwrap();
         assert_eq!(position.last_move().unwrap().to_string(), "i9");
-        assert_eq!(write_turn(&position), "0 8\n8\n0 6\n0 7\n1 6\n1 7\n1 8\n2 6\n2 7\n2 8\n");
+        assert_eq!(
+            write_turn(&position, &position.moves()),
+            "0 8\n8\n0 6\n0 7\n1 6\n1 7\n1 8\n2 6\n2 7\n2 8\n"
+        );
     }
 
     #[test]
@@ -164,6 +182,16 @@ mod tests {
         let input = "\u{feff}-1 -1\r\n1\r\n0 0\r\n\r\n1 1\n1\n3 5\n";
         assert_eq!(answers(Variant::Ultimate, input).unwrap(), "0 0\n3 5\n");
         assert_eq!(answers(Variant::Classic, "0 0\n2\n1 1\n2 2\n").unwrap(), "1 1\n");
+    }
+
+    #[test]
+    fn a_turn_of_the_classic_league_names_the_flags_for_it() {
+        for (input, is_classic) in
+            [("1 1\n8\n0 0\n", true), ("-1 -1\n1\n1 1\n0 0\n", true), ("4 4\n1\n0 0\n", false)]
+        {
+            let error = answers(Variant::Ultimate, input).unwrap_err().to_string();
+            assert_eq!(error.contains("--game classic --search alphabeta"), is_classic, "{error}");
+        }
     }
 
     #[test]

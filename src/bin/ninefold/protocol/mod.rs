@@ -1,4 +1,5 @@
 //! The wire formats: text to typed commands, and typed replies to text.
 
 pub mod codingame;
+pub mod spelling;
 pub mod ugi;

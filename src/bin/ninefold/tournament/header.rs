@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use anyhow::{Result, ensure};
-use ninefold::game::{Position, Tiebreak, Variant};
-use ninefold::text::quoted;
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Schedule;
@@ -13,6 +11,8 @@ use super::{Limit, Protocol};
 use crate::record::Record;
 use crate::shard::Shard;
 use crate::stats::Sprt;
+use ninefold::game::{Position, Tiebreak, Variant};
+use ninefold::text::{printable, quoted};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
@@ -24,7 +24,7 @@ pub struct Header {
     pub engines: Vec<EngineInfo>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
     pub game: Variant,
     pub tiebreak: Tiebreak,
@@ -36,6 +36,24 @@ pub struct Settings {
     pub sprt: Option<Sprt>,
     pub margin_ms: u64,
     pub timeout_ms: u64,
+    /// A pairing stops after this many repeated pairs in a row. With `None` it plays on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeat_limit: Option<u64>,
+    /// `None` with no bots, and in a journal from before there was a choice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bot_openings: Option<BotOpenings>,
+}
+
+/// How the games of a CodinGame bot begin, as its protocol cannot set a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum BotOpenings {
+    /// From the empty board, with a UGI opponent's first moves varied by the referee
+    Vary,
+    /// From the match's openings, by offering the bot one legal move at a time
+    Force,
+    /// From the empty board, with every move left to the engines
+    None,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,6 +68,15 @@ pub struct EngineInfo {
     pub args: Vec<Argument>,
     pub options: BTreeMap<String, Argument>,
     pub limit: Limit,
+    /// In place of the match's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin_ms: Option<u64>,
+}
+
+impl EngineInfo {
+    pub fn is_bot(&self) -> bool {
+        self.proto == Protocol::CodinGame
+    }
 }
 
 /// A word of the command line, with the hash of the file that it names, if it names one.
@@ -123,6 +150,9 @@ impl Header {
             game: "--game", tiebreak: "--tiebreak", seed: "--seed", gauntlet: "--gauntlet", sprt: "--sprt",
             margin_ms: "--margin", timeout_ms: "--timeout (in ms)");
         same!(self, expected, openings: "--openings");
+        if self.settings.bot_openings.is_some() && expected.settings.bot_openings.is_some() {
+            same!(self.settings, expected.settings, bot_openings: "--bot-openings");
+        }
         let names = |header: &Self| {
             header.engines.iter().map(|engine| engine.name.clone()).collect::<Vec<_>>()
         };
@@ -131,7 +161,8 @@ impl Header {
             let of = |what| format!("the {what} of engine {}", quoted(&found.name));
             same!(found, expected,
                 sha256: of("build (the hash of the binary)"), id: of("id"), proto: of("protocol"),
-                limit: of("limit"), args: of("list of arguments"), options: of("list of options"));
+                limit: of("limit"), margin_ms: of("margin"),
+                args: of("list of arguments"), options: of("list of options"));
         }
         Ok(())
     }
@@ -146,8 +177,8 @@ impl Header {
     }
 }
 
-fn same<T: PartialEq + Serialize>(found: &T, expected: &T, what: impl Display) -> Result<()> {
-    let text = |value| serde_json::to_string(value).unwrap_or_default();
+pub fn same<T: PartialEq + Serialize>(found: &T, expected: &T, what: impl Display) -> Result<()> {
+    let text = |value| printable(&serde_json::to_string(value).unwrap_or_default());
     ensure!(found == expected, "{what} is {} there, not {}", text(found), text(expected));
     Ok(())
 }

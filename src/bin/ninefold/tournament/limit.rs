@@ -3,8 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use ninefold::text::quoted;
 use serde::{Deserialize, Serialize};
+
+use ninefold::text::quoted;
 
 /// Times are in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,16 +4,20 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-use ninefold::engine::Options;
-use ninefold::game::{Move, Position, Variant};
+use anyhow::{Context, Result, ensure};
 use rand::seq::{IndexedRandom, SliceRandom};
+use sha2::{Digest, Sha256};
 
-use super::header::{Argument, Settings};
-use super::program::sha256;
+use super::header::{Argument, BotOpenings, Settings};
+use super::program::hex_digest;
 use super::progress::say;
 use crate::input;
 use crate::rng::{Purpose, Stream, stream};
+use ninefold::engine::Options;
+use ninefold::game::{Move, Position, Variant};
+
+/// The most openings in a file, so that an endless one is refused.
+const MAX_OPENINGS: u64 = 1_000_000;
 
 /// Legal moves that leave the game open.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +27,10 @@ pub struct Opening {
 }
 
 impl Opening {
+    pub fn empty(settings: &Settings) -> Self {
+        Self { start: settings.start(), moves: Vec::new() }
+    }
+
     pub fn position(&self) -> Position {
         self.moves.iter().fold(self.start, |position, &mv| after(position, mv))
     }
@@ -41,42 +49,17 @@ pub enum Openings {
 }
 
 impl Openings {
-    pub fn from_seed(settings: &Settings) -> Self {
-        Self::Seeded(Box::new(Seeded::new(settings.start(), settings.seed)))
-    }
-
-    /// Also gives the file as a header records it. The hash is of the openings, however the file spells them.
-    pub fn from_file(path: &Path, settings: &Settings) -> Result<(Self, Argument)> {
-        let Settings { game, tiebreak, .. } = *settings;
-        let (mut openings, mut text, file) = (Vec::new(), String::new(), path.display());
-        for (line, record) in input::read_all(path, &Options::for_rules(game, tiebreak))? {
-            let opening =
-                Opening { start: record.start.with_tiebreak(tiebreak), moves: record.moves };
-            let (found, is_open) =
-                (opening.start.variant(), opening.position().outcome().is_none());
-            ensure!(
-                found == game,
-                "{file}, line {line}: the position is {found}, and --game is {game}"
-            );
-            ensure!(is_open, "{file}, line {line}: the game is already over");
-            text += &serde_json::to_string(&(opening.start.to_string(), &opening.moves))?;
-            openings.push(opening);
-        }
-        ensure!(!openings.is_empty(), "{file} holds no opening");
-        let composed = openings.iter().filter(|opening| opening.start.is_composed()).count();
-        if composed > 0 {
-            say(&format!(
-                "warning: in {composed} of the openings, the mark counts do not fit the side to move"
+    /// From a file, or else from the seed. Also gives the file as a header records it.
+    pub fn new(path: Option<&Path>, settings: &Settings) -> Result<(Self, Option<Argument>)> {
+        let Some(path) = path else {
+            return Ok((
+                Self::Seeded(Box::new(Seeded::new(settings.start(), settings.seed))),
+                None,
             ));
-        }
-        let (count, rounds) = (openings.len() as u64, settings.games / 2);
-        if count < rounds {
-            say(&format!("warning: {rounds} pairs share the {count} openings of {file}"));
-        }
-        Ok((
-            Self::Listed(openings),
-            Argument { text: file.to_string(), sha256: Some(sha256(text.as_bytes())?) },
-        ))
+        };
+        let (openings, sha256) = read_file(path, settings)?;
+        let file = Argument { text: path.display().to_string(), sha256: Some(sha256) };
+        Ok((Self::Listed(openings), Some(file)))
     }
 
     /// Rounds must be asked for in order.
@@ -86,6 +69,51 @@ impl Openings {
             Self::Seeded(seeded) => seeded.get(round),
         }
     }
+}
+
+/// The openings that the match will reach, and a hash of all of them, however the file spells them.
+fn read_file(path: &Path, settings: &Settings) -> Result<(Vec<Opening>, String)> {
+    let (file, rounds) = (path.display(), settings.games / 2);
+    let (mut openings, mut hasher, mut count, mut composed) = (Vec::new(), Sha256::new(), 0, 0);
+    let options = Options::for_rules(settings.game, settings.tiebreak);
+    for entry in input::Reader::open(path, &options)? {
+        let entry = entry?;
+        count += 1;
+        ensure!(
+            count <= MAX_OPENINGS,
+            "{file} holds more than {MAX_OPENINGS} openings, which is the limit"
+        );
+        let checked = entry.record.map_err(Into::into).and_then(|record| checked(record, settings));
+        let opening = checked.with_context(|| format!("{file}, line {}", entry.line))?;
+        hasher.update(serde_json::to_vec(&(opening.start.to_string(), &opening.moves))?);
+        composed += u64::from(opening.start.is_composed());
+        if count <= rounds {
+            openings.push(opening);
+        }
+    }
+    ensure!(count > 0, "{file} holds no opening");
+    if composed > 0 {
+        say(&format!(
+            "warning: in {composed} of the openings, the mark counts do not fit the side to move"
+        ));
+    }
+    if count < rounds {
+        say(&format!("warning: {rounds} pairs share the {count} openings of {file}"));
+    }
+    Ok((openings, hex_digest(hasher)))
+}
+
+fn checked(record: input::Record, settings: &Settings) -> Result<Opening> {
+    let opening =
+        Opening { start: record.start.with_tiebreak(settings.tiebreak), moves: record.moves };
+    let (found, game) = (opening.start.variant(), settings.game);
+    ensure!(found == game, "the position is {found}, and --game is {game}");
+    ensure!(opening.position().outcome().is_none(), "the game is already over");
+    ensure!(
+        settings.bot_openings != Some(BotOpenings::Force) || opening.start == settings.start(),
+        "--bot-openings force needs moves from the empty board, and this is a position"
+    );
+    Ok(opening)
 }
 
 /// Random openings, distinct up to symmetry. When those of one length run out, the next are a ply longer.

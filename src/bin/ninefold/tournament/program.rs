@@ -33,7 +33,9 @@ impl Program {
     pub fn locate(spec: Spec, others: &[Self], outputs: &[PathBuf]) -> Result<Self> {
         let path = match &spec.cmd {
             None => std::env::current_exe().context("cannot find this program")?,
-            Some(cmd) if cmd.components().count() > 1 => cmd.clone(),
+            Some(cmd) if cmd.components().count() > 1 && cmd.is_file() => cmd.clone(),
+            // On Windows, `./old` stands for `./old.exe`.
+            Some(cmd) if cmd.components().count() > 1 => which::which(cmd).unwrap_or_else(|_| cmd.clone()),
             Some(cmd) => which::which(cmd).ok().with_context(|| {
                 let cmd = cmd.display();
                 format!("{cmd} is not on PATH (cmd is one path: write ./ before a file here, and arg= for each argument)")
@@ -61,7 +63,7 @@ impl Program {
             text: text.clone(),
             sha256: self.file(file_in(text)).map(|file| file.sha256.clone()),
         };
-        let Spec { name, args, protocol, options, limit, .. } = &self.spec;
+        let Spec { name, args, protocol, options, limit, margin_ms, .. } = &self.spec;
         EngineInfo {
             name: name.clone(),
             id,
@@ -74,6 +76,7 @@ impl Program {
                 .map(|(name, value)| (name.to_lowercase(), word(value)))
                 .collect(),
             limit: *limit,
+            margin_ms: *margin_ms,
         }
     }
 
@@ -114,15 +117,19 @@ impl Hashed {
 }
 
 /// The hash as `sha256sum` prints it.
-pub fn sha256(mut input: impl BufRead) -> io::Result<String> {
+fn sha256(mut input: impl BufRead) -> io::Result<String> {
     let mut hasher = Sha256::new();
     while let chunk @ [_, ..] = input.fill_buf()? {
         hasher.update(chunk);
         let length = chunk.len();
         input.consume(length);
     }
-    Ok(hasher.finalize().iter().fold(String::new(), |mut text, byte| {
+    Ok(hex_digest(hasher))
+}
+
+pub fn hex_digest(hasher: Sha256) -> String {
+    hasher.finalize().iter().fold(String::new(), |mut text, byte| {
         write!(text, "{byte:02x}").ok();
         text
-    }))
+    })
 }

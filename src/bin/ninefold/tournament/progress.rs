@@ -1,15 +1,12 @@
-//! What a running match says on stderr: a bar on a terminal, and otherwise a line now and then.
+//! What a run says on stderr: a bar on a terminal, and otherwise a line now and then.
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use ninefold::game::Outcome;
-use ninefold::text::quoted;
+use ninefold::text::{printable, quoted};
 
-use super::header::Header;
-use super::standings::Standings;
-use super::summary::Summary;
 use crate::record::Record;
 
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
@@ -17,8 +14,7 @@ const BAR_INTERVAL: Duration = Duration::from_millis(100);
 /// Further forfeits are only counted.
 const FORFEITS_SHOWN: u64 = 10;
 
-pub struct Progress<'a> {
-    header: &'a Header,
+pub struct Progress {
     bar: ProgressBar,
     games: u64,
     /// The games that an earlier run played.
@@ -28,9 +24,8 @@ pub struct Progress<'a> {
     forfeits: u64,
 }
 
-impl<'a> Progress<'a> {
-    pub fn new(header: &'a Header, standings: &Standings, games: u64) -> Self {
-        let resumed = standings.games();
+impl Progress {
+    pub fn new(resumed: u64, games: u64) -> Self {
         if resumed > 0 {
             say(&format!("carrying on after the {resumed} games in the journal"));
         }
@@ -38,18 +33,11 @@ impl<'a> Progress<'a> {
         let bar = ProgressBar::new(games).with_position(resumed);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.tick();
-        Self {
-            header,
-            bar,
-            games,
-            resumed,
-            began: Instant::now(),
-            shown: Instant::now(),
-            forfeits: 0,
-        }
+        Self { bar, games, resumed, began: Instant::now(), shown: Instant::now(), forfeits: 0 }
     }
 
-    pub fn game_over(&mut self, record: &Record, standings: &Standings) {
+    /// `status` is called only when it is time to show it.
+    pub fn game_over(&mut self, record: &Record, status: impl FnOnce() -> String) {
         self.bar.inc(1);
         if let Some(detail) = &record.detail {
             self.forfeit(record, detail);
@@ -61,16 +49,13 @@ impl<'a> Progress<'a> {
         let (done, games) = (self.bar.position(), self.games);
         let seconds_per_game = self.began.elapsed().as_secs_f64() / (done - self.resumed) as f64;
         let left =
-            Duration::try_from_secs_f64(seconds_per_game * games.saturating_sub(done) as f64)
-                .unwrap_or_default();
-        let pairing = standings.schedule.slot(record.game).pairing;
-        let score = Summary::running_score(self.header, standings, pairing);
-        let left = format!(", {} left", HumanDuration(left));
+            Duration::try_from_secs_f64(seconds_per_game * games.saturating_sub(done) as f64);
+        let left = format!(", {} left", HumanDuration(left.unwrap_or_default()));
         if self.bar.is_hidden() {
-            say(&format!("{done}/{games}{left}; {score}"));
+            say(&format!("{done}/{games}{left}; {}", status()));
         } else {
             self.bar.set_prefix(left);
-            self.bar.set_message(score);
+            self.bar.set_message(printable(&status()));
         }
     }
 
@@ -96,6 +81,7 @@ impl<'a> Progress<'a> {
     }
 }
 
+/// Writes a line that may hold other people's text.
 pub fn say(message: &str) {
-    writeln!(io::stderr(), "{message}").ok();
+    writeln!(io::stderr(), "{}", printable(message)).ok();
 }

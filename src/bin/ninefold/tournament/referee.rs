@@ -1,79 +1,169 @@
 //! One game: every move checked, and the clocks kept.
 
-use std::time::Duration;
-
-use ninefold::game::{self, Move, Outcome};
+use ninefold::game::{Move, Outcome, Player as Side, Position};
 use ninefold::text::quoted;
 
-use super::header::Header;
+use super::header::Settings;
 use super::limit::Clock;
 use super::openings::Opening;
 use super::player::{Player, Turn};
 use super::process::Halt;
 use super::schedule::pair_seed;
-use crate::record::{Reason, Record};
+use super::variation::Variation;
+use crate::record::{Reason, Record, Search};
 
-/// A game to be played.
+/// A game to be played. Its arrays are for X and O.
 pub struct GameSetup {
     pub game: u64,
-    /// The engines that play X and O.
+    /// Indices of the worker's players.
     pub seats: [usize; 2],
+    pub names: [String; 2],
+    /// Options to set for this game, by name and value.
+    pub options: [Vec<(String, String)>; 2],
     pub opening: Opening,
+    /// The number of the UGI side's [`Variation`]. 0 leaves its moves alone.
+    pub variation: u64,
+}
+
+impl GameSetup {
+    pub fn new(game: u64, seats: [usize; 2], names: [String; 2], opening: Opening) -> Self {
+        Self { game, seats, names, options: Default::default(), opening, variation: 0 }
+    }
+
+    /// This game, and the next with the sides swapped.
+    pub fn into_pair(self) -> [Self; 2] {
+        fn swapped<T: Clone>([x, o]: &[T; 2]) -> [T; 2] {
+            [o.clone(), x.clone()]
+        }
+        let second = Self {
+            game: self.game + 1,
+            seats: swapped(&self.seats),
+            names: swapped(&self.names),
+            options: swapped(&self.options),
+            opening: self.opening.clone(),
+            variation: self.variation,
+        };
+        [self, second]
+    }
 }
 
 /// Plays a game between two of `players`. A forfeit is a result, and never the error.
-pub fn play(header: &Header, players: &mut [Player], setup: &GameSetup) -> Result<Record, Halt> {
-    let GameSetup { game, seats, ref opening } = *setup;
-    let seed = pair_seed(header.settings.seed, game);
-    let mut moves = opening.moves.clone();
-    let (result, reason, detail, stderr) = match run(header, players, setup, seed, &mut moves) {
-        Ok((result, reason)) => (result, reason, None, None),
+pub fn play(
+    settings: &Settings,
+    players: &mut [Player],
+    setup: &GameSetup,
+) -> Result<Record, Halt> {
+    let GameSetup { game, seats, ref names, ref opening, .. } = *setup;
+    let seed = pair_seed(settings.seed, game);
+    let mut state = Game {
+        setup,
+        position: opening.start,
+        clocks: seats.map(|seat| players[seat].new_clock()),
+        variation: Variation::new(setup.variation, settings.seed),
+        moves: Vec::new(),
+        searches: Vec::new(),
+        imposed: 0,
+    };
+    let (ending, detail, stderr) = match state.run(players, seed) {
+        Ok(ending) => (ending, None, None),
         Err((side, Halt::Forfeit(reason, detail))) => {
             let stderr = players[seats[side.index()]].kill();
-            (Outcome::won_by(side.opponent()), reason, Some(detail), Some(stderr))
+            ((Outcome::won_by(side.opponent()), reason), Some(detail), Some(stderr))
         }
         Err((side, Halt::Failed(error))) => {
-            let name = quoted(&header.engines[seats[side.index()]].name);
+            let name = quoted(&names[side.index()]);
             return Err(error
                 .context(format!("the match stopped in game {game}, at engine {name}"))
                 .into());
         }
         Err((_, Halt::Stopped)) => return Err(Halt::Stopped),
     };
-    for engine in seats {
-        players[engine].end_game();
+    for seat in seats {
+        players[seat].end_game();
     }
-    let names = seats.map(|engine| header.engines[engine].name.clone());
-    let record = Record::new(game, names, &opening.start, moves, (result, reason));
-    Ok(Record { opening: Some(opening.moves.len()), seed: Some(seed), detail, stderr, ..record })
+    let Game { moves, searches, imposed, .. } = state;
+    let record = Record::new(game, names.clone(), &opening.start, moves, ending);
+    Ok(Record { opening: Some(imposed), seed: Some(seed), searches, detail, stderr, ..record })
 }
 
-/// Adds moves until the rules end the game, or a side halts it.
-fn run(
-    header: &Header,
-    players: &mut [Player],
-    GameSetup { game, seats, opening }: &GameSetup,
-    seed: u64,
-    moves: &mut Vec<Move>,
-) -> Result<(Outcome, Reason), (game::Player, Halt)> {
-    for side in [game::Player::X, game::Player::O] {
-        players[seats[side.index()]].new_game(*game, seed).map_err(|halt| (side, halt))?;
-    }
-    let [margin, timeout] =
-        [header.settings.margin_ms, header.settings.timeout_ms].map(Duration::from_millis);
-    let mut clocks = seats.map(|engine| Clock::new(header.engines[engine].limit, margin, timeout));
-    let mut position = opening.position();
-    loop {
-        if let Some(ending) = Reason::ending(&position) {
-            return Ok(ending);
+/// A game under way.
+struct Game<'a> {
+    setup: &'a GameSetup,
+    position: Position,
+    clocks: [Clock; 2],
+    variation: Variation,
+    moves: Vec<Move>,
+    searches: Vec<Option<Search>>,
+    /// How many moves there are up to the last that the referee chose.
+    imposed: usize,
+}
+
+impl Game<'_> {
+    /// Adds moves until the rules end the game, or a side halts it.
+    fn run(
+        &mut self,
+        players: &mut [Player],
+        seed: u64,
+    ) -> Result<(Outcome, Reason), (Side, Halt)> {
+        let GameSetup { game, seats, options, opening, .. } = self.setup;
+        // A bot must be led through the opening move by move. Any other engine is given it whole.
+        if !seats.iter().any(|&seat| players[seat].is_bot()) {
+            for &mv in &opening.moves {
+                self.push(mv, None).map_err(|halt| (self.position.mover(), halt))?;
+            }
         }
-        let side = position.mover();
-        let turn = Turn { start: &opening.start, moves, position: &position, clocks: &clocks };
-        let (mv, used) = players[seats[side.index()]].choose(&turn).map_err(|halt| (side, halt))?;
-        position
+        for side in [Side::X, Side::O] {
+            let started =
+                players[seats[side.index()]].new_game(*game, seed, &options[side.index()]);
+            started.map_err(|halt| (side, halt))?;
+        }
+        loop {
+            if let Some(ending) = Reason::ending(&self.position) {
+                return Ok(ending);
+            }
+            let side = self.position.mover();
+            self.turn(&mut players[seats[side.index()]]).map_err(|halt| (side, halt))?;
+        }
+    }
+
+    fn turn(&mut self, player: &mut Player) -> Result<(), Halt> {
+        let Opening { start, moves: opening } = &self.setup.opening;
+        let forced = opening.get(self.moves.len()).copied();
+        if let Some(mv) = forced.filter(|_| !player.is_bot()) {
+            return self.push(mv, None);
+        }
+        let turn = Turn {
+            start,
+            moves: &self.moves,
+            position: &self.position,
+            clocks: &self.clocks,
+            forced,
+        };
+        let mut search = Search::default();
+        let answer = player.choose(&turn, &mut search);
+        if let Err(Halt::Forfeit(Reason::Time, _)) = answer {
+            self.searches.push(Some(search));
+        }
+        let (chosen, used) = answer?;
+        if forced.is_some() {
+            return self.push(chosen, None);
+        }
+        self.clocks[self.position.mover().index()].charge(used);
+        let mv =
+            if player.is_bot() { chosen } else { self.variation.apply(&self.position, chosen)? };
+        self.push(mv, (mv == chosen).then_some(search))
+    }
+
+    /// `search` is `None` for a move that the referee chose.
+    fn push(&mut self, mv: Move, search: Option<Search>) -> Result<(), Halt> {
+        self.position
             .play(mv)
-            .map_err(|cause| (side, Halt::Forfeit(Reason::Illegal, cause.to_string())))?;
-        clocks[side.index()].charge(used);
-        moves.push(mv);
+            .map_err(|cause| Halt::Forfeit(Reason::Illegal, cause.to_string()))?;
+        self.moves.push(mv);
+        self.searches.push(search);
+        if search.is_none() {
+            self.imposed = self.moves.len();
+        }
+        Ok(())
     }
 }

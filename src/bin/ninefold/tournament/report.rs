@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::header::Header;
-use super::journal::{Reader, Writer};
+use super::journal::{self, JOURNAL, Reader};
+use super::jsonl::Lines;
 use super::progress::say;
 use super::standings::Standings;
 use super::summary::Summary;
@@ -45,11 +46,12 @@ struct Merged<'a> {
 
 impl<'a> Merged<'a> {
     fn read(&mut self, path: &'a Path) -> Result<()> {
-        let mut reader = Reader::new(BufReader::new(File::open(path)?))?;
-        let Some(own) = reader.header() else {
+        let mut lines = Lines::new(BufReader::new(File::open(path)?), &JOURNAL);
+        let Some(mut reader) = Reader::new(&mut lines)? else {
             say(&format!("warning: {} is empty", path.display()));
             return Ok(());
         };
+        let own = &reader.header;
         let (first, header, standings) =
             self.found.get_or_insert_with(|| (path, own.clone(), Standings::new(own)));
         own.check_same_match(header)
@@ -58,6 +60,11 @@ impl<'a> Merged<'a> {
         let (mut unsound, mut first_error) = (0_u64, None);
         while let Some(record) = reader.next_game()? {
             if let Err(error) = record.check_moves(header.settings.tiebreak) {
+                if self.records.is_some() {
+                    return Err(
+                        error.context("a game breaks the rules, so nothing is written to --out")
+                    );
+                }
                 unsound += 1;
                 first_error.get_or_insert(error);
             }
@@ -73,7 +80,7 @@ impl<'a> Merged<'a> {
                 "warning: {unsound} of the games in {file} break the rules, and count as stated: {error:#}"
             ));
         }
-        if reader.is_torn() {
+        if lines.is_torn() {
             say(&format!(
                 "warning: the last line of {} is cut short, and is left out",
                 path.display()
@@ -93,9 +100,9 @@ fn write(
     // The headers do not show that `--games` has grown.
     let rounds = records.last().map_or(0, |last| standings.schedule.slot(last.game).round + 1);
     header.settings.games = header.settings.games.max(rounds.saturating_mul(2));
-    records.retain(|record| !standings.is_past_verdict(record.game));
+    records.retain(|record| !standings.is_past_end(record.game));
     let mut written = Standings::new(header);
-    let mut journal = Writer::open(out, header, &mut written)?;
+    let mut journal = journal::open(out, &[], header, |record| _ = written.add(&record))?;
     for record in records.iter().filter(|record| written.add(record)) {
         journal.append(record)?;
     }

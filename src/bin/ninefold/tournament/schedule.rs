@@ -40,10 +40,9 @@ impl Schedule {
         }
     }
 
-    /// The two games of a pairing in a round.
-    pub fn games_of(&self, round: u64, pairing: usize) -> [u64; 2] {
-        let pair = round * self.pairings.len() as u64 + pairing as u64;
-        [2 * pair, 2 * pair + 1]
+    /// The first of the two games of a pairing in a round.
+    pub fn first_game(&self, round: u64, pairing: usize) -> u64 {
+        2 * (round * self.pairings.len() as u64 + pairing as u64)
     }
 
     /// How many games the whole match has, given the number for each pairing.

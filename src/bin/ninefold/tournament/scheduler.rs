@@ -1,44 +1,63 @@
-//! Hands a match's games to the workers, and records their results.
+//! A match: hands its games to the workers, and records their results.
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::Protocol;
-use super::header::Header;
-use super::journal::Writer;
+use super::header::{BotOpenings, Header};
+use super::journal;
+use super::jsonl::Writer;
 use super::openings::{Opening, Openings};
 use super::progress::Progress;
 use super::referee::GameSetup;
-use super::schedule;
+use super::runner::{Finished, Next, Plan, Run, Runner};
+use super::schedule::{self, Slot};
 use super::standings::Standings;
+use super::summary::Summary;
 use crate::record::Record;
 use crate::shard::Shard;
 
-pub struct Scheduler<'a> {
+/// Plays until the match is over or stopped.
+pub fn play_match(run: &Run) -> Result<Finished<Summary>> {
+    let (openings, book) = Openings::new(run.openings.as_deref(), &run.settings)?;
+    let runner = Runner::new(run)?;
+    let (players, header) = runner.start(book)?;
+    let mut standings = Standings::new(&header);
+    let resume = |path| {
+        journal::open(path, &run.files_besides_out(), &header, |record| _ = standings.add(&record))
+    };
+    let journal = run.out.as_deref().map(resume).transpose()?;
+    let mut scheduler = Scheduler::new(&header, openings, standings, journal);
+    runner.play(players, &mut scheduler)?;
+    let status = scheduler.finish(run);
+    Ok(Finished { result: Summary::new(&header, &scheduler.standings), status })
+}
+
+struct Scheduler<'a> {
     header: &'a Header,
     openings: Openings,
-    pub standings: Standings,
-    pub journal: Option<Writer>,
-    pub progress: Progress<'a>,
+    standings: Standings,
+    journal: Option<Writer>,
+    progress: Progress,
     shard: Shard,
     /// How many of the shard's games have been handed out or passed over.
     issued: u64,
-    share: u64,
+    shard_games: u64,
     /// The games handed out and not yet recorded, with the results that wait for earlier games.
-    open: BTreeMap<u64, Option<Record>>,
+    pending: BTreeMap<u64, Option<Record>>,
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(
+    fn new(
         header: &'a Header,
         openings: Openings,
         standings: Standings,
         journal: Option<Writer>,
     ) -> Self {
         let shard = header.settings.shard.unwrap_or(Shard::WHOLE);
-        let share = schedule::games_in(shard, standings.schedule.length(header.settings.games));
-        let progress = Progress::new(header, &standings, share);
+        let shard_games =
+            schedule::games_in(shard, standings.schedule.length(header.settings.games));
+        let progress = Progress::new(standings.games(), shard_games);
         Self {
             header,
             openings,
@@ -47,74 +66,92 @@ impl<'a> Scheduler<'a> {
             progress,
             shard,
             issued: 0,
-            share,
-            open: BTreeMap::new(),
+            shard_games,
+            pending: BTreeMap::new(),
         }
     }
 
-    pub fn next_game(&mut self) -> Option<GameSetup> {
-        while self.issued < self.share && !self.is_decided() {
-            let game = schedule::game_of(self.shard, self.issued);
-            self.issued += 1;
-            if self.standings.has(game) || self.is_past_verdict(game) {
-                continue;
+    fn setup(&mut self, game: u64) -> GameSetup {
+        let Slot { round, seats, .. } = self.standings.schedule.slot(game);
+        let engines = seats.map(|engine| &self.header.engines[engine]);
+        let names = engines.map(|engine| engine.name.clone());
+        let setup = GameSetup::new(game, seats, names, self.openings.get(round));
+        let settings = &self.header.settings;
+        let empty = Opening::empty(settings);
+        match settings.bot_openings.filter(|_| engines.iter().any(|engine| engine.is_bot())) {
+            None | Some(BotOpenings::Force) => setup,
+            // An opening that is the empty board can be played as it is.
+            Some(BotOpenings::Vary) if setup.opening != empty => {
+                GameSetup { opening: empty, variation: round, ..setup }
             }
-            let slot = self.standings.schedule.slot(game);
-            let has_bot = slot
-                .seats
-                .iter()
-                .any(|&engine| self.header.engines[engine].proto == Protocol::CodinGame);
-            let opening = if has_bot {
-                Opening { start: self.header.settings.start(), moves: Vec::new() }
-            } else {
-                self.openings.get(slot.round)
-            };
-            self.open.insert(game, None);
-            return Some(GameSetup { game, seats: slot.seats, opening });
+            Some(_) => GameSetup { opening: empty, ..setup },
         }
-        None
     }
 
-    pub fn record(&mut self, record: Record) -> Result<()> {
-        if !self.stops_at_verdict() {
-            self.open.remove(&record.game);
-            return self.write(&record);
-        }
-        // An earlier game may yet bring the verdict, and the journal must hold the same games at any concurrency.
-        self.open.insert(record.game, Some(record));
-        while let Some(first) = self.open.first_entry().filter(|first| first.get().is_some()) {
-            if let Some(record) = first.remove().filter(|record| !self.is_past_verdict(record.game))
-            {
-                self.write(&record)?;
-            }
-        }
-        Ok(())
+    /// A shard never stops itself: that needs the other shards' games.
+    fn may_stop_early(&self) -> bool {
+        self.header.settings.shard.is_none()
     }
 
-    /// Whether the SPRT has ended the match.
-    pub fn is_decided(&self) -> bool {
-        self.stops_at_verdict() && self.standings.is_decided()
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.is_decided() || (self.issued == self.share && self.open.is_empty())
-    }
-
-    /// A shard never stops itself: the verdict needs the others' games.
-    fn stops_at_verdict(&self) -> bool {
-        self.header.settings.sprt.is_some() && self.header.settings.shard.is_none()
-    }
-
-    fn is_past_verdict(&self, game: u64) -> bool {
-        self.stops_at_verdict() && self.standings.is_past_verdict(game)
+    fn is_needed(&self, game: u64) -> bool {
+        !(self.may_stop_early() && self.standings.is_past_end(game))
     }
 
     fn write(&mut self, record: &Record) -> Result<()> {
+        if !self.is_needed(record.game) {
+            return Ok(());
+        }
         if let Some(journal) = &mut self.journal {
             journal.append(record)?;
         }
         self.standings.add(record);
-        self.progress.game_over(record, &self.standings);
+        let pairing = self.standings.schedule.slot(record.game).pairing;
+        self.progress
+            .game_over(record, || Summary::running_score(self.header, &self.standings, pairing));
         Ok(())
+    }
+
+    fn finish(&mut self, run: &Run) -> Result<()> {
+        self.progress.finish();
+        self.journal.as_mut().map(Writer::sync).transpose()?;
+        run.status(
+            self.is_decided() || (self.issued == self.shard_games && self.pending.is_empty()),
+        )?;
+        ensure!(
+            !(self.may_stop_early() && self.standings.is_stopped_by_repeats()),
+            "stopped early, as the games only repeat"
+        );
+        Ok(())
+    }
+}
+
+impl Plan for Scheduler<'_> {
+    fn next_game(&mut self) -> Next {
+        while self.issued < self.shard_games && !self.is_decided() {
+            let game = schedule::game_of(self.shard, self.issued);
+            self.issued += 1;
+            if !self.standings.has(game) && self.is_needed(game) {
+                self.pending.insert(game, None);
+                return Next::Game(Box::new(self.setup(game)));
+            }
+        }
+        Next::Done
+    }
+
+    fn record(&mut self, record: Record) -> Result<()> {
+        if self.header.settings.sprt.is_none() || !self.may_stop_early() {
+            self.pending.remove(&record.game);
+            return self.write(&record);
+        }
+        // An earlier game may yet bring the verdict, and the journal must hold the same games at any concurrency.
+        self.pending.insert(record.game, Some(record));
+        while let Some(first) = self.pending.first_entry().filter(|first| first.get().is_some()) {
+            first.remove().map(|record| self.write(&record)).transpose()?;
+        }
+        Ok(())
+    }
+
+    fn is_decided(&self) -> bool {
+        self.may_stop_early() && self.standings.has_ended()
     }
 }

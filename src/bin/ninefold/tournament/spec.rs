@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Limit;
 use ninefold::text::quoted;
 use strum::{Display, EnumString};
-
-use super::Limit;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -27,14 +26,13 @@ pub struct Spec {
     /// Names and values, in the order given.
     pub options: Vec<(String, String)>,
     pub limit: Limit,
+    /// In place of the match's.
+    pub margin_ms: Option<u64>,
 }
 
 impl Spec {
     /// Reads the `key=value` words of each engine. `limit` is for those that have none of their own.
     pub fn parse_all(engines: &[Vec<String>], limit: Option<Limit>) -> Result<Vec<Self>, String> {
-        if engines.len() < 2 {
-            return Err("a match needs at least two engines: give --engine for each".into());
-        }
         let mut specs = Vec::new();
         for (words, number) in engines.iter().zip(1..) {
             specs.push(
@@ -54,6 +52,7 @@ impl Spec {
 
     fn parse(words: &[String], shared_limit: Option<Limit>) -> Result<Self, String> {
         let (mut name, mut cmd, mut protocol, mut limit) = (None, None, None, None);
+        let mut margin_ms = None;
         let (mut args, mut options) = (Vec::new(), Vec::<(String, String)>::new());
         for word in words {
             let Some((key, value)) = word.split_once('=') else {
@@ -68,6 +67,12 @@ impl Spec {
                 ("name", _) => set_once(&mut name, value.to_owned(), "name")?,
                 ("cmd", _) => set_once(&mut cmd, PathBuf::from(value), "cmd")?,
                 ("arg", _) => args.push(value.to_owned()),
+                ("margin", _) => {
+                    let bad = |_| {
+                        format!("margin: {} is not a whole number of milliseconds", quoted(value))
+                    };
+                    set_once(&mut margin_ms, value.parse().map_err(bad)?, "margin")?;
+                }
                 ("proto", _) => {
                     let unknown = || format!("proto is ugi or codingame, not {}", quoted(value));
                     set_once(
@@ -85,7 +90,7 @@ impl Spec {
                 _ => {
                     let read = Limit::parse(key, value).ok_or_else(|| {
                         let keys =
-                            "name, cmd, arg, proto, option.NAME, nodes, depth, movetime and tc";
+                            "name, cmd, arg, proto, option.NAME, margin, nodes, depth, movetime and tc";
                         format!("unknown key {}: the keys are {keys}", quoted(key))
                     })?;
                     set_once(
@@ -100,7 +105,7 @@ impl Spec {
             "it has no limit: give --nodes, --depth, --movetime or --tc, or one of its own such as nodes=1000",
         )?;
         let (name, protocol) = (name.unwrap_or_default(), protocol.unwrap_or_default());
-        Ok(Self { name, cmd, args, protocol, options, limit })
+        Ok(Self { name, cmd, args, protocol, options, limit, margin_ms })
     }
 
     /// The value that the user gave an option.

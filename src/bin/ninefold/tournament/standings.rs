@@ -1,30 +1,49 @@
 //! The score of each pairing. It depends on which games there are, and never on the order that they came in.
+//!
+//! A game is a *repeat* if one with a lower number is the same game. A pair that holds a repeat is left out of the
+//! results, as it is no new evidence.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZero;
 
-use super::header::Header;
+use ninefold::game::{Move, Player, Position, Variant};
+use serde::Serialize;
+
+use super::header::{Header, Settings};
 use super::schedule::Schedule;
 use crate::record::{Reason, Record};
 use crate::stats::{Pentanomial, Sprt, Verdict};
 
-/// A game in eight bytes: a hash of its players and moves, then its kind of forfeit and `a`'s half points.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// A game in eight bytes: its identity, then its kind of forfeit and `a`'s half points.
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Entry(NonZero<u64>);
 
 impl Entry {
-    fn new(record: &Record) -> Self {
+    fn new(record: &Record, start: Option<Position>) -> Self {
         let mut hasher = DefaultHasher::new();
-        (&record.x, &record.o, &record.fen, &record.moves).hash(&mut hasher);
-        let a_is_x = record.game.is_multiple_of(2);
-        let half_points = record
-            .result
-            .winner()
-            .map_or(1, |winner| 2 * u64::from((winner.index() == 0) == a_is_x));
+        (&record.x, &record.o).hash(&mut hasher);
+        let ultimate = start.filter(|start| start.variant() == Variant::Ultimate);
+        match ultimate.and_then(|start| record.end(start).ok()) {
+            // The final marks also match a game's mirror images and transpositions.
+            Some(end) => {
+                let end = end.canonical().0;
+                Move::all().for_each(|cell| {
+                    hasher.write_u8(end.mark(cell).map_or(2, |side| side.index() as u8))
+                });
+            }
+            // Many different classic games end with the same marks.
+            None => (&record.fen, &record.moves).hash(&mut hasher),
+        }
+        let half_points = record.half_points_of_first_engine() as u64;
         let forfeit =
             Reason::FORFEITS.iter().position(|&reason| reason == record.reason).unwrap_or(3);
         Self(NonZero::<u64>::MIN | hasher.finish() << 5 | (forfeit as u64) << 3 | half_points << 1)
+    }
+
+    fn identity(self) -> u64 {
+        self.0.get() >> 5
     }
 
     fn half_points(self) -> usize {
@@ -37,57 +56,80 @@ impl Entry {
     }
 }
 
-/// The games by number, in pages so that a long match takes little memory and a stray number takes no more.
+/// A pair's games so far, each with whether it is a repeat.
+type Pair = [Option<(Entry, bool)>; 2];
+
 #[derive(Default)]
-struct Entries(BTreeMap<u64, Box<[Option<Entry>; Self::PAGE as usize]>>);
+struct Entries {
+    /// The games by number, in pages so that a long match takes little memory and a stray number takes no more.
+    pages: BTreeMap<u64, Box<[Option<Entry>; Self::PAGE as usize]>>,
+    /// The lowest number of each identity.
+    originals: HashMap<u64, u64>,
+}
 
 impl Entries {
     const PAGE: u64 = 128;
 
     fn get(&self, game: u64) -> Option<Entry> {
-        self.0.get(&(game / Self::PAGE))?[(game % Self::PAGE) as usize]
+        self.pages.get(&(game / Self::PAGE))?[(game % Self::PAGE) as usize]
+    }
+
+    fn original(&self, entry: Entry) -> Option<u64> {
+        self.originals.get(&entry.identity()).copied()
+    }
+
+    fn pair_of(&self, game: u64) -> Pair {
+        [game & !1, game | 1]
+            .map(|game| self.get(game).map(|entry| (entry, self.original(entry) != Some(game))))
     }
 
     fn insert(&mut self, game: u64, entry: Entry) {
-        let page = self.0.entry(game / Self::PAGE).or_insert_with(|| Box::new([None; _]));
+        let page = self.pages.entry(game / Self::PAGE).or_insert_with(|| Box::new([None; _]));
         page[(game % Self::PAGE) as usize] = Some(entry);
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (u64, Entry)> {
-        self.0.iter().flat_map(|(page, entries)| {
-            let places = (0..Self::PAGE).zip(entries.iter());
-            places.filter_map(move |(place, entry)| Some((page * Self::PAGE + place, (*entry)?)))
-        })
+        let original = self.originals.entry(entry.identity()).or_insert(game);
+        *original = game.min(*original);
     }
 }
 
 /// Results from the side of a pairing's first engine, `a`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// Losses, draws and wins.
-    pub results: [u64; 3],
+    /// Losses, draws and wins, as X and as O.
+    pub results: [[u64; 3]; 2],
     pub pentanomial: Pentanomial,
     /// The games that `a` and `b` lost by each of [`Reason::FORFEITS`].
     pub forfeits: [[u64; 3]; 2],
+    /// All games, those left out of the results too.
+    pub played: u64,
+    pub repeats: u64,
+    pub repeated_pairs: u64,
 }
 
 impl Tally {
-    pub fn games(&self) -> u64 {
-        self.results.iter().sum()
-    }
-
     pub fn pairs(&self) -> u64 {
         self.pentanomial.iter().sum()
     }
 
-    /// Counts a game, and its pair if the other game has been counted.
-    fn add(&mut self, entry: Entry, other: Option<Entry>) {
-        self.results[entry.half_points()] += 1;
-        if let Some(kind) = entry.forfeit() {
-            self.forfeits[entry.half_points() / 2][kind] += 1;
+    /// Adds `change`, 1 or −1, to each count that the pair is in.
+    fn count(&mut self, pair: Pair, change: i64) {
+        let bump = |count: &mut u64| *count = count.wrapping_add_signed(change);
+        let is_repeated = pair.iter().flatten().any(|&(_, is_repeat)| is_repeat);
+        for (side, game) in pair.into_iter().enumerate() {
+            let Some((entry, is_repeat)) = game else { continue };
+            bump(&mut self.played);
+            if is_repeat {
+                bump(&mut self.repeats);
+            } else if !is_repeated {
+                bump(&mut self.results[side][entry.half_points()]);
+                if let Some(kind) = entry.forfeit() {
+                    bump(&mut self.forfeits[entry.half_points() / 2][kind]);
+                }
+            }
         }
-        if let Some(other) = other {
-            self.pentanomial[entry.half_points() + other.half_points()] += 1;
+        if is_repeated {
+            bump(&mut self.repeated_pairs);
+        } else if let [Some((first, _)), Some((second, _))] = pair {
+            bump(&mut self.pentanomial[first.half_points() + second.half_points()]);
         }
     }
 }
@@ -95,24 +137,47 @@ impl Tally {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
     all: Tally,
-    /// The pairs that the SPRT has read: those in order up to the first gap, or up to its verdict.
-    pub tested: Tally,
+    /// The pairs in order, up to the first gap or the pairing's end.
+    pub in_order: Tally,
+    /// How many of the last of those were repeated.
+    repeats_in_a_row: u64,
     pub llr: f64,
     pub verdict: Option<Verdict>,
+    pub is_stopped_by_repeats: bool,
 }
 
 impl Score {
-    /// The games that count. Those after a verdict do not, as a single run would never have played them.
+    /// The games that count. Those after the end do not, as one game at a time would never have reached them.
     pub fn tally(&self) -> &Tally {
-        if self.verdict.is_some() { &self.tested } else { &self.all }
+        if self.has_ended() { &self.in_order } else { &self.all }
     }
+
+    fn has_ended(&self) -> bool {
+        self.verdict.is_some() || self.is_stopped_by_repeats
+    }
+
+    fn rounds_in_order(&self) -> u64 {
+        self.in_order.played / 2
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SlowestMove {
+    /// In milliseconds.
+    pub time: u64,
+    pub game: u64,
+    /// Its place in the game's moves, from 1.
+    pub ply: usize,
 }
 
 pub struct Standings {
     pub schedule: Schedule,
     /// One for each pairing.
     pub scores: Vec<Score>,
-    sprt: Option<Sprt>,
+    /// One for each engine.
+    pub slowest_moves: Vec<Option<SlowestMove>>,
+    is_bot: Vec<bool>,
+    settings: Settings,
     entries: Entries,
     /// How many games came a second time with other moves.
     pub conflicts: u64,
@@ -121,11 +186,12 @@ pub struct Standings {
 impl Standings {
     pub fn new(header: &Header) -> Self {
         let schedule = header.schedule();
-        let scores = vec![Score::default(); schedule.pairings.len()];
         Self {
+            scores: vec![Score::default(); schedule.pairings.len()],
             schedule,
-            scores,
-            sprt: header.settings.sprt,
+            slowest_moves: vec![None; header.engines.len()],
+            is_bot: header.engines.iter().map(|engine| engine.is_bot()).collect(),
+            settings: header.settings,
             entries: Entries::default(),
             conflicts: 0,
         }
@@ -133,29 +199,62 @@ impl Standings {
 
     /// Counts a game, unless one with its number is in already.
     pub fn add(&mut self, record: &Record) -> bool {
-        let entry = Entry::new(record);
-        if let Some(known) = self.entries.get(record.game) {
+        let (game, start) = (record.game, record.start(self.settings.tiebreak).ok());
+        let entry = Entry::new(record, start);
+        if let Some(known) = self.entries.get(game) {
             self.conflicts += u64::from(known != entry);
             return false;
         }
-        self.entries.insert(record.game, entry);
-        let pairing = self.schedule.slot(record.game).pairing;
-        self.scores[pairing].all.add(entry, self.entries.get(record.game ^ 1));
-        self.advance_test(pairing);
+        // A later game that came first now becomes the repeat, so its pair is counted afresh too.
+        let displaced = self.entries.original(entry).filter(|&other| other / 2 > game / 2);
+        let changed = || [game].into_iter().chain(displaced);
+        changed().for_each(|game| self.count_pair_of(game, -1));
+        self.entries.insert(game, entry);
+        changed().for_each(|game| self.count_pair_of(game, 1));
+        self.advance_in_order(self.schedule.slot(game).pairing);
+        self.note_slowest_moves(record, start.map_or(Player::X, |start| start.mover()));
         true
     }
 
-    fn advance_test(&mut self, pairing: usize) {
-        let (Some(sprt), score) = (self.sprt, &mut self.scores[pairing]) else { return };
-        while score.verdict.is_none() {
-            let games = self.schedule.games_of(score.tested.pairs(), pairing);
-            let [Some(first), Some(second)] = games.map(|game| self.entries.get(game)) else {
-                break;
+    fn count_pair_of(&mut self, game: u64, change: i64) {
+        self.scores[self.schedule.slot(game).pairing].all.count(self.entries.pair_of(game), change);
+    }
+
+    fn advance_in_order(&mut self, pairing: usize) {
+        let score = &mut self.scores[pairing];
+        while !score.has_ended() {
+            let pair =
+                self.entries.pair_of(self.schedule.first_game(score.rounds_in_order(), pairing));
+            let [Some((_, first_repeats)), Some((_, second_repeats))] = pair else { break };
+            score.in_order.count(pair, 1);
+            if first_repeats || second_repeats {
+                score.repeats_in_a_row += 1;
+                score.is_stopped_by_repeats =
+                    self.settings.repeat_limit == Some(score.repeats_in_a_row);
+                continue;
+            }
+            score.repeats_in_a_row = 0;
+            if let Some(sprt) = self.settings.sprt {
+                score.llr = sprt.llr(score.in_order.pentanomial);
+                score.verdict = Sprt::verdict(score.llr);
+            }
+        }
+    }
+
+    fn note_slowest_moves(&mut self, record: &Record, first_mover: Player) {
+        let seats = self.schedule.slot(record.game).seats;
+        for (index, search) in record.searches.iter().enumerate() {
+            let engine = seats[(first_mover.index() + index) % 2];
+            // A bot's first turn includes its start, and has a limit of its own.
+            let Some(search) = search.filter(|_| index >= 2 || !self.is_bot[engine]) else {
+                continue;
             };
-            score.tested.add(first, None);
-            score.tested.add(second, Some(first));
-            score.llr = sprt.llr(score.tested.pentanomial);
-            score.verdict = Sprt::verdict(score.llr);
+            let found = SlowestMove { time: search.time, game: record.game, ply: index + 1 };
+            let order = |slowest: SlowestMove| (slowest.time, Reverse(slowest.game));
+            let slowest = &mut self.slowest_moves[engine];
+            if slowest.is_none_or(|slowest| order(found) > order(slowest)) {
+                *slowest = Some(found);
+            }
         }
     }
 
@@ -163,27 +262,22 @@ impl Standings {
         self.entries.get(game).is_some()
     }
 
-    /// Whether a game comes after its pairing's verdict.
-    pub fn is_past_verdict(&self, game: u64) -> bool {
+    /// Whether a game comes after its pairing's verdict, or its stop for repeats.
+    pub fn is_past_end(&self, game: u64) -> bool {
         let slot = self.schedule.slot(game);
         let score = &self.scores[slot.pairing];
-        score.verdict.is_some() && slot.round >= score.tested.pairs()
+        score.has_ended() && slot.round >= score.rounds_in_order()
     }
 
-    pub fn is_decided(&self) -> bool {
-        self.scores.iter().all(|score| score.verdict.is_some())
+    pub fn has_ended(&self) -> bool {
+        self.scores.iter().all(Score::has_ended)
+    }
+
+    pub fn is_stopped_by_repeats(&self) -> bool {
+        self.scores.iter().any(|score| score.is_stopped_by_repeats)
     }
 
     pub fn games(&self) -> u64 {
-        self.scores.iter().map(|score| score.tally().games()).sum()
-    }
-
-    /// How many games have the players and the moves of another.
-    pub fn repeats(&self) -> u64 {
-        let counted = self.entries.iter().filter(|&(game, _)| !self.is_past_verdict(game));
-        let mut entries = Vec::with_capacity(self.games() as usize);
-        entries.extend(counted.map(|(_, entry)| entry));
-        entries.sort_unstable();
-        entries.windows(2).filter(|both| both[0] == both[1]).count() as u64
+        self.scores.iter().map(|score| score.tally().played).sum()
     }
 }

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use ninefold::engine::{self, LimitSpec, Limits, OptionSpec, Options};
+use ninefold::engine::{self, LimitSpec, Limits, OptionKind, OptionSpec, Options};
 use ninefold::game::{Move, Position};
 
 use super::error::Error;
+use crate::protocol::spelling::{ugi_name, without_zero_decimals};
 
 /// A line's meaning. A refused line keeps its kind, as that decides what is owed to the sender.
 #[derive(Debug)]
@@ -113,7 +114,7 @@ fn set_option(line: &str, arguments: &[&str]) -> Result<Command, Error> {
     let name_length = words.iter().take_while(|word| !word.eq_ignore_ascii_case("value")).count();
     let (name, rest) = words.split_at(name_length);
     // Other engines spell `MoveOverhead` as two words.
-    let option = match (OptionSpec::find(&name.concat()), name) {
+    let option = match (OptionSpec::find(ugi_name(&name.concat())), name) {
         (Some(option), _) => option,
         (None, []) => return Err(Error::missing("name", "the name of an option")),
         (None, [first, word, ..]) if rest.is_empty() && OptionSpec::find(first).is_some() => {
@@ -126,6 +127,8 @@ fn set_option(line: &str, arguments: &[&str]) -> Result<Command, Error> {
     }
     // A path keeps its inner spaces, so the value comes from the line and not from its words.
     let value = (0..name_length + 3).fold(line.trim(), |text, _| after_word(text));
+    let is_spin = matches!(option.kind, OptionKind::Spin { .. });
+    let value = if is_spin { without_zero_decimals(value) } else { value };
     Options::default().set(option.name, value)?;
     Ok(Command::SetOption { name: option.name, value: value.into() })
 }

@@ -3,9 +3,6 @@
 use std::time::Duration;
 
 use anyhow::anyhow;
-use ninefold::engine::{OptionSpec, Options};
-use ninefold::game::Move;
-use ninefold::text::quoted;
 
 use super::Turn;
 use crate::protocol::codingame::{FIRST_TURN_MS, read_answer, write_turn};
@@ -13,6 +10,9 @@ use crate::record::Reason;
 use crate::tournament::header::Settings;
 use crate::tournament::process::{Halt, Process};
 use crate::tournament::{Limit, Spec};
+use ninefold::engine::{OptionSpec, Options};
+use ninefold::game::{Move, MoveError};
+use ninefold::text::quoted;
 
 /// The protocol carries no options and no limits. This program, as a bot, takes them as flags.
 pub fn arguments(spec: &Spec, settings: &Settings, seed: u64) -> anyhow::Result<Vec<String>> {
@@ -72,14 +72,33 @@ pub fn grace(turn: &Turn) -> Duration {
 }
 
 pub fn choose(process: &mut Process, turn: &Turn) -> Result<Move, Halt> {
-    process.ask(&write_turn(turn.position))?;
-    loop {
+    let is_early = process.has_unread(|line| !line.is_empty());
+    let offered = turn.forced.map_or_else(|| turn.position.moves(), |mv| vec![mv]);
+    process.ask(&write_turn(turn.position, &offered))?;
+    let line = loop {
         let line = process.line(turn.clock().allowed().saturating_add(grace(turn)), "move")?;
         if !line.is_empty() {
-            let illegal = |cause| {
-                Halt::Forfeit(Reason::Illegal, format!("answered {}: {cause}", quoted(&line)))
-            };
-            return read_answer(&line, turn.position).map_err(illegal);
+            break line;
         }
+    };
+    let mv = read_answer(&line, turn.position).map_err(|cause| {
+        let line = quoted(&line);
+        let repeats = matches!(cause.downcast_ref(), Some(&MoveError::Taken(mv)) if Some(mv) == turn.own_last_move());
+        let detail = if is_early {
+            format!("wrote more than one line for a turn: {line} came before it was asked")
+        } else if repeats {
+            format!("answered {line}, its previous move, again: it answers a turn twice, or does not keep its own moves")
+        } else {
+            format!("answered {line}: {cause}")
+        };
+        Halt::Forfeit(Reason::Illegal, detail)
+    })?;
+    if !offered.contains(&mv) {
+        let cause = anyhow!(
+            "it answered {}, which was not in the list of legal moves: --bot-openings force needs a bot that chooses from that list",
+            quoted(&line)
+        );
+        return Err(cause.into());
     }
+    Ok(mv)
 }

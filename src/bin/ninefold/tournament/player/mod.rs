@@ -1,19 +1,18 @@
 //! An engine as the referee sees it, whatever protocol it speaks.
 
-mod codingame;
-mod option;
-mod ugi;
+pub mod codingame;
+pub mod option;
+pub mod ugi;
 
 use std::time::Duration;
-
-use ninefold::game::{Move, Position};
 
 use super::Protocol;
 use super::header::Settings;
 use super::limit::Clock;
 use super::process::{Halt, Process, Shared};
 use super::program::Program;
-use crate::record::Reason;
+use crate::record::{Reason, Search};
+use ninefold::game::{Move, Position};
 
 /// What an engine is told at its turn.
 pub struct Turn<'a> {
@@ -22,22 +21,29 @@ pub struct Turn<'a> {
     pub position: &'a Position,
     /// X's and O's.
     pub clocks: &'a [Clock; 2],
+    /// The only move that a bot is offered, in a forced opening.
+    pub forced: Option<Move>,
 }
 
 impl Turn<'_> {
     fn clock(&self) -> &Clock {
         &self.clocks[self.position.mover().index()]
     }
+
+    /// The mover's previous move.
+    fn own_last_move(&self) -> Option<Move> {
+        self.moves.iter().rev().nth(1).copied()
+    }
 }
 
 /// One worker's instance of an engine. Its process starts when needed, and again after a fault.
 pub struct Player<'a> {
-    program: &'a Program,
-    settings: &'a Settings,
+    pub program: &'a Program,
+    pub settings: &'a Settings,
     shared: Shared<'a>,
     process: Option<Process<'a>>,
     /// What a UGI engine said of itself.
-    handshake: ugi::Handshake,
+    pub handshake: ugi::Handshake,
 }
 
 impl<'a> Player<'a> {
@@ -48,7 +54,11 @@ impl<'a> Player<'a> {
     /// Checks that the engine starts and takes its options, and gives what it calls itself.
     pub fn start(&mut self) -> Result<Option<String>, Halt> {
         match self.program.spec.protocol {
-            Protocol::Ugi => self.start_ugi(None).map(|()| self.handshake.id.clone()),
+            Protocol::Ugi => {
+                self.start_ugi(None)?;
+                ugi::check_can_search(running(&mut self.process)?, &self.handshake, self.settings)?;
+                Ok(self.handshake.id.clone())
+            }
             Protocol::CodinGame => {
                 let args = codingame::arguments(&self.program.spec, self.settings, 0)?;
                 codingame::check_stays_alive(self.spawn(&args, None)?).map(|()| None)
@@ -56,11 +66,23 @@ impl<'a> Player<'a> {
         }
     }
 
-    pub fn has_option(&self, option: &str) -> bool {
-        self.handshake.option(option).is_some()
+    pub fn is_bot(&self) -> bool {
+        self.program.spec.protocol == Protocol::CodinGame
     }
 
-    pub fn new_game(&mut self, game: u64, seed: u64) -> Result<(), Halt> {
+    pub fn new_clock(&self) -> Clock {
+        let spec = &self.program.spec;
+        let margin = Duration::from_millis(spec.margin_ms.unwrap_or(self.settings.margin_ms));
+        Clock::new(spec.limit, margin, Duration::from_millis(self.settings.timeout_ms))
+    }
+
+    /// `options` are a UGI engine's for this game.
+    pub fn new_game(
+        &mut self,
+        game: u64,
+        seed: u64,
+        options: &[(String, String)],
+    ) -> Result<(), Halt> {
         let (spec, settings) = (&self.program.spec, self.settings);
         if spec.protocol == Protocol::CodinGame {
             // The protocol has one game to a process.
@@ -68,24 +90,26 @@ impl<'a> Player<'a> {
         }
         if let Some(process) = &mut self.process {
             process.begin_game(game);
-            match ugi::new_game(process, &self.handshake, spec, settings, seed) {
+            match ugi::new_game(process, &self.handshake, spec, settings, seed, options) {
                 // Which game follows another depends on the concurrency, so a fault between them loses neither.
                 Err(Halt::Forfeit(..)) => {}
                 done => return done,
             }
         }
         self.start_ugi(Some(game))?;
-        ugi::new_game(running(&mut self.process)?, &self.handshake, spec, settings, seed)
+        ugi::new_game(running(&mut self.process)?, &self.handshake, spec, settings, seed, options)
     }
 
-    /// The engine's legal move, and the time to take off its clock.
-    pub fn choose(&mut self, turn: &Turn) -> Result<(Move, Duration), Halt> {
+    /// The engine's legal move, and the time to take off its clock. `search` is filled in even if there is no move.
+    pub fn choose(&mut self, turn: &Turn, search: &mut Search) -> Result<(Move, Duration), Halt> {
         let process = running(&mut self.process)?;
         let (answer, grace) = match self.program.spec.protocol {
-            Protocol::Ugi => (ugi::choose(process, turn)?, Duration::ZERO),
-            Protocol::CodinGame => (codingame::choose(process, turn)?, codingame::grace(turn)),
+            Protocol::Ugi => (ugi::choose(process, turn, search), Duration::ZERO),
+            Protocol::CodinGame => (codingame::choose(process, turn), codingame::grace(turn)),
         };
-        let (used, clock) = (process.elapsed().saturating_sub(grace), turn.clock());
+        let elapsed = process.elapsed();
+        search.time = elapsed.as_millis() as u64;
+        let (answer, used, clock) = (answer?, elapsed.saturating_sub(grace), turn.clock());
         if clock.limit.is_timed() && used > clock.allowed() {
             let (used, allowed) = (used.as_millis(), clock.allowed().as_millis());
             return Err(Halt::Forfeit(
@@ -97,7 +121,7 @@ impl<'a> Player<'a> {
     }
 
     pub fn end_game(&mut self) {
-        if self.program.spec.protocol == Protocol::CodinGame {
+        if self.is_bot() {
             self.process = None;
         }
     }

@@ -4,15 +4,17 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use ninefold::game::{Move, Position};
-use ninefold::text::quoted;
 
 use super::Turn;
 use super::option::UgiOption;
-use crate::record::Reason;
+use crate::protocol::spelling::ugi_name;
+use crate::record::{Reason, Search};
 use crate::tournament::header::Settings;
 use crate::tournament::process::{Halt, Process};
 use crate::tournament::{Limit, Spec};
+use ninefold::engine::Score;
+use ninefold::game::{Move, MoveError, Position};
+use ninefold::text::{printable, quoted};
 
 /// What an engine says of itself.
 #[derive(Default)]
@@ -22,30 +24,35 @@ pub struct Handshake {
 }
 
 impl Handshake {
-    pub fn option(&self, name: &str) -> Option<&UgiOption> {
+    pub fn option(&self, name: &str) -> Result<&UgiOption, String> {
+        self.find(name).or_else(|| self.find(ugi_name(name))).ok_or_else(|| {
+            let names: Vec<&str> = self.options.iter().map(|option| option.name.as_str()).collect();
+            let offered =
+                if names.is_empty() { "none".into() } else { printable(&names.join(", ")) };
+            format!("it has no option {} (it offers {offered})", quoted(name))
+        })
+    }
+
+    /// An option that the referee sets, if the engine offers it and the user has not set it.
+    fn automatic(&self, name: &str, spec: &Spec) -> Option<&UgiOption> {
+        self.find(name).filter(|_| spec.option(name).is_none())
+    }
+
+    fn find(&self, name: &str) -> Option<&UgiOption> {
         self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
-    /// The commands that set the match's rules, where the engine offers them, and then the user's options.
+    fn commands(&self, options: &[(String, String)]) -> Result<String, String> {
+        options.iter().map(|(name, value)| self.option(name)?.set(value)).collect()
+    }
+
+    /// The commands that set the match's rules, and then the user's options.
     fn configuration(&self, spec: &Spec, settings: &Settings) -> Result<String, String> {
-        let mut commands = String::new();
-        for (name, value) in
-            [("Game", settings.game.to_string()), ("Tiebreak", settings.tiebreak.to_string())]
-        {
-            if let Some(option) = self.option(name).filter(|_| spec.option(name).is_none()) {
-                commands += &option.set(&value)?;
-            }
-        }
-        for (name, value) in &spec.options {
-            let option = self.option(name).ok_or_else(|| {
-                let names: Vec<&str> =
-                    self.options.iter().map(|option| option.name.as_str()).collect();
-                let offered = if names.is_empty() { "none".into() } else { names.join(", ") };
-                format!("it has no option {} (it offers {offered})", quoted(name))
-            })?;
-            commands += &option.set(value)?;
-        }
-        Ok(commands)
+        let rules =
+            [("Game", settings.game.to_string()), ("Tiebreak", settings.tiebreak.to_string())];
+        let rules =
+            rules.iter().filter_map(|(name, value)| Some(self.automatic(name, spec)?.set(value)));
+        rules.chain([self.commands(&spec.options)]).collect()
     }
 }
 
@@ -77,51 +84,121 @@ pub fn handshake(
     }
 }
 
+/// ninefold takes options in any order, so it refuses a set that cannot play only when it is asked to search.
+pub fn check_can_search(
+    process: &mut Process,
+    handshake: &Handshake,
+    settings: &Settings,
+) -> Result<(), Halt> {
+    if !handshake.id.as_ref().is_some_and(|id| id.starts_with("ninefold ")) {
+        return Ok(());
+    }
+    process.ask("go nodes 1\n")?;
+    let is_answer = |line: &str| line.starts_with("bestmove");
+    match first_error_before(process, is_answer, "move", settings)? {
+        Some(error) => Err(anyhow!("it refuses to search: {error}").into()),
+        None => Ok(()),
+    }
+}
+
+/// `options` are for this game.
 pub fn new_game(
     process: &mut Process,
     handshake: &Handshake,
     spec: &Spec,
     settings: &Settings,
     seed: u64,
+    options: &[(String, String)],
 ) -> Result<(), Halt> {
-    let option = handshake.option("Seed").filter(|_| spec.option("Seed").is_none());
-    let seeding = option.and_then(|option| option.set(&option.fit(seed).to_string()).ok());
-    synchronise(process, seeding.unwrap_or_default() + "uginewgame\n", settings).map(drop)
+    let seeding = handshake
+        .automatic("Seed", spec)
+        .and_then(|option| option.set(&option.fit(seed).to_string()).ok());
+    let commands = handshake.commands(options).map_err(|cause| anyhow!(cause))?;
+    match synchronise(process, seeding.unwrap_or_default() + &commands + "uginewgame\n", settings)?
+    {
+        Some(error) if !options.is_empty() => Err(anyhow!("it refused an option: {error}").into()),
+        _ => Ok(()),
+    }
 }
 
-pub fn choose(process: &mut Process, turn: &Turn) -> Result<Move, Halt> {
+pub fn choose(process: &mut Process, turn: &Turn, search: &mut Search) -> Result<Move, Halt> {
+    let is_early = process.has_unread(|line| line.starts_with(b"bestmove"));
     process.ask(&request(turn))?;
     let mut error = None;
     loop {
         let line = process.line(turn.clock().allowed(), "move")?;
         let mut words = line.split_whitespace();
-        if words.next() == Some("bestmove") {
-            return turn.position.parse_move(words.next().unwrap_or_default()).map_err(|cause| {
-                let said = error.map(|error| format!(", after it said: {error}"));
-                Halt::Forfeit(
-                    Reason::Illegal,
-                    format!("answered {}: {cause}{}", quoted(&line), said.unwrap_or_default()),
-                )
-            });
+        match words.next() {
+            Some("info") => read_info(words, search),
+            Some("bestmove") if is_early => {
+                let detail = format!(
+                    "sent bestmove twice for one go: {} came before it was asked",
+                    quoted(&line)
+                );
+                return Err(Halt::Forfeit(Reason::Illegal, detail));
+            }
+            Some("bestmove") => {
+                let mv = turn.position.parse_move(words.next().unwrap_or_default());
+                return mv.map_err(|cause| illegal(&line, &cause, error, turn));
+            }
+            _ => {}
         }
         error = error.or_else(|| error_in(&line));
     }
 }
 
-fn request(turn: &Turn) -> String {
-    let start = Position::start(turn.start.variant()).with_tiebreak(turn.start.tiebreak());
+/// `error` is what the engine reported before its answer.
+fn illegal(line: &str, cause: &MoveError, error: Option<String>, turn: &Turn) -> Halt {
+    let cause = match *cause {
+        MoveError::Taken(mv) if Some(mv) == turn.own_last_move() => {
+            "that is its previous move, so it sends bestmove twice for one go, or ignores position"
+                .into()
+        }
+        _ => cause.to_string(),
+    };
+    let said = error.map(|error| format!(", after it said: {error}")).unwrap_or_default();
+    Halt::Forfeit(Reason::Illegal, format!("answered {}: {cause}{said}", quoted(line)))
+}
+
+/// Keeps the figures of the best line, given the words after `info`.
+fn read_info<'a>(mut words: impl Iterator<Item = &'a str>, search: &mut Search) {
+    fn number<T: std::str::FromStr>(word: Option<&str>) -> Option<T> {
+        word?.parse().ok()
+    }
+    let (mut found, mut is_best) = (*search, true);
+    while let Some(word) = words.next() {
+        match word {
+            "depth" => found.depth = number(words.next()).or(found.depth),
+            "nodes" => found.nodes = number(words.next()).or(found.nodes),
+            "cp" => found.score = number(words.next()).map(Score::Centipawns).or(found.score),
+            "mate" => found.score = number(words.next()).map(Score::Mate).or(found.score),
+            "multipv" => is_best = words.next() == Some("1"),
+            "string" => break,
+            _ => {}
+        }
+    }
+    *search = if is_best { found } else { Search { nodes: found.nodes, ..*search } };
+}
+
+/// The `position` command, without its newline.
+pub fn position_command(start: &Position, moves: &[Move]) -> String {
     let mut text = String::with_capacity(400);
-    if *turn.start == start {
+    if *start == Position::start(start.variant()).with_tiebreak(start.tiebreak()) {
         text += "position startpos";
     } else {
-        write!(text, "position fen {}", turn.start).ok();
+        write!(text, "position fen {start}").ok();
     }
-    if !turn.moves.is_empty() {
+    if !moves.is_empty() {
         text += " moves";
     }
-    for mv in turn.moves {
+    for mv in moves {
         write!(text, " {mv}").ok();
     }
+    text
+}
+
+fn request(turn: &Turn) -> String {
+    let mut text = position_command(turn.start, turn.moves);
     match turn.clock().limit {
         Limit::Nodes(nodes) => writeln!(text, "\ngo nodes {nodes}"),
         Limit::Depth(depth) => writeln!(text, "\ngo depth {depth}"),
@@ -146,10 +223,19 @@ fn synchronise(
     settings: &Settings,
 ) -> Result<Option<String>, Halt> {
     process.ask(&(commands + "isready\n"))?;
+    first_error_before(process, |line| line == "readyok", "readyok", settings)
+}
+
+fn first_error_before(
+    process: &mut Process,
+    is_answer: impl Fn(&str) -> bool,
+    awaited: &str,
+    settings: &Settings,
+) -> Result<Option<String>, Halt> {
     let mut error = None;
     loop {
-        let line = process.line(ready_timeout(settings), "readyok")?;
-        if line == "readyok" {
+        let line = process.line(ready_timeout(settings), awaited)?;
+        if is_answer(&line) {
             return Ok(error);
         }
         error = error.or_else(|| error_in(&line));
@@ -165,4 +251,25 @@ fn error_in(line: &str) -> Option<String> {
 /// A short `--timeout` is for searches, and must not fail an engine that is slow to load.
 fn ready_timeout(settings: &Settings) -> Duration {
     Duration::from_millis(settings.timeout_ms).max(Duration::from_secs(5))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_figures_of_the_best_line_are_kept() {
+        let mut search = Search::default();
+        for line in [
+            "depth 3 score mate -2 nodes 10",
+            "depth 4 seldepth 9 multipv 1 score cp 35 lowerbound nodes 50 pv e5 d6",
+            "depth 3 multipv 2 score cp -80 nodes 70 pv a1",
+            "string depth 99 score cp 1",
+            "depth many",
+        ] {
+            read_info(line.split(' '), &mut search);
+        }
+        let score = Some(Score::Centipawns(35));
+        assert_eq!(search, Search { time: 0, score, depth: Some(4), nodes: Some(70) });
+    }
 }

@@ -13,8 +13,12 @@ use anyhow::Context;
 
 #[cfg(not(unix))]
 use self::portable::Child;
+#[cfg(not(unix))]
+pub use self::portable::reserve_files;
 #[cfg(unix)]
 use self::unix::Child;
+#[cfg(unix)]
+pub use self::unix::reserve_files;
 use super::log::Log;
 use super::program::Program;
 use crate::lines::{MAX_LINE, without_bom};
@@ -110,6 +114,16 @@ impl<'a> Process<'a> {
         (self.asked, self.written, self.is_late) = (Instant::now(), [0; 2], false);
         self.child.send(lines.as_bytes());
         Ok(())
+    }
+
+    /// Whether a whole line that passes `test` has arrived and not been read.
+    pub fn has_unread(&self, test: impl Fn(&[u8]) -> bool) -> bool {
+        let mut lines = self.output.stdout[self.consumed..].split_inclusive(|&byte| byte == b'\n');
+        lines.any(|line| line.ends_with(b"\n") && test(line.trim_ascii()))
+    }
+
+    pub fn close_input(&mut self) {
+        self.child.close_input();
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -10,6 +10,13 @@ use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::Output;
 
+/// Windows has no limit on open pipes that a match could reach.
+#[cfg(not(unix))]
+#[expect(clippy::unnecessary_wraps, reason = "it can fail on Unix")]
+pub fn reserve_files(_workers: usize, _engines: usize) -> anyhow::Result<()> {
+    Ok(())
+}
+
 enum Event {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),

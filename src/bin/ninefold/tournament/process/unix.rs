@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
 
 use super::Output;
 
@@ -16,6 +17,30 @@ use super::Output;
 /// Unix, and reaches the processes that a wrapper script has started.
 const GUARD: &str =
     r#"trap '' INT TERM HUP; read -r group || exit; read -r _; kill -s KILL -- "-$group""#;
+
+/// The files that a child holds open: its three pipes and its guard's.
+const FILES_PER_CHILD: u64 = 4;
+/// For the standard streams, the run's own files and one child that is starting.
+const OTHER_FILES: u64 = 32;
+
+/// Raises the limit on open files to what the workers need, or says what would fit.
+pub fn reserve_files(workers: usize, engines: usize) -> anyhow::Result<()> {
+    let per_worker = FILES_PER_CHILD * engines as u64;
+    let needed = workers as u64 * per_worker + OTHER_FILES;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let Some(current) = current.filter(|&current| current < needed) else { return Ok(()) };
+    if setrlimit(Resource::Nofile, Rlimit { current: Some(needed), maximum }).is_ok() {
+        return Ok(());
+    }
+    let limit = maximum.filter(|&maximum| maximum < needed).unwrap_or(current);
+    let advice = match limit.saturating_sub(OTHER_FILES) / per_worker {
+        0 => String::new(),
+        fitting => format!(", or give --concurrency {fitting}"),
+    };
+    anyhow::bail!(
+        "--concurrency {workers} with {engines} engines needs {needed} open files, and the limit is {limit}: raise it with ulimit -n{advice}"
+    )
+}
 
 pub struct Child {
     process: process::Child,
@@ -29,6 +54,9 @@ pub struct Child {
 
 impl Child {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
+        // Starting takes further files for a moment, which `OTHER_FILES` allows for once.
+        static STARTING: Mutex<()> = Mutex::new(());
+        let _one_at_a_time = STARTING.lock().unwrap_or_else(PoisonError::into_inner);
         // With no shell there is no guard, and an engine that outlives the referee sees its input end.
         let mut guard = Command::new("/bin/sh")
             .args(["-c", GUARD])

@@ -1,0 +1,210 @@
+//! The flags of the commands that run engines: `match`, `tune`, `rate` and `check`.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
+use ninefold::game::{Tiebreak, Variant};
+use serde::Serialize;
+
+use super::values::choice;
+use crate::tournament::{
+    BotOpenings, Finished, Limit, Protocol, Run, Settings, Spec, milliseconds,
+};
+
+/// The flags that all four have.
+#[derive(clap::Args)]
+pub struct Common {
+    #[command(flatten)]
+    engines: Engines,
+    /// Which game is played
+    #[arg(long, value_parser = choice::<Variant>(), ignore_case = true, default_value_t)]
+    game: Variant,
+    /// What decides a game with no line [default: draw; but count to rate or check a CodinGame bot]
+    #[arg(long, value_parser = choice::<Tiebreak>(), ignore_case = true)]
+    tiebreak: Option<Tiebreak>,
+    /// Add all traffic with the engines to this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The flags of those that play a series of games.
+#[derive(clap::Args)]
+pub struct Series {
+    /// Positions or move lists to start from, in place of random openings
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// The source of the openings and of each pair's Seed
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Games at a time
+    #[arg(long, value_name = "C", default_value_t = 1, value_parser = value_parser!(u16).range(1..=4096))]
+    concurrency: u16,
+    /// Milliseconds that an engine may overrun its time
+    #[arg(long, value_name = "MS", default_value_t = 100)]
+    margin: u64,
+    /// Seconds that a move may take under a node or depth limit
+    #[arg(long, value_name = "S", value_parser = timeout, default_value = "60")]
+    timeout: u64,
+    /// The journal of games; the same command carries it on
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Bots {
+    /// How the games of a CodinGame bot begin
+    #[arg(long, value_name = "HOW", value_enum, ignore_case = true, default_value = "vary")]
+    bot_openings: BotOpenings,
+}
+
+impl Common {
+    /// A run of these engines. `limit` is for those that are given none.
+    pub fn run(&self, limit: Option<Limit>) -> anyhow::Result<Run> {
+        static STOP: AtomicBool = AtomicBool::new(false);
+        let engines = Spec::parse_all(&self.engines.words, self.engines.limit.or(limit));
+        let engines = engines.unwrap_or_else(|cause| wrong_call(&cause));
+        ctrlc::set_handler(|| {
+            STOP.store(true, Ordering::Relaxed);
+            // Only a blocked file, such as openings from a terminal, keeps the run from ending by itself.
+            std::thread::sleep(Duration::from_secs(10));
+            std::process::exit(1);
+        })?;
+        let is_lone_bot =
+            matches!(engines.as_slice(), [Spec { protocol: Protocol::CodinGame, .. }]);
+        let tiebreak =
+            self.tiebreak.unwrap_or(if is_lone_bot { Tiebreak::Count } else { Tiebreak::Draw });
+        let settings = Settings { game: self.game, tiebreak, ..Settings::default() };
+        Ok(Run {
+            engines,
+            settings,
+            openings: None,
+            concurrency: 1,
+            out: None,
+            log: self.log.clone(),
+            stop: &STOP,
+        })
+    }
+
+    /// As [`Common::run`], for a command that takes one engine.
+    pub fn run_of_one(&self, limit: Option<Limit>) -> anyhow::Result<Run> {
+        if self.engines.words.len() > 1 {
+            wrong_call("this command takes one --engine");
+        }
+        self.run(limit)
+    }
+}
+
+impl Series {
+    /// `games` is for each pairing.
+    pub fn apply(self, run: &mut Run, games: u64) {
+        let Self { openings, seed, concurrency, margin, timeout, out } = self;
+        run.settings =
+            Settings { seed, games, margin_ms: margin, timeout_ms: timeout, ..run.settings };
+        // No more workers than there can be games, as each holds files open.
+        let engines = run.engines.len() as u64;
+        let most_games = games.saturating_mul((engines * (engines - 1) / 2).max(1));
+        (run.openings, run.out, run.concurrency) =
+            (openings, out, most_games.min(concurrency.into()) as usize);
+    }
+}
+
+impl Bots {
+    pub fn apply(&self, run: &mut Run) {
+        let has_bot = run.engines.iter().any(|engine| engine.protocol == Protocol::CodinGame);
+        run.settings.bot_openings = has_bot.then_some(self.bot_openings);
+    }
+}
+
+/// Exits as for any wrong call, with no usage, as the cause says what to give.
+pub fn wrong_call(cause: &str) -> ! {
+    clap::Error::raw(ErrorKind::InvalidValue, format!("{cause}\n")).exit()
+}
+
+pub fn print(result: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {
+    let text = if json { json_line(result)? } else { result.to_string() };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// JSON itself lets DEL and the C1 control codes through to a terminal.
+fn json_line(value: &impl Serialize) -> anyhow::Result<String> {
+    let escape = |symbol: char| {
+        if symbol.is_control() { format!("\\u{:04x}", u32::from(symbol)) } else { symbol.into() }
+    };
+    Ok(serde_json::to_string(value)?.chars().map(escape).collect::<String>() + "\n")
+}
+
+/// Prints the result, and then fails if the run fell short.
+pub fn conclude(
+    finished: Finished<impl Serialize + Display>,
+    json: bool,
+) -> anyhow::Result<ExitCode> {
+    let printed = print(&finished.result, json);
+    finished.status.and(printed).map(|()| ExitCode::SUCCESS)
+}
+
+pub fn games(text: &str) -> Result<u64, &'static str> {
+    let games = text.parse().ok().filter(|&games: &u64| games > 0 && games.is_multiple_of(2));
+    games.ok_or("write an even number from 2, as each opening is played from both sides")
+}
+
+fn timeout(text: &str) -> Result<u64, &'static str> {
+    milliseconds(text).filter(|&time| time > 0).ok_or("write a number of seconds above 0")
+}
+
+/// Each `--engine` with its own words, which the derived parser would run together, and the limit that they share.
+struct Engines {
+    words: Vec<Vec<String>>,
+    limit: Option<Limit>,
+}
+
+const LIMITS: [(&str, &str, &str); 4] = [
+    ("nodes", "N", "Nodes for each move"),
+    ("depth", "D", "Plies for each move"),
+    ("movetime", "MS", "Milliseconds for each move"),
+    ("tc", "TIME+INC", "A clock, in seconds, such as 10+0.1"),
+];
+
+impl clap::Args for Engines {
+    fn augment_args(command: Command) -> Command {
+        let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").required(true);
+        let help = "An engine: name=NAME, cmd=PATH (default: this program), arg=WORD (repeated), proto=ugi|codingame, \
+                    option.NAME=VALUE, margin=MS, and a limit of its own: nodes=, depth=, movetime= or tc=";
+        command.arg(engine.num_args(0..).action(ArgAction::Append).help(help)).args(LIMITS.map(
+            |(key, value, help)| {
+                let parser =
+                    move |text: &str| Limit::parse(key, text).unwrap_or(Err(String::new()));
+                Arg::new(key)
+                    .long(key)
+                    .value_name(value)
+                    .value_parser(parser)
+                    .group("limit")
+                    .help(help)
+            },
+        ))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Engines {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let engines = matches.get_occurrences::<String>("engine").into_iter().flatten();
+        let words = engines.map(|words| words.cloned().collect()).collect();
+        Ok(Self { words, limit: LIMITS.iter().find_map(|(key, ..)| matches.get_one(key).copied()) })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|engines| *self = engines)
+    }
+}

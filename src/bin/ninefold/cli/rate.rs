@@ -1,0 +1,28 @@
+//! `ninefold rate`.
+
+use std::process::ExitCode;
+
+use super::game_flags::{Bots, Common, Series, conclude, games};
+use crate::protocol::codingame::TURN_MS;
+use crate::tournament::{self, Limit};
+
+#[derive(clap::Args)]
+#[command(mut_arg("movetime", |arg| arg.help("Milliseconds for each move [default: 100]")))]
+pub struct Args {
+    #[command(flatten)]
+    common: Common,
+    /// Games in all: an even number, as each opening is played from both sides
+    #[arg(long, value_name = "N", value_parser = games, default_value_t = 300)]
+    games: u64,
+    #[command(flatten)]
+    series: Series,
+    #[command(flatten)]
+    bots: Bots,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut run = args.common.run_of_one(Some(Limit::Movetime(TURN_MS)))?;
+    args.series.apply(&mut run, args.games);
+    args.bots.apply(&mut run);
+    conclude(tournament::rate(run)?, args.common.json)
+}

@@ -1,0 +1,78 @@
+//! Whether an engine answers `ugi` in good time and, if not, why.
+
+use std::time::Duration;
+
+use super::finding::{FLUSH, Problem, await_line};
+use crate::tournament::process::{Halt, Process};
+
+/// How soon `ugiok` is due, the margin aside.
+const QUICK: Duration = Duration::from_secs(1);
+const LONGEST: Duration = Duration::from_secs(10);
+
+const UCI_WORDS: &str =
+    "answer ugi with ugiok, and read uginewgame, and p1time, p2time, p1inc and p2inc after go";
+const NO_ANSWER: &str = "read commands from stdin a line at a time, answer ugi with ugiok, and flush. \
+                         For a CodinGame bot, give proto=codingame";
+pub const SLOW_START: &str =
+    "answer ugi at once, and do slow work, such as loading a network, at isready";
+
+/// The time until `ugiok`, which may be too long. Each try is a new process from `spawn`.
+pub fn time_to_ugiok<'a>(
+    spawn: impl Fn() -> Result<Process<'a>, Halt>,
+    margin: Duration,
+) -> Result<Duration, Problem> {
+    let attempt = |commands: &str, ends_input: bool, allowed: Duration| {
+        let mut process = spawn()?;
+        process.ask(commands)?;
+        if ends_input {
+            process.close_input();
+        }
+        let is_answer = |line: &str| line.starts_with("ugiok") || line.starts_with("uciok");
+        let line = await_line(&mut process, allowed, "ugiok", is_answer)?;
+        Ok(line.map(|line| (line.starts_with("ugiok"), process.elapsed())))
+    };
+    // An engine may end when its input does, or at a word that it does not know.
+    let unless_it_ends = |answer: Result<_, Halt>| match answer {
+        Err(Halt::Forfeit(..)) => Ok(None),
+        answer => answer,
+    };
+    if let Some((true, time)) = unless_it_ends(attempt("ugi\n", false, due(margin)))? {
+        return Ok(time);
+    }
+    // The end of its input makes an engine flush, and `uci` shows one that knows only those words.
+    let at_exit = attempt("ugi\nuci\n", true, LONGEST);
+    let is_silent = matches!(at_exit, Ok(None));
+    let at_exit = match unless_it_ends(at_exit)? {
+        None => {
+            unless_it_ends(attempt("uci\n", false, due(margin)))?.filter(|&(is_ugi, _)| !is_ugi)
+        }
+        answer => answer,
+    };
+    let allowed = match at_exit {
+        Some((false, _)) => {
+            return Err(Problem::Engine(
+                "it knows UCI's words only: it answers uciok, and never ugiok".into(),
+                UCI_WORDS,
+            ));
+        }
+        Some((true, time)) => 2 * time + due(margin),
+        None if is_silent => Duration::ZERO,
+        None => LONGEST,
+    };
+    match attempt("ugi\n", false, allowed) {
+        Ok(Some((true, time))) => Ok(time),
+        Ok(_) if at_exit.is_some() => Err(Problem::Engine(
+            "it does not flush: ugiok comes only once its input ends".into(),
+            FLUSH,
+        )),
+        Ok(_) => Err(Problem::Engine(
+            format!("it gave no ugiok within {} s", LONGEST.as_secs()),
+            NO_ANSWER,
+        )),
+        Err(halt) => Err(Problem::of(halt, NO_ANSWER)),
+    }
+}
+
+pub fn due(margin: Duration) -> Duration {
+    QUICK.saturating_add(margin)
+}

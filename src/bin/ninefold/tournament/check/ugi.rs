@@ -1,0 +1,368 @@
+//! The checks on a UGI engine.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use ninefold::game::{Move, Player as Side};
+use ninefold::text::quoted;
+
+use super::finding::{FLUSH, Finding, Problem, Status, await_line, comes_at_exit};
+use super::handshake::{self, SLOW_START};
+use super::rules::{Rule, Sample, samples};
+use crate::tournament::Limit;
+use crate::tournament::header::Settings;
+use crate::tournament::player::ugi::{self, position_command};
+use crate::tournament::process::{Halt, Process, Shared};
+use crate::tournament::program::Program;
+
+/// How long to wait for an answer that is due at once or within a short limit.
+const TIMEOUT: Duration = Duration::from_secs(3);
+const MOVETIME_MS: u64 = 250;
+const CLOCK_MS: u64 = 200;
+const STOP_MS: u64 = 500;
+/// For each rule: the least and the most positions, and the time after which the least are enough.
+const RULE_SAMPLES: (usize, usize, Duration) = (4, 24, Duration::from_millis(500));
+
+const READY: &str = "answer isready with readyok, and take the options that you list";
+const KEEP_TIME: &str =
+    "read the clock inside the search, stop in time, and keep some milliseconds back";
+const ONE_ANSWER: &str =
+    "answer each go with exactly one line of bestmove and a move, such as bestmove e5";
+
+type Outcome = Result<String, Problem>;
+
+pub fn check(program: &Program, settings: &Settings, shared: Shared) -> Result<Vec<Finding>> {
+    let margin = Duration::from_millis(program.spec.margin_ms.unwrap_or(settings.margin_ms));
+    let mut engine = Engine { program, settings, shared, margin, process: None };
+    let mut findings = Vec::new();
+    let skip_the_rest = |mut findings: Vec<Finding>| {
+        findings.push(Finding::skipped("the rest", "they need the check above to pass"));
+        Ok(findings)
+    };
+    match handshake::time_to_ugiok(|| engine.spawn(), margin) {
+        Ok(time) => findings.push(Finding::new("start", judge_start(time, margin))?),
+        Err(problem) => return skip_the_rest(vec![Finding::new("start", Err(problem))?]),
+    }
+    for (name, check) in
+        [("ready", Engine::ready as fn(&mut _) -> _), ("bestmove", Engine::answers_once)]
+    {
+        let finding = engine.run(name, check)?;
+        let has_failed = finding.status == Status::Fail;
+        findings.push(finding);
+        if has_failed {
+            return skip_the_rest(findings);
+        }
+    }
+    findings.push(engine.run("movetime", Engine::keeps_movetime)?);
+    findings.push(engine.run("clock", Engine::keeps_clock)?);
+    findings.push(engine.run("stop", Engine::stops)?);
+    findings.push(engine.run("nodes", Engine::keeps_nodes)?.optional());
+    for &rule in Rule::all(settings.game) {
+        findings.push(engine.run(rule.name(), |engine| engine.knows(rule))?);
+    }
+    findings.push(engine.run("fen", Engine::reads_fen)?.optional());
+    Ok(findings)
+}
+
+fn judge_start(time: Duration, margin: Duration) -> Outcome {
+    let detail = format!("ugiok after {} ms", time.as_millis());
+    if time > handshake::due(margin) {
+        return Err(Problem::Engine(format!("a slow start: {detail}"), SLOW_START));
+    }
+    Ok(detail)
+}
+
+/// Gives `problem`, unless the answer that is missing comes when the engine's input ends.
+fn unless_unflushed(mut process: Process, answer: &str, problem: Problem) -> Problem {
+    match comes_at_exit(&mut process, |line| line.starts_with(answer)) {
+        Ok(true) => Problem::Engine(
+            format!("it does not flush: {answer} comes only once its input ends"),
+            FLUSH,
+        ),
+        _ => problem,
+    }
+}
+
+fn is_bestmove(line: &str) -> bool {
+    line.split_whitespace().next() == Some("bestmove")
+}
+
+struct Engine<'a> {
+    program: &'a Program,
+    settings: &'a Settings,
+    shared: Shared<'a>,
+    margin: Duration,
+    process: Option<Process<'a>>,
+}
+
+impl<'a> Engine<'a> {
+    /// After a problem, the next check gets a new process.
+    fn run(
+        &mut self,
+        name: &'static str,
+        check: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Result<Finding> {
+        let outcome = check(self);
+        if outcome.is_err() {
+            self.process = None;
+        }
+        Finding::new(name, outcome)
+    }
+
+    fn spawn(&self) -> Result<Process<'a>, Halt> {
+        Process::spawn(self.program, &self.program.spec.args, self.shared)
+    }
+
+    fn process(&mut self) -> Result<&mut Process<'a>, Problem> {
+        let process = if let Some(process) = self.process.take() {
+            process
+        } else {
+            let mut process = self.spawn()?;
+            let (spec, settings) = (&self.program.spec, self.settings);
+            let started = ugi::handshake(&mut process, spec, settings)
+                .and_then(|handshake| ugi::check_can_search(&mut process, &handshake, settings));
+            match started {
+                Ok(()) => process,
+                Err(Halt::Failed(error)) => {
+                    return Err(Problem::Engine(format!("{error:#}"), READY));
+                }
+                Err(halt) => {
+                    return Err(unless_unflushed(process, "readyok", Problem::of(halt, READY)));
+                }
+            }
+        };
+        Ok(self.process.insert(process))
+    }
+
+    /// Sends commands, and gives the `bestmove` line if it comes within `allowed`.
+    fn ask(&mut self, commands: &str, allowed: Duration) -> Result<Option<String>, Problem> {
+        let process = self.process()?;
+        process.ask(commands)?;
+        await_line(process, allowed, "move", is_bestmove)
+            .map_err(|halt| Problem::of(halt, ONE_ANSWER))
+    }
+
+    /// Starts a new game, and a search. With no answer in time, the search may still be running.
+    fn go(
+        &mut self,
+        position: &str,
+        limits: &str,
+        allowed: Duration,
+    ) -> Result<Option<String>, Problem> {
+        let process = self.process()?;
+        process.ask("uginewgame\nisready\n")?;
+        let ready = await_line(process, 4 * TIMEOUT, "readyok", |line| line == "readyok")?;
+        ready
+            .ok_or_else(|| Problem::Engine("it gave no readyok after uginewgame".into(), READY))?;
+        self.ask(&format!("{position}\ngo {limits}\n"), allowed)
+    }
+
+    /// The milliseconds that a search takes: `None` if it goes on past the timeout.
+    fn time(&mut self, position: &str, limits: &str) -> Result<Option<u64>, Problem> {
+        let answer = self.go(position, limits, TIMEOUT.saturating_add(self.margin))?;
+        let time = self.process()?.elapsed().as_millis() as u64;
+        if answer.is_none() {
+            self.process = None;
+        }
+        Ok(answer.map(|_| time))
+    }
+
+    /// The time of a search that is due within `limit` ms. One overrun may be the machine's, so it gets a second try.
+    fn timed(
+        &mut self,
+        position: &str,
+        limits: &str,
+        limit: u64,
+    ) -> Result<Result<u64, String>, Problem> {
+        let mut time = self.time(position, limits)?;
+        let allowed = limit.saturating_add(self.margin.as_millis() as u64);
+        if time.is_some_and(|time| time > allowed) {
+            time = self.time(position, limits)?;
+        }
+        Ok(match time {
+            Some(time) if time <= allowed => Ok(time),
+            Some(time) => {
+                Err(format!("it overruns its time: it took {time} ms after 'go {limits}'"))
+            }
+            None => Err(format!(
+                "it overruns its time: it gave no move within {} s of 'go {limits}'",
+                TIMEOUT.as_secs()
+            )),
+        })
+    }
+
+    /// An early position with `side` to move.
+    fn opening(&self, side: Side) -> String {
+        let start = self.settings.start();
+        let is_early = |sample: &Sample| sample.moves.len() < 8 && sample.position.mover() == side;
+        let moves = samples(start, Rule::Ordinary).find(is_early).map(|sample| sample.moves);
+        position_command(&start, &moves.unwrap_or_default())
+    }
+
+    /// The engine's own limit, with a time cut to what many positions can afford.
+    fn short_limit(&self) -> String {
+        match self.program.spec.limit {
+            Limit::Nodes(nodes) => format!("nodes {nodes}"),
+            Limit::Depth(depth) => format!("depth {depth}"),
+            Limit::Movetime(_) | Limit::Tc { .. } => "movetime 20".into(),
+        }
+    }
+
+    fn ready(&mut self) -> Outcome {
+        self.process().map(|_| "readyok, after its options were set".into())
+    }
+
+    fn answers_once(&mut self) -> Outcome {
+        const NUDGE: Duration = Duration::from_millis(300);
+        let (position, limit) = (self.opening(Side::X), self.short_limit());
+        let Some(line) = self.go(&position, &limit, TIMEOUT.saturating_add(self.margin))? else {
+            if self.ask("isready\n", NUDGE)?.is_some() {
+                return Err(Problem::Engine(
+                    "it does not flush: bestmove comes only with its next answer".into(),
+                    FLUSH,
+                ));
+            } else if self.ask("stop\n", NUDGE)?.is_some() {
+                return Err(Problem::Engine(
+                    format!("it overruns: after 'go {limit}' it searches until stop"),
+                    KEEP_TIME,
+                ));
+            }
+            let silence =
+                format!("it gave no bestmove within {} s of 'go {limit}'", TIMEOUT.as_secs());
+            let problem = Problem::Engine(
+                silence,
+                "keep to the limit, then answer with bestmove and a move, and flush",
+            );
+            return Err(match self.process.take() {
+                Some(process) => unless_unflushed(process, "bestmove", problem),
+                None => problem,
+            });
+        };
+        if line.split_whitespace().nth(1).is_none_or(|word| word.parse::<Move>().is_err()) {
+            return Err(Problem::Engine(
+                format!("it answered {}, which names no move", quoted(&line)),
+                ONE_ANSWER,
+            ));
+        } else if self.ask("isready\n", NUDGE / 3)?.is_some() {
+            return Err(Problem::Engine("it sent bestmove twice for one go".into(), ONE_ANSWER));
+        }
+        Ok(format!("one answer to 'go {limit}'"))
+    }
+
+    fn keeps_movetime(&mut self) -> Outcome {
+        let time =
+            self.timed(&self.opening(Side::X), &format!("movetime {MOVETIME_MS}"), MOVETIME_MS)?;
+        time.map(|time| format!("{time} ms of {MOVETIME_MS}"))
+            .map_err(|detail| Problem::Engine(detail, KEEP_TIME))
+    }
+
+    fn keeps_clock(&mut self) -> Outcome {
+        let mut slowest = 0;
+        // The opponent has plenty, which shows an engine that reads the wrong clock.
+        for (side, [x, o]) in [(Side::X, [CLOCK_MS, 60_000]), (Side::O, [60_000, CLOCK_MS])] {
+            let position = self.opening(side);
+            match self.timed(
+                &position,
+                &format!("p1time {x} p2time {o} p1inc 0 p2inc 0"),
+                CLOCK_MS,
+            )? {
+                Ok(time) => slowest = time.max(slowest),
+                Err(detail)
+                    if self
+                        .timed(&position, &format!("wtime {x} btime {o}"), CLOCK_MS)?
+                        .is_ok() =>
+                {
+                    let advice = "read p1time, p2time, p1inc and p2inc, as UGI has them. X is p1";
+                    return Err(Problem::Engine(
+                        format!("{detail}; it knows UCI's words only, wtime and btime"),
+                        advice,
+                    ));
+                }
+                Err(detail) => {
+                    let advice = "spend a share of your own clock: p1time for X, p2time for O, in milliseconds";
+                    return Err(Problem::Engine(detail, advice));
+                }
+            }
+        }
+        Ok(format!("at most {slowest} ms, with {CLOCK_MS} on its clock"))
+    }
+
+    fn stops(&mut self) -> Outcome {
+        let (position, mut slowest) = (self.opening(Side::X), None);
+        // Some engines give an infinite search a short time of their own.
+        for limit in ["infinite", "movetime 10000"] {
+            if self.go(&position, limit, Duration::from_millis(200))?.is_some() {
+                continue;
+            }
+            if self
+                .ask("stop\n", Duration::from_millis(STOP_MS).saturating_add(self.margin))?
+                .is_none()
+            {
+                let detail = format!(
+                    "it ignores stop: no bestmove within {STOP_MS} ms, during 'go {limit}'"
+                );
+                let advice = "read stdin while you search, as on a second thread, and answer stop with bestmove at once";
+                return Err(Problem::Engine(detail, advice));
+            }
+            slowest = slowest.max(Some(self.process()?.elapsed().as_millis()));
+        }
+        Ok(slowest.map_or("it answers at once, so needs none".into(), |time| {
+            format!("bestmove after {time} ms")
+        }))
+    }
+
+    fn keeps_nodes(&mut self) -> Outcome {
+        let advice = "end the search after that many nodes. Matches under --nodes repeat exactly, on any machine";
+        let time = self.time(&self.opening(Side::X), "nodes 100")?;
+        let time = time
+            .ok_or_else(|| Problem::Engine("it searches on after 'go nodes 100'".into(), advice))?;
+        Ok(format!("{time} ms for 'go nodes 100'"))
+    }
+
+    fn knows(&mut self, rule: Rule) -> Outcome {
+        let ((least, most, enough), start) = (RULE_SAMPLES, self.settings.start());
+        let (began, mut count) = (Instant::now(), 0);
+        for sample in samples(start, rule).take(most) {
+            if count >= least && began.elapsed() > enough {
+                break;
+            }
+            self.plays_legally(&position_command(&start, &sample.moves), &sample, rule.advice())?;
+            count += 1;
+        }
+        Ok(format!("{count} positions {}", rule.description()))
+    }
+
+    fn reads_fen(&mut self) -> Outcome {
+        let advice = "read 'position fen', or play only from openings that are moves, as the default ones are";
+        let start = self.settings.start();
+        for sample in samples(start, Rule::Ordinary)
+            .filter(|sample| sample.moves.len() > 3)
+            .take(RULE_SAMPLES.0)
+        {
+            self.plays_legally(&position_command(&sample.position, &[]), &sample, advice)?;
+        }
+        Ok(format!("{} positions from 'position fen'", RULE_SAMPLES.0))
+    }
+
+    fn plays_legally(
+        &mut self,
+        command: &str,
+        sample: &Sample,
+        advice: &'static str,
+    ) -> Result<(), Problem> {
+        let fault = match self.go(command, &self.short_limit(), TIMEOUT.saturating_add(self.margin))
+        {
+            Ok(Some(line)) => {
+                match sample.position.parse_move(line.split_whitespace().nth(1).unwrap_or_default())
+                {
+                    Ok(_) => return Ok(()),
+                    Err(cause) => format!("it answered {}: {cause}", quoted(&line)),
+                }
+            }
+            Ok(None) => format!("it gave no move within {} s", TIMEOUT.as_secs()),
+            Err(Problem::Engine(detail, _)) => detail,
+            Err(fatal) => return Err(fatal),
+        };
+        Err(Problem::Engine(format!("{fault}, after '{command}'"), advice))
+    }
+}

@@ -1,0 +1,28 @@
+//! The strength of each step of the engine's `Skill`.
+
+/// The Elo of `Skill` 1 to 19 over `Skill` 1. `Skill` 20 has no cap on nodes, and so no fixed strength.
+pub const ELO: [f64; 19] = [
+    0.0, 130.0, 260.0, 390.0, 520.0, 650.0, 780.0, 910.0, 1040.0, 1170.0, 1300.0, 1430.0, 1560.0,
+    1690.0, 1820.0, 1950.0, 2080.0, 2210.0, 2340.0,
+];
+
+/// The `Skill` that an Elo stands for: linear between the steps, and beyond the ends.
+pub fn skill_at(elo: f64) -> f64 {
+    let below = ELO.partition_point(|&step| step <= elo).clamp(1, ELO.len() - 1) - 1;
+    (below + 1) as f64 + (elo - ELO[below]) / (ELO[below + 1] - ELO[below])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_steps_rise_and_each_is_its_own_skill() {
+        assert!(ELO.is_sorted_by(|lower, higher| lower < higher));
+        for (elo, skill) in ELO.into_iter().zip(1..) {
+            assert!((skill_at(elo) - f64::from(skill)).abs() < 1e-9);
+        }
+        assert!((skill_at(f64::midpoint(ELO[3], ELO[4])) - 4.5).abs() < 1e-9);
+        assert!(skill_at(ELO[0] - 50.0) < 1.0 && skill_at(ELO[18] + 50.0) > 19.0);
+    }
+}

@@ -1,0 +1,261 @@
+//! Places an engine on the ladder of `Skill` steps, by playing the two steps nearest its rating so far.
+//!
+//! The journal is that of a gauntlet against all the steps, in which each round has one pair.
+
+mod ladder;
+
+use std::collections::HashMap;
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use ninefold::text::{printable, quoted};
+use serde::Serialize;
+
+use super::header::{Argument, BotOpenings, EngineInfo, Header};
+use super::jsonl::Writer;
+use super::openings::{Opening, Openings};
+use super::pipeline::{Adaptive, Pipeline};
+use super::referee::GameSetup;
+use super::runner::{Finished, Run, Runner};
+use super::standings::{Standings, Tally};
+use super::{Limit, Protocol, Spec, journal, table};
+use crate::record::Record;
+use crate::stats;
+
+const STEPS: usize = ladder::ELO.len();
+const LOOKAHEAD: u64 = 16;
+
+/// `run` has the engine to rate.
+pub fn rate(mut run: Run) -> Result<Finished<Rated>> {
+    run.settings.gauntlet = true;
+    run.engines.push(Spec {
+        name: "ladder".into(),
+        cmd: None,
+        args: Vec::new(),
+        protocol: Protocol::Ugi,
+        options: vec![skill_option(0)],
+        // Each step's own cap is lower.
+        limit: Limit::Nodes(100_000_000),
+        margin_ms: None,
+    });
+    let (openings, book) = Openings::new(run.openings.as_deref(), &run.settings)?;
+    let runner = Runner::new(&run)?;
+    let (players, header) = runner.start(book)?;
+    let header = with_every_step(header)?;
+    let mut records = HashMap::new();
+    let resume = |path| {
+        journal::open(path, &run.files_besides_out(), &header, |record| {
+            _ = records.insert(record.game, record)
+        })
+    };
+    let journal = run.out.as_deref().map(resume).transpose()?;
+
+    let (standings, resumed) = (Standings::new(&header), records.len() as u64);
+    let rater = Rater { header, openings, standings, records, journal, pairs_issued: [0; STEPS] };
+    let mut pipeline =
+        Pipeline::new(rater, run.settings.games, resumed, LOOKAHEAD, run.concurrency);
+    runner.play(players, &mut pipeline)?;
+    let is_complete = pipeline.finish();
+    let status = pipeline
+        .procedure
+        .journal
+        .as_mut()
+        .map_or(Ok(()), Writer::sync)
+        .and(run.status(is_complete));
+    Ok(Finished { result: pipeline.procedure.result(), status })
+}
+
+/// Steps count from 0 here, and `Skill` from 1.
+fn skill_option(step: usize) -> (String, String) {
+    ("Skill".into(), (step + 1).to_string())
+}
+
+/// One process plays all the steps, and the journal lists each as an engine.
+fn with_every_step(mut header: Header) -> Result<Header> {
+    let ladder = header.engines.remove(1);
+    for step in 0..STEPS {
+        let (option, text) = skill_option(step);
+        let name = format!("skill-{text}");
+        ensure!(
+            name != header.engines[0].name,
+            "{} is the name of a step: give another name=",
+            quoted(&name)
+        );
+        let options = [(option.to_lowercase(), Argument { text, sha256: None })].into();
+        header.engines.push(EngineInfo { name, options, ..ladder.clone() });
+    }
+    Ok(header)
+}
+
+struct Rater {
+    header: Header,
+    openings: Openings,
+    /// Of the pairs that the rating has been updated with. A pairing's index is its step.
+    standings: Standings,
+    /// The other games that have been played.
+    records: HashMap<u64, Record>,
+    journal: Option<Writer>,
+    pairs_issued: [u64; STEPS],
+}
+
+impl Rater {
+    fn tallies(&self) -> impl Iterator<Item = &Tally> {
+        self.standings.scores.iter().map(|score| score.tally())
+    }
+
+    /// The skill, and half the width of its 95% interval.
+    fn estimate(&self) -> (f64, f64) {
+        let results: Vec<_> =
+            ladder::ELO.into_iter().zip(self.tallies().map(|tally| tally.pentanomial)).collect();
+        let rating = stats::performance(&results, ladder::ELO[STEPS / 2]);
+        let [low, skill, high] =
+            [-1.0, 0.0, 1.0].map(|side| ladder::skill_at(rating.elo + side * rating.elo_error));
+        (skill, (high - low) / 2.0)
+    }
+
+    fn result(&self) -> Rated {
+        let (skill, skill_error) = self.estimate();
+        let opponent = |(tally, skill): (&Tally, usize)| {
+            let [losses, draws, wins] =
+                [0, 1, 2].map(|result| tally.results[0][result] + tally.results[1][result]);
+            (tally.played > 0).then_some(Opponent { skill, wins, draws, losses })
+        };
+        let mut rated = Rated {
+            name: self.header.engines[0].name.clone(),
+            skill: skill.clamp(0.0, (STEPS + 1) as f64),
+            skill_error,
+            games: self.standings.games(),
+            repeated_pairs: self.tallies().map(|tally| tally.repeated_pairs).sum(),
+            forfeits: self.tallies().flat_map(|tally| tally.forfeits[0]).sum(),
+            opponents: self.tallies().zip(1..).filter_map(opponent).collect(),
+            notes: Vec::new(),
+        };
+        rated.notes = rated.notes();
+        rated
+    }
+}
+
+impl Adaptive for Rater {
+    fn next_pair(&mut self, pair: u64) -> [GameSetup; 2] {
+        let skill = self.estimate().0.floor() + (pair % 2) as f64;
+        let step = skill.clamp(1.0, STEPS as f64) as usize - 1;
+        let names = [0, step + 1].map(|engine| self.header.engines[engine].name.clone());
+        let game = self.standings.schedule.first_game(pair, step);
+        let mut setup = GameSetup::new(game, [0, 1], names, self.openings.get(pair));
+        setup.options[1] = vec![skill_option(step)];
+        let bot_openings = self.header.settings.bot_openings;
+        if matches!(bot_openings, Some(BotOpenings::Vary | BotOpenings::None)) {
+            setup.opening = Opening::empty(&self.header.settings);
+        }
+        // A step varies with its seed. Changing its moves weakens it, so that waits until a game has repeated.
+        if bot_openings == Some(BotOpenings::Vary)
+            && self.standings.scores[step].tally().repeats > 0
+        {
+            setup.variation = self.pairs_issued[step];
+        }
+        self.pairs_issued[step] += 1;
+        setup.into_pair()
+    }
+
+    fn store(&mut self, record: &Record) -> Result<()> {
+        if let Some(journal) = &mut self.journal {
+            journal.append(record)?;
+        }
+        self.records.insert(record.game, record.clone());
+        Ok(())
+    }
+
+    fn has(&self, game: u64) -> bool {
+        self.records.contains_key(&game)
+    }
+
+    fn update(&mut self, games: [u64; 2]) {
+        for record in games.iter().filter_map(|game| self.records.remove(game)) {
+            self.standings.add(&record);
+        }
+    }
+
+    fn status(&self) -> String {
+        self.result().headline()
+    }
+}
+
+#[derive(Serialize)]
+pub struct Rated {
+    name: String,
+    /// From 0 to 20, which stand for all that is far off the ladder.
+    skill: f64,
+    /// Half the width of the 95% interval.
+    skill_error: f64,
+    games: u64,
+    repeated_pairs: u64,
+    forfeits: u64,
+    opponents: Vec<Opponent>,
+    notes: Vec<String>,
+}
+
+/// The engine's results against a step.
+#[derive(Serialize)]
+struct Opponent {
+    skill: usize,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+}
+
+impl Rated {
+    fn headline(&self) -> String {
+        format!("Skill {:.1} ± {:.1}", self.skill, self.skill_error)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let Self { skill, forfeits, repeated_pairs, .. } = *self;
+        let notes = [
+            (skill < 1.0, "it is below the ladder, which starts at Skill 1".into()),
+            (
+                skill > STEPS as f64,
+                format!(
+                    "it is above Skill {STEPS}: play a match against ninefold at full strength"
+                ),
+            ),
+            (
+                forfeits > 0,
+                format!("it lost {forfeits} games by forfeit: ninefold check may say why"),
+            ),
+            (
+                repeated_pairs > 0,
+                format!("{repeated_pairs} pairs repeat earlier games, and are left out"),
+            ),
+        ];
+        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
+    }
+}
+
+impl fmt::Display for Rated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "{}: {} (95%), from {} games",
+            printable(&self.name),
+            self.headline(),
+            self.games
+        )?;
+        if !self.opponents.is_empty() {
+            let row = |&Opponent { skill, wins, draws, losses }: &Opponent| {
+                vec![
+                    format!("Skill {skill}"),
+                    wins.to_string(),
+                    draws.to_string(),
+                    losses.to_string(),
+                ]
+            };
+            writeln!(f)?;
+            table::write(
+                f,
+                &["Against", "Wins", "Draws", "Losses"],
+                self.opponents.iter().map(row),
+            )?;
+        }
+        self.notes.iter().try_for_each(|note| writeln!(f, "\nNote: {note}."))
+    }
+}
