@@ -7,7 +7,9 @@ use crate::game::{Move, Position, State, Variant};
 
 // The solver's limits are multiples of the nodes of one search.
 /// For all of a game's positions with [`ENDGAME_MARKS`] or more, together.
-const ENDGAME_SOLVES: u64 = 250;
+const ENDGAME_SOLVES: u64 = 400;
+/// Until the game's solves have taken this, an earlier position whose move loses may go on: it may hold the decisive error.
+const DECISIVE_SOLVES: u64 = 150;
 /// For each other position of the game.
 const EARLY_SOLVE: u64 = 10;
 /// For a position off the game's path. It mostly finds what earlier solves left in the table.
@@ -27,7 +29,8 @@ pub struct Evaluator<'a> {
     control: &'a Control,
     limits: Limits,
     search_nodes: u64,
-    endgame_nodes_left: u64,
+    /// What the solves of the game's positions have taken.
+    solver_nodes: u64,
     /// The positions of the game since the last one that was solved.
     unsolved_run: u32,
 }
@@ -49,14 +52,13 @@ impl<'a> Evaluator<'a> {
         let empty_board = *searcher.position();
         let search_nodes =
             run(searcher, &empty_board, &limits, control)?.nodes.max(MIN_SEARCH_NODES);
-        let endgame_nodes_left = search_nodes.saturating_mul(ENDGAME_SOLVES);
         Ok(Self {
             searcher,
             solver,
             control,
             limits,
             search_nodes,
-            endgame_nodes_left,
+            solver_nodes: 0,
             unsolved_run: 0,
         })
     }
@@ -87,8 +89,7 @@ impl<'a> Evaluator<'a> {
         if played.wins() || others.is_empty() {
             return Ok(played.clone());
         }
-        let drawing_move = (played.is_proven && !played.loses()).then_some(mv);
-        let mut best = match self.solve_on_path(position, &others, drawing_move)? {
+        let mut best = match self.solve_on_path(position, &others, Some(played))? {
             Some(other) => played.clone().max(other),
             None => self.verified_best(position, played, others)?,
         };
@@ -149,12 +150,12 @@ impl<'a> Evaluator<'a> {
         Ok(Evaluation::of_search(report.lines.swap_remove(0)))
     }
 
-    /// Solves a position of the game, within its share of the nodes.
+    /// Solves a position of the game, within its share of the nodes. `played` is no win, and not among `moves`.
     fn solve_on_path(
         &mut self,
         position: &Position,
         moves: &[Move],
-        drawing_move: Option<Move>,
+        played: Option<&Evaluation>,
     ) -> Result<Option<Evaluation>, Error> {
         self.unsolved_run += 1;
         if self.unsolved_run > MAX_SOLVER_FAILURES {
@@ -162,10 +163,16 @@ impl<'a> Evaluator<'a> {
         }
         let marks = Move::all().filter(|&cell| position.mark(cell).is_some()).count();
         let is_endgame = marks >= ENDGAME_MARKS || position.variant() == Variant::Classic;
-        let share = if is_endgame { self.endgame_nodes_left } else { 0 };
+        let total = match played {
+            _ if is_endgame => ENDGAME_SOLVES,
+            Some(played) if played.loses() => DECISIVE_SOLVES,
+            _ => 0,
+        };
+        let share = self.search_nodes.saturating_mul(total).saturating_sub(self.solver_nodes);
+        let drawing_move = played.filter(|it| it.is_proven && !it.loses()).map(|it| it.pv[0]);
         let nodes = share.max(self.search_nodes.saturating_mul(EARLY_SOLVE));
         let (proven, used) = self.solve(position, moves, drawing_move, nodes)?;
-        self.endgame_nodes_left = self.endgame_nodes_left.saturating_sub(used);
+        self.solver_nodes += used;
         if proven.is_some() {
             self.unsolved_run = 0;
         }

@@ -77,6 +77,8 @@ pub enum ReasonKind {
     AllowedBlock,
     /// It sends the opponent to the centre board.
     SentToCentre,
+    /// It does not play in the centre board, as the better move does.
+    MissedCentre,
     /// It leaves the opponent more safe moves, or the mover fewer: those that give away no board and no free move.
     Mobility,
     /// It is best though it offers a board, and every move that offers none is an error.
@@ -242,7 +244,7 @@ impl<'a> Explainer<'a> {
         })
     }
 
-    /// The first difference in threats, in where the opponent is sent, or in safe moves.
+    /// The first difference in threats, in the use of the centre board, or in safe moves.
     fn positional(&self, state: Ultimate) -> Option<Reason> {
         let ([played, better], opponent) = (self.variations(state, 2), self.opponent);
         let reply = self.moves(&played.moves()[REPLY..]);
@@ -266,6 +268,10 @@ impl<'a> Explainer<'a> {
                     .with(format!("let {opponent} block {} with {reply}", self.board(board)))
             } else if played.sends_to(CENTRE) && !better.sends_to(CENTRE) {
                 ReasonKind::SentToCentre.with(format!("sent {opponent} to the centre board"))
+            } else if better.moves()[MOVE].board() == CENTRE
+                && played.moves()[MOVE].board() != CENTRE
+            {
+                ReasonKind::MissedCentre.with("could have played in the centre board")
             } else if let Some((more, fewer)) = exceeds(&played, &better, REPLY) {
                 ReasonKind::Mobility
                     .with(format!("left {opponent} {more} safe replies instead of {fewer}"))
