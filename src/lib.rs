@@ -7,6 +7,7 @@
 pub mod bench;
 pub mod engine;
 pub mod game;
+pub mod notation;
 pub mod review;
 pub mod text;
 

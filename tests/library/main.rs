@@ -5,6 +5,7 @@ mod common;
 
 mod alphabeta;
 mod book;
+mod game_text;
 mod levels;
 mod naive;
 mod notation;
