@@ -66,8 +66,16 @@ struct Output<S, R> {
     waiting: ReorderBuffer<Result<R>>,
 }
 
+/// What a thread tells [`run`].
+enum Event {
+    /// It has taken its first task.
+    Busy,
+    Ended(thread::Result<Result<()>>),
+}
+
 /// Runs each worker on a thread, and gives the sink back. The first error in the input's order ends the work.
 ///
+/// A thread starts only once the one before it has work, as each takes memory.
 /// After an error it returns without waiting for the threads, as one may be reading input that never comes.
 pub fn run<T, R, S, W>(
     tasks: impl Iterator<Item = Result<T>> + Send + 'static,
@@ -85,17 +93,32 @@ where
         has_room: Condvar::new(),
         backlog: BACKLOG * workers.len(),
     });
-    let (sender, endings) = mpsc::channel();
-    for worker in workers {
+    let (sender, events) = mpsc::channel();
+    let start = |mut worker: W| {
         let (shared, sender) = (Arc::clone(&shared), sender.clone());
-        let serve =
-            move || sender.send(panic::catch_unwind(AssertUnwindSafe(|| shared.serve(worker))));
-        thread::Builder::new().spawn(serve).context("cannot start a job")?;
+        let mut on_first_task = Some(sender.clone());
+        let work = move |task| {
+            on_first_task.take().map(|sender| sender.send(Event::Busy));
+            worker(task)
+        };
+        let serve = AssertUnwindSafe(move || shared.serve(work));
+        thread::Builder::new().spawn(move || sender.send(Event::Ended(panic::catch_unwind(serve))))
+    };
+    let mut workers = workers.into_iter();
+    start(workers.next().context("there is no job")?).context("cannot start a job")?;
+    let (mut running, mut ending) = (1, Ok(()));
+    while running > 0 && ending.is_ok() {
+        match events.recv()? {
+            // If the system refuses a thread, those that run do the work.
+            Event::Busy => {
+                running += workers.next().map_or(0, |next| usize::from(start(next).is_ok()))
+            }
+            Event::Ended(result) => {
+                ending = result.unwrap_or_else(|cause| panic::resume_unwind(cause));
+                running -= 1;
+            }
+        }
     }
-    drop(sender);
-    let ending = endings
-        .iter()
-        .try_for_each(|ending| ending.unwrap_or_else(|cause| panic::resume_unwind(cause)));
     let sink = lock(&shared.output).sink.take();
     shared.has_room.notify_all();
     ending.and_then(|()| sink.context("the work ended early"))
