@@ -1,6 +1,6 @@
 use std::io::{BufRead, BufReader, Write};
 
-use ninefold::game::{Position, Tiebreak, Variant};
+use ninefold::game::{Move, Position, Symmetry, Tiebreak, Variant};
 use serde_json::{Value, json};
 
 use crate::{line_of, minimax, random_game, run, start, without};
@@ -170,7 +170,7 @@ fn ids_stay_text_in_a_spreadsheet_and_a_terminal() {
         csv::Reader::from_reader(csv.as_bytes()).into_records().map(Result::unwrap).collect();
     assert_eq!(
         rows.iter().map(|row| &row[1]).collect::<Vec<_>>(),
-        ["'=HYPERLINK(\"x\")", "'007", ids[2], ""]
+        ["'=HYPERLINK(\"x\")", "'007", "a,b\n\\u{1b}[2J", ""]
     );
     assert!(rows[3][16].contains("'oops' is not a move"));
 
@@ -224,4 +224,113 @@ fn answers_can_be_analysed_again_and_a_switch_leaves_the_file_alone() {
         run("analyze --nodes 900", "e5\n{\"id\": 7, \"moves\": \"a1\"}\n").stdout
     );
     assert_eq!((again.status, again.records().len()), (0, 2));
+}
+
+#[test]
+fn mirror_images_get_mirrored_answers() {
+    let text = |moves: &[Move], symmetry: Symmetry| {
+        line_of(&moves.iter().map(|&mv| symmetry.apply(mv, Variant::Ultimate)).collect::<Vec<_>>())
+    };
+    let moves =
+        |text: &str| text.split(' ').map(|word| word.parse().unwrap()).collect::<Vec<Move>>();
+    // After e5 the position is symmetric, and only the moves to search tell its images apart.
+    let questions =
+        [(random_game(Variant::Ultimate, 1)[..21].to_vec(), vec![]), (moves("e5"), moves("d6 e4"))];
+    for search in ["--search alphabeta", "--search mcts", "--level easy"] {
+        for (game, only) in &questions {
+            let ask = |symmetry| {
+                format!(
+                    "{}\n",
+                    json!({"moves": text(game, symmetry), "searchmoves": text(only, symmetry)})
+                )
+            };
+            let answers = run(
+                &format!("analyze --nodes 500 {search}"),
+                &Symmetry::all().map(ask).collect::<String>(),
+            )
+            .records();
+            let pv =
+                |answer: &Value| serde_json::from_value::<Vec<Move>>(answer["pv"].clone()).unwrap();
+            for (symmetry, answer) in Symmetry::all().zip(&answers) {
+                assert_eq!(line_of(&pv(answer)), text(&pv(&answers[0]), symmetry), "{search}");
+                assert_eq!(
+                    [&answer["score"], &answer["wdl"]],
+                    [&answers[0]["score"], &answers[0]["wdl"]]
+                );
+            }
+            assert_eq!(answers.len(), 8);
+        }
+    }
+    let refused = run("analyze", r#"{"moves": "i9", "searchmoves": "e5"}"#);
+    assert!(refused.stdout.contains("illegal move 'e5'"), "{}", refused.stdout);
+}
+
+#[test]
+fn the_classic_policy_keeps_its_reading_order() {
+    let games = ["a1 b2 c3", "a3 b2 c1", "b2 a1 c3", "b2 c3 a1", "b2 a3 c1"];
+    let answers = run("analyze --game classic", &games.join("\n")).records();
+    for (game, answer) in games.iter().zip(answers) {
+        let expected =
+            ninefold::engine::classic_policy(&answer["fen"].as_str().unwrap().parse().unwrap());
+        assert_eq!(answer["bestmove"], expected.unwrap().to_string(), "{game}");
+    }
+}
+
+#[test]
+fn a_solved_table_gives_each_line_in_one_word() {
+    let table =
+        run("analyze --game classic --solve --multipv 9 --format table", "b2 b3 b1 a2").stdout;
+    let mut position = Position::start(Variant::Classic);
+    ["b2", "b3", "b1", "a2"].iter().for_each(|mv| position.play(mv.parse().unwrap()).unwrap());
+    let mut values = Vec::new();
+    for row in table.lines().skip(1) {
+        let (words, mut next) = (row[24..].split_whitespace().collect::<Vec<_>>(), position);
+        next.play(words[0].parse().unwrap()).unwrap();
+        assert_eq!(words[1], ["win", "draw", "loss"][(2.0 * minimax(next)) as usize], "{table}");
+        values.push(words[1]);
+    }
+    values.dedup();
+    assert!(values.len() > 1, "{table}");
+}
+
+#[test]
+fn mcts_gives_the_visits_of_each_line() {
+    let answer = &run("analyze --search mcts --nodes 300 --multipv 8", "e5").records()[0];
+    let visits: Vec<u64> =
+        (0..8).map(|line| answer["lines"][line]["visits"].as_u64().unwrap()).collect();
+    assert_eq!(answer["visits"], visits[0]);
+    assert!((250..=300).contains(&visits.iter().sum::<u64>()), "{visits:?}");
+    let csv = run("analyze --search mcts --nodes 300 --multipv 8 --format csv", "e5").stdout;
+    let column: Vec<&str> = csv.lines().map(|row| row.rsplit(',').next().unwrap()).collect();
+    assert_eq!(column[..2], ["visits", &visits[0].to_string()]);
+}
+
+#[test]
+fn both_commands_take_the_input_flags_and_warn_once() {
+    for command in ["analyze", "review - --json"] {
+        let lines = run(&format!("{command} --nodes 50 --notation index"), "40\n36\n5\n48\n33\n");
+        assert_eq!(
+            (lines.records().len(), lines.stderr.matches("--input-format game").count()),
+            (5, 1)
+        );
+        let game = run(
+            &format!("{command} --nodes 50 --notation index --input-format game"),
+            "40\n36\n5\n48\n33\n",
+        );
+        assert_eq!((game.records().len(), game.stderr.as_str()), (1, ""));
+        assert!(game.stdout.contains("9/2x6/9/3o5/4x1o2/x8/9/9/9 o 3 a4"), "{}", game.stdout);
+        let table = run(&format!("{command} --nodes 50"), "moves,depth\ne5,1\nd4,1\n");
+        assert_eq!(table.stderr.matches("'depth' replaces --nodes").count(), 1);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn jobs_without_work_take_no_memory() {
+    let script = r#"ulimit -v 4000000; echo e5 | "$0" analyze --nodes 100 --hash 256 -j 1024"#;
+    let done = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_ninefold")])
+        .output()
+        .unwrap();
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
 }

@@ -110,7 +110,11 @@ fn pgn_reads_back_to_the_same_game() {
         let pgn = game.to_pgn();
         assert!(pgn.lines().all(|line| line.starts_with('[') || line.len() < 80), "{pgn}");
         let back: Game = pgn.parse().unwrap();
-        assert_eq!((back.start, &back.moves, back.result), (start, &game.moves, game.result));
+        assert_eq!(
+            (back.start.to_string(), back.start.tiebreak()),
+            (start.to_string(), start.tiebreak())
+        );
+        assert_eq!((&back.moves, back.result), (&game.moves, game.result));
         assert_eq!(
             (back.name(Player::X), back.tag("Note")),
             (game.name(Player::X), Some(r"\u{1b}\n"))

@@ -1,7 +1,7 @@
 //! One position, one fresh search, one answer.
 
 use ninefold::engine::{self, Engine, Limits, Line, Options, Report, Search};
-use ninefold::game::{Position, Variant};
+use ninefold::game::{Move, Position, Symmetry, Variant};
 use serde_json::Value;
 
 use super::limits_for;
@@ -18,6 +18,8 @@ pub struct Origin {
     pub id: Option<Value>,
     /// The moves played from the entry's start, when each position of a game is asked about.
     pub ply: Option<usize>,
+    /// Why the answer may not be what its reader takes it for.
+    pub warnings: Vec<String>,
 }
 
 pub struct Question {
@@ -36,80 +38,132 @@ pub struct Finding {
     pub report: Report,
     /// Whether several lines were asked for.
     pub lists_lines: bool,
-    pub caveat: Option<Caveat>,
 }
 
-/// Why an answer may not be what its reader takes it for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Caveat {
-    #[error("the mark counts do not fit the side to move, as in a composed puzzle")]
-    Composed,
-    #[error(
-        "the classic policy gives a move but no true score: for exact answers, add --solve or --search alphabeta"
-    )]
-    Policy,
-}
+const COMPOSED: &str = "the mark counts do not fit the side to move, as in a composed puzzle";
+const POLICY: &str = "the classic policy gives a move but no true score: for exact answers, add --solve or --search alphabeta";
 
 /// What an entry asks: about its last position, or about each of them.
-pub fn questions(Entry { line, id, record, .. }: Entry, each_move: bool) -> Vec<Question> {
-    let origin = Origin { line, id, ply: None };
+pub fn questions(
+    Entry { line, id, record, warnings, .. }: Entry,
+    each_move: bool,
+) -> Vec<Question> {
+    let origin = Origin { line, id, ply: None, warnings };
     let ask = |record: &Record, ply: usize, position| {
         let mut limits = record.limits.clone();
         // The moves to search are those of the last position.
-        limits.search_moves.retain(|_| ply == record.moves.len());
+        limits.search_moves.retain(|_| ply == record.game.moves.len());
         let origin = Origin { ply: each_move.then_some(ply), ..origin.clone() };
         Question { origin, task: Ok((position, record.options.clone(), limits)) }
     };
     match record {
         Ok(record) if each_move => record
+            .game
             .positions()
             .enumerate()
             .map(|(ply, position)| ask(&record, ply, position))
             .collect(),
-        Ok(record) => vec![ask(&record, record.moves.len(), record.end())],
+        Ok(record) => vec![ask(&record, record.game.moves.len(), record.game.end())],
         Err(error) => vec![Question { origin, task: Err(error) }],
     }
 }
 
 /// An engine that remembers nothing from one question to the next.
 pub struct Analyst {
-    engine: Engine,
+    /// Made for the first question, so that a job without work takes no memory.
+    engine: Option<Engine>,
     limits: Limits,
 }
 
 impl Analyst {
     /// `limits` are for the questions that bring none.
-    pub fn new(options: Options, limits: Limits) -> Result<Self, engine::Error> {
-        Ok(Self { engine: Engine::new(options)?, limits })
+    pub fn new(limits: Limits) -> Self {
+        Self { engine: None, limits }
     }
 
-    pub fn answer(&mut self, Question { origin, task }: Question) -> Answer {
+    /// The engine, under these options.
+    pub fn engine(&mut self, options: Options) -> Result<&mut Engine, engine::Error> {
+        let engine = match &mut self.engine {
+            Some(engine) => engine,
+            none => none.insert(Engine::new(options.clone())?),
+        };
+        if *engine.options() != options {
+            engine.configure(options)?;
+        }
+        Ok(engine)
+    }
+
+    pub fn answer(&mut self, Question { mut origin, task }: Question) -> Answer {
         let finding =
-            task.map_err(|error| error.to_string()).and_then(|(position, options, limits)| {
-                self.search(position, options, &limits).map_err(|cause| cause.to_string())
+            task.map_err(|error| error.to_string()).and_then(|(position, options, own)| {
+                let solves = own.solve || self.limits.solve;
+                let limits = limits_for(
+                    &own,
+                    &self.limits,
+                    if solves { DEFAULT_SOLVE_NODES } else { DEFAULT_NODES },
+                );
+                let is_policy = position.variant() == Variant::Classic
+                    && matches!(options.search, Search::Auto | Search::Policy)
+                    && !solves;
+                let lists_lines = options.multi_pv > 1;
+                let report = self
+                    .search(position, options, limits, is_policy)
+                    .map_err(|cause| cause.to_string())?;
+                let warning = if is_policy {
+                    Some(POLICY)
+                } else {
+                    position.is_composed().then_some(COMPOSED)
+                };
+                origin.warnings.extend(warning.map(String::from));
+                Ok(Finding { position, report, lists_lines })
             });
         Answer { origin, finding }
     }
 
+    /// Searches the canonical image, so that mirror images get mirrored answers. The classic policy is defined in
+    /// reading order, so it is asked as the position stands.
     fn search(
         &mut self,
         position: Position,
         options: Options,
-        own: &Limits,
-    ) -> Result<Finding, engine::Error> {
-        let (lists_lines, solves) = (options.multi_pv > 1, own.solve || self.limits.solve);
-        let caveat = match (position.variant(), options.search) {
-            (Variant::Classic, Search::Auto | Search::Policy) if !solves => Some(Caveat::Policy),
-            _ => position.is_composed().then_some(Caveat::Composed),
-        };
-        if options != *self.engine.options() {
-            self.engine.configure(options)?;
+        mut limits: Limits,
+        is_policy: bool,
+    ) -> Result<Report, engine::Error> {
+        let engine = self.engine(options)?;
+        engine.new_game();
+        engine.set_position(position);
+        // Before the moves are mapped, so that an error names the user's own.
+        engine.check_limits(&limits)?;
+        let symmetry = (!is_policy).then(|| canonical_symmetry(&position, &limits.search_moves));
+        if let Some(symmetry) = symmetry {
+            engine.set_position(position.transformed(symmetry));
+            limits.search_moves = images(&limits.search_moves, symmetry, position.variant());
         }
-        self.engine.new_game();
-        self.engine.set_position(position);
-        let nodes = if solves { DEFAULT_SOLVE_NODES } else { DEFAULT_NODES };
-        let mut report = self.engine.search(&limits_for(own, &self.limits, nodes))?;
+        let mut report = engine.search(&limits)?;
+        if let Some(inverse) = symmetry.map(Symmetry::inverse) {
+            let moves = report.lines.iter_mut().flat_map(|line| &mut line.pv);
+            moves.for_each(|mv| *mv = inverse.apply(*mv, position.variant()));
+        }
         report.lines.extend(Line::of_finished(&position));
-        Ok(Finding { position, report, lists_lines, caveat })
+        Ok(report)
     }
+}
+
+/// A symmetry that gives the canonical image. A symmetric position has several: then the moves to search decide, and
+/// never the last move, which some notations lack.
+fn canonical_symmetry(position: &Position, search_moves: &[Move]) -> Symmetry {
+    let (canonical, symmetry) = position.canonical();
+    let is_canonical = |&symmetry: &Symmetry| {
+        let image = position.transformed(symmetry);
+        image.key() == canonical.key()
+            && Move::all().all(|cell| image.mark(cell) == canonical.mark(cell))
+    };
+    let moves = |&symmetry: &Symmetry| images(search_moves, symmetry, position.variant());
+    Symmetry::all().filter(is_canonical).min_by_key(moves).unwrap_or(symmetry)
+}
+
+fn images(moves: &[Move], symmetry: Symmetry, variant: Variant) -> Vec<Move> {
+    let mut images: Vec<Move> = moves.iter().map(|&mv| symmetry.apply(mv, variant)).collect();
+    images.sort_unstable();
+    images
 }

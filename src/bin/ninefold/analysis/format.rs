@@ -30,26 +30,30 @@ pub enum Format {
 }
 
 impl Format {
-    /// What comes before the first answer.
-    pub fn heading(self) -> String {
+    /// What comes before the first answer. With `visits`, CSV and the table have a column for MCTS's.
+    pub fn heading(self, visits: bool) -> String {
+        let visits = visits.then_some("visits");
         match self {
             Self::Jsonl => String::new(),
-            Self::Csv => CSV_COLUMNS.join(",") + "\n",
+            Self::Csv => CSV_COLUMNS.into_iter().chain(visits).collect::<Vec<_>>().join(",") + "\n",
             Self::Table => {
                 table_start(["line", "ply", "id"])
-                    + &table_rest(["best", "score", "win", "draw", "loss", "depth", "nodes", "pv"])
+                    + &table_rest(
+                        ["best", "score", "win", "draw", "loss", "depth", "nodes", "pv"],
+                        visits,
+                    )
             }
         }
     }
 
     /// An answer's lines of text.
-    pub fn render(self, answer: &Answer) -> String {
+    pub fn render(self, answer: &Answer, visits: bool) -> String {
         match self {
             Self::Jsonl => {
                 serde_json::to_string(&Json::new(answer)).expect("the keys are strings") + "\n"
             }
-            Self::Csv => csv(answer).expect("writing to memory cannot fail"),
-            Self::Table => table(answer),
+            Self::Csv => csv(answer, visits).expect("writing to memory cannot fail"),
+            Self::Table => table(answer, visits),
         }
     }
 }
@@ -96,6 +100,8 @@ struct JsonLine<'a> {
     score: JsonScore,
     wdl: [u16; 3],
     pv: &'a [Move],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    visits: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -131,12 +137,18 @@ impl<'a> Json<'a> {
 }
 
 impl<'a> JsonLine<'a> {
-    fn new(Line { score, wdl, pv, .. }: &'a Line) -> Self {
+    fn new(Line { score, wdl, pv, visits, .. }: &'a Line) -> Self {
         let score = match *score {
             Score::Centipawns(value) => JsonScore::Cp(value),
             Score::Mate(moves) => JsonScore::Mate(moves),
         };
-        Self { bestmove: pv.first().copied(), score, wdl: [wdl.win, wdl.draw, wdl.loss], pv }
+        Self {
+            bestmove: pv.first().copied(),
+            score,
+            wdl: [wdl.win, wdl.draw, wdl.loss],
+            pv,
+            visits: *visits,
+        }
     }
 }
 
@@ -145,13 +157,13 @@ fn or_empty(value: Option<impl ToString>) -> String {
 }
 
 /// A row for each line of the search.
-fn csv(Answer { origin, finding }: &Answer) -> anyhow::Result<String> {
+fn csv(Answer { origin, finding }: &Answer, has_visits: bool) -> anyhow::Result<String> {
     let id = origin.id.as_ref().map(|id| cell(&id_text(id)));
     let start = [origin.line.to_string(), or_empty(id), or_empty(origin.ply)];
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     match finding {
         Ok(finding @ Finding { position, report, .. }) => {
-            for (rank, Line { score, wdl, pv, .. }) in (1..).zip(&report.lines) {
+            for (rank, Line { score, wdl, pv, visits, .. }) in (1..).zip(&report.lines) {
                 let (cp, mate) = match score {
                     Score::Centipawns(value) => (Some(value), None),
                     Score::Mate(moves) => (None, Some(moves)),
@@ -172,19 +184,25 @@ fn csv(Answer { origin, finding }: &Answer) -> anyhow::Result<String> {
                     or_empty(report.solution),
                     String::new(),
                 ];
-                writer.write_record(start.iter().chain(&rest))?;
+                let visits = has_visits.then(|| or_empty(*visits));
+                writer.write_record(start.iter().chain(&rest).chain(&visits))?;
             }
         }
         Err(error) => {
             let mut row = start.to_vec();
             row.resize(CSV_COLUMNS.len() - 1, String::new());
-            writer.write_record(row.into_iter().chain([cell(error)]))?;
+            writer.write_record(
+                row.into_iter().chain([cell(error)]).chain(has_visits.then(String::new)),
+            )?;
         }
     }
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-fn table(Answer { origin: Origin { line, id, ply }, finding }: &Answer) -> String {
+fn table(
+    Answer { origin: Origin { line, id, ply, .. }, finding }: &Answer,
+    has_visits: bool,
+) -> String {
     let id = printable(&or_empty(id.as_ref().map(id_text)));
     let mut text = table_start([&line.to_string(), &or_empty(*ply), &id]);
     let report = match finding {
@@ -192,9 +210,14 @@ fn table(Answer { origin: Origin { line, id, ply }, finding }: &Answer) -> Strin
         Ok(finding) => return format!("{text}game over: {}\n", finding.result()),
         Err(error) => return format!("{text}error: {}\n", printable(error)),
     };
-    for (rank, Line { score, wdl, pv, .. }) in report.lines.iter().enumerate() {
-        let score = match (report.solution.filter(|_| rank == 0), score) {
-            (Some(solution), _) => solution.to_string(),
+    for (rank, Line { score, wdl, pv, visits, .. }) in report.lines.iter().enumerate() {
+        let score = match (report.solution, score) {
+            (Some(_), Score::Mate(1..)) => Solution::Win.to_string(),
+            (Some(_), Score::Mate(_)) => Solution::Loss.to_string(),
+            (Some(Solution::Unknown), _) if rank == 0 || wdl.draw < 1000 => {
+                Solution::Unknown.to_string()
+            }
+            (Some(_), _) => Solution::Draw.to_string(),
             (None, Score::Centipawns(value)) => format!("{value:+}"),
             (None, Score::Mate(moves)) => format!("mate {moves}"),
         };
@@ -202,11 +225,12 @@ fn table(Answer { origin: Origin { line, id, ply }, finding }: &Answer) -> Strin
             [wdl.win, wdl.draw, wdl.loss].map(|share| format!("{}%", (share + 5) / 10));
         let (depth, nodes) = (report.depth.to_string(), report.nodes.to_string());
         let (best, pv) = (or_empty(pv.first()), joined(&pv[..pv.len().min(TABLE_PV)]));
+        let visits = has_visits.then(|| or_empty(*visits));
         let start = if rank == 0 { String::new() } else { table_start([""; 3]) };
         write!(
             text,
             "{start}{}",
-            table_rest([&best, &score, &win, &draw, &loss, &depth, &nodes, &pv])
+            table_rest([&best, &score, &win, &draw, &loss, &depth, &nodes, &pv], visits.as_deref())
         )
         .ok();
     }
@@ -217,6 +241,12 @@ fn table_start([line, ply, id]: [&str; 3]) -> String {
     format!("{line:>5} {ply:>3}  {id:<12} ")
 }
 
-fn table_rest([best, score, win, draw, loss, depth, nodes, pv]: [&str; 8]) -> String {
-    format!("{best:<4} {score:>8} {win:>4} {draw:>4} {loss:>4} {depth:>5} {nodes:>9}  {pv}\n")
+fn table_rest(
+    [best, score, win, draw, loss, depth, nodes, pv]: [&str; 8],
+    visits: Option<&str>,
+) -> String {
+    let visits = or_empty(visits.map(|visits| format!(" {visits:>9}")));
+    format!(
+        "{best:<4} {score:>8} {win:>4} {draw:>4} {loss:>4} {depth:>5} {nodes:>9}{visits}  {pv}\n"
+    )
 }

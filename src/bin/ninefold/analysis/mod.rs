@@ -7,7 +7,7 @@ mod text;
 
 use ninefold::engine::Limits;
 
-pub use self::answer::{Analyst, Answer, Caveat, Question, questions};
+pub use self::answer::{Analyst, Answer, Question, questions};
 pub use self::format::Format;
 
 /// The limits for an entry: its own if they end a search, else the command's, else `nodes`.

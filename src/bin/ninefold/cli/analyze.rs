@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use ninefold::engine::Options;
+use ninefold::engine::Search;
 
 use super::batch::{self, BatchFlags, Printer};
 use super::engine_flags::{EngineFlags, beside_a_file};
-use crate::analysis::{Analyst, Answer, Caveat, Format, Question, questions};
-use crate::input::Reader;
+use super::input_flags::InputFlags;
+use crate::analysis::{Analyst, Answer, Format, Question, questions};
+use crate::input::{Reader, Settings, Warned};
 use crate::ordered::{self, Sink};
 use crate::shard::Shard;
 
@@ -18,9 +19,11 @@ use crate::shard::Shard;
 #[command(after_help = "With no limit, a search takes 200,000 nodes, and a solve 20,000,000.")]
 #[command(mut_args(beside_a_file))]
 pub struct Args {
-    /// Positions or move lists, one on each line; or JSON, CSV, TSV or a match journal
+    /// Positions or move lists, one on each line; or PGN, EPD, JSON, CSV, TSV or a match journal
     #[arg(default_value = "-")]
     file: PathBuf,
+    #[command(flatten)]
+    input: InputFlags,
     #[command(flatten)]
     batch: BatchFlags,
     /// Find each position's exact value
@@ -43,38 +46,41 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { file, batch, solve, each_move, format, shard, count, engine } = args;
-    let options = engine.options;
+    let Args { file, input, batch, solve, each_move, format, shard, count, engine } = args;
+    let settings = input.settings(engine.options, [batch.given(), engine.given].concat());
     let mut limits = batch.limits();
     limits.solve = solve;
-    let worker = |_| {
-        let mut analyst = Analyst::new(options.clone(), limits.clone())?;
-        Ok(move |question| {
+    let mut analysts: Vec<_> = (0..batch.jobs).map(|_| Analyst::new(limits.clone())).collect();
+    // Options that no engine can take are refused once, and not in each answer.
+    analysts[0].engine(settings.options.clone())?;
+    let visits = settings.options.search == Search::Mcts;
+    let worker = |mut analyst: Analyst| {
+        move |question| {
             let answer = analyst.answer(question);
-            (format.render(&answer), answer)
-        })
+            (format.render(&answer, visits), answer)
+        }
     };
-    let workers = (0..batch.jobs).map(worker).collect::<Result<_>>()?;
+    let workers = analysts.into_iter().map(worker).collect();
     if count {
         let entries =
-            Reader::open(&file, &options)?.try_fold(0_u64, |sum, entry| entry.map(|_| sum + 1))?;
+            Reader::open(&file, &settings)?.try_fold(0_u64, |sum, entry| entry.map(|_| sum + 1))?;
         writeln!(io::stdout(), "{entries}")?;
         return Ok(ExitCode::SUCCESS);
     }
-    let tasks = read(&file, &options, shard, each_move)?;
+    let tasks = read(&file, &settings, shard, each_move)?;
     let path = file.clone();
     let bar = batch::progress(&file, "positions", move || {
-        Some(read(&path, &options, shard, each_move).ok()?.count())
+        Some(read(&path, &settings, shard, each_move).ok()?.count())
     });
     let printer = Printer::new(bar);
     // So that the outputs of consecutive ranges, joined, are the output of the whole.
     if shard.contains(0) {
-        printer.print(io::stdout(), &format.heading())?;
+        printer.print(io::stdout(), &format.heading(visits))?;
     }
     let output = ordered::run(
         tasks,
         workers,
-        Output { printer, failures: 0, first_failure: None, warned: Vec::new() },
+        Output { printer, failures: 0, first_failure: None, warned: Warned::default() },
     )?;
     if output.printer.bar.position() == 0 && shard.contains(0) {
         output.printer.say(&format!("warning: {} has no positions", batch::name(&file)));
@@ -88,11 +94,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn read(
     file: &Path,
-    options: &Options,
+    settings: &Settings,
     shard: Shard,
     each_move: bool,
 ) -> Result<impl Iterator<Item = Result<Question>> + use<>> {
-    let entries = (0..shard.end()).zip(Reader::open(file, options)?);
+    let entries = (0..shard.end()).zip(Reader::open(file, settings)?);
     Ok(entries.flat_map(move |(place, entry)| match entry {
         Ok(_) if !shard.contains(place) => Vec::new(),
         Ok(entry) => questions(entry, each_move).into_iter().map(Ok).collect(),
@@ -104,23 +110,16 @@ struct Output {
     printer: Printer,
     failures: u64,
     first_failure: Option<String>,
-    warned: Vec<Caveat>,
+    warned: Warned,
 }
 
 impl Sink<(String, Answer)> for Output {
     fn take(&mut self, (text, Answer { origin, finding }): (String, Answer)) -> Result<()> {
         let line = origin.line;
-        match finding.map(|finding| finding.caveat) {
-            // Once each, or warnings could fill the pipe of a script that never reads stderr, and stall the work.
-            Ok(Some(caveat)) if !self.warned.contains(&caveat) => {
-                self.warned.push(caveat);
-                self.printer.say(&format!("warning: line {line}: {caveat}"));
-            }
-            Ok(_) => {}
-            Err(cause) => {
-                self.failures += 1;
-                self.first_failure.get_or_insert_with(|| format!("line {line}: {cause}"));
-            }
+        self.warned.warn(line, &origin.warnings, |warning| self.printer.say(warning));
+        if let Err(cause) = finding {
+            self.failures += 1;
+            self.first_failure.get_or_insert_with(|| format!("line {line}: {cause}"));
         }
         self.printer.bar.inc(1);
         Ok(self.printer.print(io::stdout(), &text)?)

@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ninefold::engine::Limits;
 
 use super::values;
+use crate::input::{Entry, Warned};
 
 #[derive(Args)]
 pub struct BatchFlags {
@@ -33,6 +34,16 @@ impl BatchFlags {
         (limits.nodes, limits.depth) = (self.nodes, self.depth);
         limits.movetime = self.movetime.map(Duration::from_millis);
         limits
+    }
+
+    /// The names of the limits that were given.
+    pub fn given(&self) -> Vec<&'static str> {
+        let flags = [
+            ("nodes", self.nodes),
+            ("depth", self.depth.map(u64::from)),
+            ("movetime", self.movetime),
+        ];
+        flags.into_iter().filter_map(|(name, value)| value.and(Some(name))).collect()
     }
 }
 
@@ -73,6 +84,19 @@ pub fn progress(
         });
     }
     bar
+}
+
+/// The entries, each of which says its warnings as it is taken.
+pub fn with_warnings<I: Iterator<Item = anyhow::Result<Entry>>>(
+    entries: I,
+    bar: &ProgressBar,
+) -> impl Iterator<Item = I::Item> + use<I> {
+    let (printer, mut warned) = (Printer::new(bar.clone()), Warned::default());
+    entries.inspect(move |entry| {
+        if let Ok(Entry { line, warnings, .. }) = entry {
+            warned.warn(*line, warnings, |warning| printer.say(warning));
+        }
+    })
 }
 
 /// Writes to stdout at once, without tearing the bar.

@@ -9,10 +9,13 @@ use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
+use ninefold::engine::Options;
 use ninefold::game::{Tiebreak, Variant};
 use serde::Serialize;
 
+use super::input_flags::InputFlags;
 use super::values::choice;
+use crate::input;
 use crate::tournament::{
     BotOpenings, Finished, Limit, Protocol, Run, Settings, Spec, milliseconds,
 };
@@ -42,6 +45,8 @@ pub struct Series {
     /// Positions or move lists to start from, in place of random openings
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputFlags,
     /// The source of the openings and of each pair's Seed
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -87,6 +92,7 @@ impl Common {
             engines,
             settings,
             openings: None,
+            input: input::Settings::default(),
             concurrency: 1,
             out: None,
             log: self.log.clone(),
@@ -106,7 +112,9 @@ impl Common {
 impl Series {
     /// `games` is for each pairing.
     pub fn apply(self, run: &mut Run, games: u64) {
-        let Self { openings, seed, concurrency, margin, timeout, out } = self;
+        let Self { openings, input, seed, concurrency, margin, timeout, out } = self;
+        run.input = input
+            .settings(Options::for_rules(run.settings.game, run.settings.tiebreak), Vec::new());
         run.settings =
             Settings { seed, games, margin_ms: margin, timeout_ms: timeout, ..run.settings };
         // No more workers than there can be games, as each holds files open.

@@ -7,6 +7,7 @@ mod check;
 mod codingame;
 mod engine_flags;
 mod game_flags;
+mod input_flags;
 #[cfg(feature = "play")]
 mod leaderboard;
 mod r#match;

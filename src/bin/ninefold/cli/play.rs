@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
-use ninefold::engine::{Level, Limits};
+use ninefold::engine::{Level, Limits, Options};
 use ninefold::game::{Move, Player, Position, Variant};
+use ninefold::notation::Game;
 
 use super::values::choice;
 use crate::analysis::review::Reviewer;
@@ -41,6 +42,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn review(start: Position, moves: Vec<Move>, names: [String; 2]) -> anyhow::Result<String> {
-    let game = Record { names: names.map(Some), ..Record::new(start, moves) };
+    let game = Record {
+        names: names.map(Some),
+        ..Record::new(Game::new(start, moves), Options::default())
+    };
     Ok(Reviewer::new(game.options.clone(), Limits::default())?.review(&game)?.to_string())
 }

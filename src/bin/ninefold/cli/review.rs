@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use ninefold::engine::Options;
 use serde_json::json;
 
 use super::batch::{self, BatchFlags, Printer};
 use super::engine_flags::{EngineFlags, beside_a_file};
+use super::input_flags::InputFlags;
 use crate::analysis::review::{PAGE, Place, Review, Reviewer, page};
-use crate::input::{Entry, Reader};
+use crate::input::{Entry, Reader, Settings};
 use crate::ordered::{self, Sink};
 use crate::output::Replacement;
 
@@ -21,8 +21,10 @@ use crate::output::Replacement;
 )]
 #[command(mut_args(beside_a_file))]
 pub struct Args {
-    /// Games as move lists, one on each line; or JSON, CSV, TSV or a match journal; '-' for stdin
+    /// Games as move lists, one on each line; or PGN, JSON, CSV, TSV or a match journal; '-' for stdin
     file: PathBuf,
+    #[command(flatten)]
+    input: InputFlags,
     /// Review one game: a journal's game N, or any other file's, counted from 0
     #[arg(long, value_name = "N")]
     index: Option<u64>,
@@ -39,17 +41,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { file, index, batch, json, html, engine: EngineFlags { options, .. } } = args;
+    let Args { file, input, index, batch, json, html, engine: EngineFlags { options, given } } =
+        args;
+    let settings = input.settings(options.clone(), [batch.given(), given].concat());
     let worker = |_| {
         let mut reviewer = Reviewer::new(options.clone(), batch.limits())?;
         Ok(move |entry| review(&mut reviewer, entry))
     };
     let workers = (0..batch.jobs).map(worker).collect::<Result<_>>()?;
-    let games = read(&file, &options, index)?;
+    let games = read(&file, &settings, index)?;
     let html = html.map(|html| Replacement::prepare(&html, PAGE, &[&file])).transpose()?;
     let path = file.clone();
     let bar =
-        batch::progress(&file, "games", move || Some(read(&path, &options, index).ok()?.count()));
+        batch::progress(&file, "games", move || Some(read(&path, &settings, index).ok()?.count()));
+    let games = batch::with_warnings(games, &bar);
     let kept = html.as_ref().map(|_| Vec::new());
     let output = ordered::run(
         games,
@@ -73,20 +78,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn read(
     file: &Path,
-    options: &Options,
+    settings: &Settings,
     index: Option<u64>,
 ) -> Result<impl Iterator<Item = Result<Entry>> + use<>> {
     let is_wanted = move |entry: &Result<Entry>| {
         entry.as_ref().ok().zip(index).is_none_or(|(entry, index)| entry.index == index)
     };
-    Ok(Reader::open(file, options)?.filter(is_wanted).take(index.map_or(usize::MAX, |_| 1)))
+    Ok(Reader::open(file, settings)?.filter(is_wanted).take(index.map_or(usize::MAX, |_| 1)))
 }
 
 type Reviewed = Result<Review, (Place, String)>;
 
-fn review(reviewer: &mut Reviewer, Entry { line, index, id, record }: Entry) -> Reviewed {
+fn review(reviewer: &mut Reviewer, Entry { line, index, id, record, .. }: Entry) -> Reviewed {
     let review = match record {
-        Ok(game) if game.moves.is_empty() => {
+        Ok(record) if record.game.moves.is_empty() => {
             Err("there are no moves to review: for a position, use 'ninefold analyze'".into())
         }
         Ok(game) => reviewer.review(&game).map_err(|cause| cause.to_string()),

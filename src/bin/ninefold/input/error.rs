@@ -1,31 +1,23 @@
 //! Why an entry cannot be read.
 
-use ninefold::engine;
-use ninefold::game::{MoveError, PositionError, Variant};
+use ninefold::game::Variant;
 use ninefold::text::quoted;
+use ninefold::{engine, notation};
 use thiserror::Error;
 
 /// What is wrong with one entry. The entries after it are still read.
 #[derive(Debug, Error)]
 pub enum EntryError {
-    #[error("the line is longer than 1 MiB")]
-    TooLong,
-    #[error(transparent)]
-    Position(#[from] PositionError),
-    #[error("move {0}: {1}")]
-    Move(usize, MoveError),
-    #[error(
-        "the moves are numbered from {0}, with no position to start from, and no line just before that they carry on"
-    )]
-    NumberedFrom(u32),
-    #[error("the moves start with one of O's, with no position to start from")]
-    StartsWithReply,
-    #[error("there is neither a position nor a list of moves (the empty board is 'startpos')")]
-    NoPosition,
+    #[error("the {0} is longer than 1 MiB")]
+    TooLong(&'static str),
+    #[error("{}", with_flag(.0))]
+    Notation(#[from] notation::Error),
     #[error("the game is {game}, but the position is {found}")]
     WrongGame { game: Variant, found: Variant },
     #[error("invalid JSON: {0}")]
     Json(String),
+    #[error("it is JSON, which takes --input-format json")]
+    UnexpectedJson,
     #[error("unknown key {}{}", quoted(.key), .nearest.as_ref().map(|key| format!(": did you mean '{key}'?")).unwrap_or_default())]
     UnknownKey { key: String, nearest: Option<String> },
     #[error("{} is given twice", quoted(.0))]
@@ -42,4 +34,16 @@ pub enum EntryError {
     OpenQuote,
     #[error("item {0} of the array: {1}")]
     Item(u64, Box<EntryError>),
+}
+
+/// The library's message, with the flag that would help.
+fn with_flag(error: &notation::Error) -> String {
+    match error {
+        notation::Error::WrongNotation { cause, fits } => {
+            let flags: Vec<String> = fits.iter().map(|fit| format!("--notation {fit}")).collect();
+            format!("{cause}; the game is legal with {}", flags.join(" or "))
+        }
+        notation::Error::Numeric => format!("{error}: give --notation rowcol, index or board-cell"),
+        _ => error.to_string(),
+    }
 }

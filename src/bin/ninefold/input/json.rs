@@ -1,13 +1,17 @@
 //! JSON: objects with their keys as written, and the items of an array too large to hold.
 
-use std::fmt;
+use std::collections::VecDeque;
+use std::{fmt, io};
 
 use ninefold::game::Move;
+use ninefold::notation::Notation;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::error::Category;
 
 use super::fields::Fields;
-use super::{EntryError, decode};
+use super::games::is_comment;
+use super::source::{Line, Source};
+use super::{EntryError, Format, Settings};
 use crate::lines::MAX_LINE;
 
 /// An object's fields. A map would drop a repeated key in silence.
@@ -48,10 +52,19 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, EntryError> {
     })
 }
 
-/// Whether a line has the start of an object, and stops where a key or a value must follow.
-pub fn is_half_an_object(text: &str) -> bool {
-    let ends_whole = text.trim_end_matches([',', ' ']).ends_with('}');
-    text.starts_with('{') && text.ends_with(['[', ':', ',']) && !ends_whole
+/// Whether a text starts an object, and not a comment of PGN.
+pub fn starts_object(text: &str) -> bool {
+    starts(text, '{', &['"', '\'', '}'])
+}
+
+/// Whether a text starts an array, and not a tag of PGN or a list of bare moves.
+pub fn starts_array(text: &str) -> bool {
+    starts(text, '[', &['"', '{', '[', ']'])
+}
+
+fn starts(text: &str, bracket: char, next: &[char]) -> bool {
+    let inside = text.trim_start().strip_prefix(bracket).map(str::trim_start);
+    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(next))
 }
 
 /// The text of one value.
@@ -62,140 +75,170 @@ pub struct Item {
     pub text: Result<String, EntryError>,
 }
 
-impl Item {
-    /// The text, if it is a short word: a move, a mistyped one, a move number or a result.
-    fn as_move(&self) -> Option<&str> {
-        let text = self.text.as_deref().ok()?;
-        let word = text.strip_prefix('"')?.strip_suffix('"')?;
-        (word.len() <= "1/2-1/2".len() && !word.contains([' ', ',', ';'])).then_some(text)
-    }
-}
-
-/// Cuts an array into its items, or finds the end of an object that spans lines. It checks no more than that takes.
+/// Cuts an array into its items, or finds the end of an object that spans lines. Unlike a JSON parser, it goes on
+/// after a bad item, and takes a line that cannot continue a torn value for one of its own.
+#[derive(Default)]
 pub struct Splitter {
+    format: Format,
+    notation: Notation,
     is_array: bool,
     first_line: u64,
     depth: usize,
     in_string: bool,
     escaped: bool,
-    /// The latest byte that was not space.
-    last: u8,
-    item: Vec<u8>,
+    /// The latest character that was not space.
+    last: char,
+    item: String,
     item_line: u64,
     count: u64,
-    /// The items so far, while each is a single move: an array of nothing else is one game.
-    held: Option<Vec<Item>>,
+    /// The items that are whole. They are held back while each is a single move: an array of nothing else is one game.
+    items: VecDeque<Item>,
+    has_games: bool,
+    is_done: bool,
 }
 
 impl Splitter {
     /// A splitter for the value that this line opens, if it is one that may span lines.
-    pub fn opened_by(text: &str, line: u64) -> Option<Self> {
-        let inside = text.strip_prefix('[').map(str::trim_start);
-        let is_array =
-            inside.is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', '[', '"', ']']));
-        (is_array || text == "{").then(|| Self::new(is_array, line))
+    pub fn open(line: &Line, source: &mut Source, settings: &Settings) -> io::Result<Option<Self>> {
+        let (text, &Settings { format, notation, .. }) = (line.text().trim_start(), settings);
+        let opens = match format {
+            Format::Json => text.starts_with(['[', '{']),
+            Format::Auto if starts_object(text) => spans_lines(text.trim_end(), source)?,
+            _ => format == Format::Auto && starts_array(text),
+        };
+        let (is_array, first_line) = (text.starts_with('['), line.number);
+        let splitter =
+            Self { format, notation, is_array, first_line, last: '[', ..Self::default() };
+        Ok(opens.then_some(Self { item_line: first_line, ..splitter }))
     }
 
-    pub fn new(is_array: bool, line: u64) -> Self {
-        Self {
-            is_array,
-            first_line: line,
-            depth: 0,
-            in_string: false,
-            escaped: false,
-            last: b'[',
-            item: Vec::new(),
-            item_line: line,
-            count: 0,
-            held: Some(Vec::new()),
-        }
-    }
-
-    /// Whether a line can go on with the open value. If not, the value was torn and the line is one of its own.
-    pub fn continues_with(&self, line: &[u8]) -> bool {
-        let wants_value = b"[{,:".contains(&self.last);
-        match line.trim_ascii_start() {
-            _ if self.in_string => false,
-            [] | [b'}' | b']' | b',', ..] => true,
-            [b'{', ..] => wants_value && self.last != b'{',
-            [b'[' | b'"', ..] => wants_value,
-            _ => wants_value && line[0].is_ascii_whitespace(),
-        }
-    }
-
-    /// Takes more of the value, and gives each item that is then whole. Once the value ends, returns what follows it.
-    pub fn feed<'a>(
-        &mut self,
-        bytes: &'a [u8],
-        line: u64,
-        items: &mut Vec<Item>,
-    ) -> Option<&'a [u8]> {
-        for (at, &byte) in bytes.iter().enumerate() {
-            let is_structure = !self.in_string;
-            self.follow(byte);
-            match byte {
-                b'[' if is_structure && self.is_array && self.depth == 1 => {}
-                b',' if is_structure && self.is_array && self.depth == 1 => self.end_item(items),
-                b']' | b'}' if is_structure && self.depth == 0 => {
-                    self.item.extend((!self.is_array).then_some(byte));
-                    self.end_item(items);
-                    items.extend(self.held_game());
-                    return Some(&bytes[at + 1..]);
+    /// The next item; `None` after the value's end.
+    pub fn next(&mut self, source: &mut Source) -> io::Result<Option<Item>> {
+        while !self.is_done && (self.items.is_empty() || !self.has_games) {
+            match source.next_line()? {
+                Some(line) if !line.is_continued && is_comment(line.text()) => {}
+                Some(line) if line.is_continued || self.continues_with(line.text()) => {
+                    if let Some(length) = self.feed(&line) {
+                        source.unread_end(line, length);
+                    }
                 }
-                _ if self.item.is_empty() && byte.is_ascii_whitespace() => {}
-                _ if self.item.is_empty() => (self.item, self.item_line) = (vec![byte], line),
-                _ => self.item.extend((self.item.len() <= MAX_LINE).then_some(byte)),
+                line => {
+                    source.unread(line);
+                    self.fail();
+                }
+            }
+        }
+        Ok(self.items.pop_front())
+    }
+
+    fn continues_with(&self, line: &str) -> bool {
+        let wants_value = "[{,:".contains(self.last);
+        match line.trim_start().chars().next() {
+            _ if self.in_string => false,
+            None | Some('}' | ']' | ',' | ':') => true,
+            Some('{') => wants_value && self.last != '{',
+            Some('[' | '"') => wants_value,
+            _ => wants_value && (line.starts_with([' ', '\t']) || self.format == Format::Json),
+        }
+    }
+
+    /// Takes more of the value. Once the value ends, returns the length of what follows it.
+    fn feed(&mut self, line: &Line) -> Option<usize> {
+        for (at, symbol) in line.text().char_indices() {
+            let is_structure = !self.in_string;
+            self.track(symbol);
+            match symbol {
+                '[' if is_structure && self.is_array && self.depth == 1 => {}
+                ',' if is_structure && self.is_array && self.depth == 1 => self.end_item(),
+                ']' | '}' if is_structure && self.depth == 0 => {
+                    self.item.extend((!self.is_array).then_some(symbol));
+                    self.end_value();
+                    return Some(
+                        line.text()[at + 1..].trim_start_matches([',', ' ', '\u{FEFF}']).len(),
+                    );
+                }
+                _ if self.item.is_empty() && symbol.is_whitespace() => {}
+                _ if self.item.is_empty() => {
+                    (self.item, self.item_line) = (symbol.into(), line.number)
+                }
+                _ => self.item.extend((self.item.len() <= MAX_LINE).then_some(symbol)),
             }
         }
         None
     }
 
-    /// Ends a value that was never closed.
-    pub fn tear(mut self) -> Vec<Item> {
-        let mut items = Vec::new();
-        if self.is_array && self.depth == 1 && !self.in_string {
-            self.end_item(&mut items);
-        }
-        let kind = if self.is_array { "array" } else { "object" };
-        let cause = format!("the {kind} that opens on line {} is never closed", self.first_line);
-        items.push(Item { line: self.item_line, index: None, text: Err(EntryError::Json(cause)) });
-        items
-    }
-
-    fn follow(&mut self, byte: u8) {
-        match byte {
+    fn track(&mut self, symbol: char) {
+        match symbol {
             _ if self.escaped => self.escaped = false,
-            b'\\' if self.in_string => self.escaped = true,
-            b'"' => self.in_string = !self.in_string,
-            b'[' | b'{' if !self.in_string => self.depth += 1,
-            b']' | b'}' if !self.in_string => self.depth = self.depth.saturating_sub(1),
+            '\\' if self.in_string => self.escaped = true,
+            '"' => self.in_string = !self.in_string,
+            '[' | '{' if !self.in_string => self.depth += 1,
+            ']' | '}' if !self.in_string => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
-        if !byte.is_ascii_whitespace() {
-            self.last = byte;
+        if !symbol.is_whitespace() {
+            self.last = symbol;
         }
     }
 
-    fn end_item(&mut self, items: &mut Vec<Item>) {
-        let bytes = std::mem::take(&mut self.item);
-        let text = match bytes.len() {
-            0 => return,
-            1..=MAX_LINE => Ok(decode::text(bytes.trim_ascii_end())),
-            _ => Err(EntryError::TooLong),
-        };
+    fn end_item(&mut self) {
+        let item = std::mem::take(&mut self.item);
+        if item.is_empty() {
+            return;
+        }
         self.count += 1;
-        let item = Item { line: self.item_line, index: self.is_array.then_some(self.count), text };
-        match &mut self.held {
-            Some(held) if held.len() < 2 * Move::COUNT && item.as_move().is_some() => {
-                held.push(item);
-            }
-            held => items.extend(held.take().into_iter().flatten().chain([item])),
+        self.has_games |= self.count > 3 * Move::COUNT as u64 || !self.is_move(item.trim_end());
+        let text = if item.len() > MAX_LINE { Err(EntryError::TooLong("item")) } else { Ok(item) };
+        self.items.push_back(Item {
+            line: self.item_line,
+            index: self.is_array.then_some(self.count),
+            text,
+        });
+    }
+
+    /// Whether an item is a short word: a move, a mistyped one, a move number or a result.
+    fn is_move(&self, item: &str) -> bool {
+        let is_pair =
+            !item.contains(char::is_alphabetic) && item.matches(char::is_numeric).count() == 2;
+        let is_word =
+            item.len() <= "\"1/2-1/2\"".len() && !item.contains([' ', ',', ';', '[', '{']);
+        (is_pair && self.notation == Notation::RowCol) || (is_word && item != "null")
+    }
+
+    fn end_value(&mut self) {
+        self.end_item();
+        self.is_done = true;
+        if !self.has_games && self.count > 0 {
+            let moves: Vec<String> = self.items.drain(..).flat_map(|item| item.text).collect();
+            let text = Ok(format!("[{}]", moves.join(",")));
+            self.items.push_back(Item { line: self.first_line, index: None, text });
         }
     }
 
-    fn held_game(&self) -> Option<Item> {
-        let moves: Vec<&str> = self.held.iter().flatten().filter_map(Item::as_move).collect();
-        let text = Ok(format!("[{}]", moves.join(",")));
-        (!moves.is_empty()).then_some(Item { line: self.first_line, index: None, text })
+    /// Ends a value that was never closed.
+    fn fail(&mut self) {
+        if self.is_array && self.depth == 1 && !self.in_string {
+            self.end_item();
+        }
+        self.items.retain(|_| self.has_games);
+        let kind = if self.is_array { "array" } else { "object" };
+        let cause = format!("the {kind} that opens on line {} is never closed", self.first_line);
+        self.items.push_back(Item {
+            line: self.item_line,
+            index: None,
+            text: Err(EntryError::Json(cause)),
+        });
+        self.is_done = true;
     }
+}
+
+/// Whether an object goes on past its first line. With nothing after it, or another object, it is a torn line.
+fn spans_lines(text: &str, source: &mut Source) -> io::Result<bool> {
+    if !text.ends_with(['[', ':', ',']) || text.trim_end_matches([',', ' ']).ends_with('}') {
+        return Ok(text == "{");
+    }
+    let next = source.look_ahead()?;
+    let goes_on = next.as_ref().is_some_and(|next| !next.text().starts_with('{'));
+    source.unread(next);
+    Ok(goes_on)
 }

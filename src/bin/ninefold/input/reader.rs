@@ -1,122 +1,156 @@
-//! Tells the forms apart, a line at a time.
+//! Tells the formats apart, a line at a time.
 
-use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use ninefold::engine::Options;
-use ninefold::text::quoted;
+use anyhow::{Context, Result, ensure};
+use ninefold::notation::{self, Notation};
 use serde_json::Value;
 
-use super::fields::{self, Fields, GAME_KEYS};
+use super::games::{self, Chain, is_comment, unquote};
 use super::json::{self, Item, Splitter};
-use super::source::{Line, Source};
-use super::table::Header;
-use super::{Entry, EntryError, Record, decode, notation};
-use crate::lines::{MAX_LINE, without_bom};
-use crate::record::{self, FORMAT as JOURNAL_FORMAT};
-
-/// What `analyze` writes of a position. Beside a `bestmove` these are an earlier answer, and no limits.
-const ANSWER_KEYS: [&str; 10] =
-    ["line", "ply", "bestmove", "score", "wdl", "pv", "depth", "nodes", "lines", "solution"];
-/// The most lines that a title above a header, or one quoted cell, may take.
-const LOOK_AHEAD: usize = 50;
+use super::source::{Line, PIPE_TIMEOUT, Source};
+use super::table::{Header, LOOK_AHEAD};
+use super::{Entry, EntryError, Format, Record, Settings, fields, objects};
 
 /// The entries of a file, in order. An `Err` is a fault of the whole file, and the last item.
 pub struct Reader {
     name: String,
     source: Source,
-    options: Options,
+    settings: Settings,
     header: Option<Header>,
+    /// A comment since the last good entry that looks like a header, as `# id,moves` does.
+    commented_header: Option<Header>,
     splitter: Option<Splitter>,
+    chain: Chain,
     /// How many entries have been given. A title, and the first header, come before any.
     entries: u64,
     in_journal: bool,
+    in_pgn: bool,
     is_done: bool,
-    /// JSON values that are whole but not yet read.
-    items: VecDeque<Item>,
 }
 
 impl Reader {
-    /// Reads a file, or stdin for `-`. `options` holds wherever the file says nothing else.
-    pub fn open(path: &Path, options: &Options) -> Result<Self> {
+    /// Reads a file, or stdin for `-`.
+    pub fn open(path: &Path, settings: &Settings) -> Result<Self> {
         if path == Path::new("-") {
-            return Self::new("stdin", io::stdin(), true, options);
+            return Self::new("stdin", io::stdin(), true, settings);
         }
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
         let is_pipe = !file.metadata().is_ok_and(|metadata| metadata.is_file());
-        Self::new(&name, file, is_pipe, options)
+        Self::new(&name, file, is_pipe, settings)
     }
 
-    pub(super) fn new(
+    pub fn new(
         name: &str,
         input: impl Read + Send + 'static,
         is_pipe: bool,
-        options: &Options,
+        settings: &Settings,
     ) -> Result<Self> {
+        let timeout =
+            if is_pipe && settings.format == Format::Auto { PIPE_TIMEOUT } else { Duration::MAX };
         Ok(Self {
             name: name.into(),
-            source: Source::new(input, is_pipe).with_context(|| format!("cannot read {name}"))?,
-            options: options.clone(),
+            source: Source::new(input, timeout).with_context(|| format!("cannot read {name}"))?,
+            settings: settings.clone(),
             header: None,
+            commented_header: None,
             splitter: None,
+            chain: Chain::default(),
             entries: 0,
             in_journal: false,
+            in_pgn: settings.format == Format::Pgn,
             is_done: false,
-            items: VecDeque::new(),
         })
     }
 
     fn next_entry(&mut self) -> Result<Option<Entry>> {
-        loop {
-            let entry = if let Some(item) = self.items.pop_front() {
-                self.read_item(item)?
-            } else if let Some(line) = self.source.next_line()? {
-                self.read_line(line)?
-            } else if self.splitter.is_some() {
-                self.tear();
-                None
+        let mut entry = loop {
+            let entry = if let Some(splitter) = &mut self.splitter {
+                let item = splitter.next(&mut self.source)?;
+                self.splitter.take_if(|_| item.is_none());
+                item.map_or(Ok(None), |item| self.read_item(item))?
             } else {
-                return Ok(None);
+                let Some(line) = self.source.next_line()? else { return Ok(None) };
+                self.read_line(line)?
             };
-            if entry.is_some() {
-                self.entries += 1;
-                return Ok(entry);
+            if let Some(entry) = entry {
+                break entry;
             }
+        };
+        ensure!(
+            self.settings.format != Format::Table || self.header.is_some(),
+            "line {}: no header before it names a column 'position', 'fen' or 'moves'",
+            entry.line
+        );
+        if let Ok(Record { game, .. }) = &entry.record {
+            let number =
+                game.tag("GameId").map(|id| json::parse::<u64>(id).map_or(id.into(), Value::from));
+            entry.id = entry.id.or(game.tag("id").map(Value::from)).or(number);
+            entry.warnings.extend(game.warnings.iter().map(ToString::to_string));
+            self.commented_header = None;
         }
+        self.entries += 1;
+        Ok(Some(entry))
     }
 
     fn read_line(&mut self, line: Line) -> Result<Option<Entry>> {
-        let whole = decode::text(&line.bytes);
-        let (text, number) = (whole.trim(), line.number);
-        if line.is_first && is_comment(text) {
+        let (text, number, format) = (line.text().trim_start(), line.number, self.settings.format);
+        if line.is_continued || (text.is_empty() && !line.is_cut) {
             return Ok(None);
-        }
-        if self.splitter.is_none() && self.header.is_none() && line.is_first {
-            self.splitter = self.splitter_for(text, number)?;
-        }
-        if self.splitter.is_some() {
-            self.split(line);
+        } else if is_comment(text) {
+            self.commented_header = Header::read_comment(text).or(self.commented_header.take());
             return Ok(None);
+        } else if self.header.is_none() {
+            self.splitter = Splitter::open(&line, &mut self.source, &self.settings)?;
         }
-        if line.is_long {
-            return Ok(line.is_first.then_some(self.entry(number, Err(EntryError::TooLong))));
+        match format {
+            _ if self.splitter.is_some() => {
+                self.source.unread([line]);
+                Ok(None)
+            }
+            _ if line.is_cut => Ok(Some(self.entry(number, Err(EntryError::TooLong("line"))))),
+            Format::Auto | Format::Table => self.read_row_or_game(line),
+            Format::Json => {
+                self.read_item(Item { line: number, index: None, text: Ok(text.into()) })
+            }
+            _ if json::starts_object(text) && format != Format::Pgn => {
+                Ok(Some(self.entry(number, Err(EntryError::UnexpectedJson))))
+            }
+            _ if notation::is_blank(text) && format == Format::Lines => Ok(None),
+            _ => self.read_game(line),
         }
+    }
+
+    fn read_row_or_game(&mut self, line: Line) -> Result<Option<Entry>> {
+        // Many games may share a line, and what follows would read all of it again for each.
+        if line.is_remainder() && line.text().trim_start().starts_with('[') {
+            return self.read_game(line);
+        }
+        let (whole, number) = (line.text().to_owned(), line.number);
         if self.take_header_with_id(&whole) {
             return Ok(None);
         }
+        let (text, warning) = (whole.trim(), self.take_commented_header(&whole));
         let entry = match &self.header {
-            Some(header) if header.is_blank(text) => return Ok(None),
-            Some(_) => self.read_row(whole.clone(), number)?,
-            None if notation::is_blank(text) => return Ok(None),
-            None => match unquote(text) {
-                object if object.starts_with('{') => return self.read_object(&object, number),
-                text => self.read_game(&text, number)?,
-            },
+            Some(header) if header.is_blank(text) => None,
+            Some(header) => {
+                Some(header.read_row(&line, &mut self.source, &self.settings, self.entries)?)
+            }
+            None if notation::is_blank(text) => None,
+            None if json::starts_object(&unquote(text)) => {
+                return self.read_object(&unquote(text), number);
+            }
+            None => self.read_game(line)?,
         };
+        let Some(mut entry) = entry else {
+            self.take_header(&whole);
+            return Ok(None);
+        };
+        entry.warnings.extend(warning.map(String::from));
         let is_note = text.starts_with('#')
             && !self.header.as_ref().is_some_and(|header| header.is_row(text));
         let is_no_entry =
@@ -124,17 +158,66 @@ impl Reader {
         Ok((!is_no_entry).then_some(entry))
     }
 
+    /// Reads the game that starts on a line; `None` if the line turns out to be a comment.
+    fn read_game(&mut self, line: Line) -> Result<Option<Entry>> {
+        let (number, first) = (line.number, line.text().trim_start().chars().next());
+        let json = (first == Some('{')).then(|| json::object(line.text()).err()).flatten();
+        let record = match games::read(line, &mut self.source, &self.settings)? {
+            Err(EntryError::Notation(notation::Error::Empty))
+                if self.in_pgn || matches!(first, Some('#' | '%')) =>
+            {
+                return Ok(None);
+            }
+            Err(_)
+                if first == Some(';')
+                    && self.settings.format == Format::Auto
+                    && self.is_before_pgn()? =>
+            {
+                return Ok(None);
+            }
+            Err(
+                error @ EntryError::Notation(notation::Error::Empty | notation::Error::Unclosed(_)),
+            ) => Err(json.filter(|_| !self.in_pgn).unwrap_or(error)),
+            record => record,
+        };
+        let game = record.as_ref().ok().map(|record| &record.game);
+        self.in_pgn |= game.is_some_and(|game| !game.tags.is_empty()) && first == Some('[');
+        let is_chain = self.settings.format == Format::Auto
+            && self.chain.is_found(self.entries, game, &mut self.source)?;
+        let warnings = is_chain.then(|| Chain::WARNING.into()).into_iter().collect();
+        Ok(Some(Entry { warnings, ..self.entry(number, record) }))
+    }
+
+    /// Whether a tag of PGN comes next, after any comments.
+    fn is_before_pgn(&mut self) -> io::Result<bool> {
+        let mut seen = Vec::new();
+        let first = |line: &Line| line.text().trim_start().chars().next();
+        while seen.len() < LOOK_AHEAD
+            && seen.last().is_none_or(|line| matches!(first(line), None | Some(';' | '%')))
+            && let Some(line) = self.source.look_ahead()?
+        {
+            seen.push(line);
+        }
+        let is_tag = seen
+            .last()
+            .is_some_and(|line| first(line) == Some('[') && !json::starts_array(line.text()));
+        self.source.unread(seen);
+        Ok(is_tag || self.in_pgn)
+    }
+
     /// Takes a header at the top, or another one in a table, as joined files have.
     fn take_header(&mut self, text: &str) -> bool {
         let header =
             (self.entries == 0 || self.header.is_some()).then(|| Header::read(text)).flatten();
-        let header =
-            header.filter(|new| self.header.as_ref().is_none_or(|old| new.may_follow(old)));
-        let found = header.is_some();
-        if let Some(header) = header {
-            self.header = (!header.is_single()).then_some(header);
-        }
-        found
+        let Some(header) =
+            header.filter(|new| self.header.as_ref().is_none_or(|old| new.may_follow(old)))
+        else {
+            return false;
+        };
+        // The rows of a single column are lines like any other.
+        self.header =
+            (!header.is_single() || self.settings.format == Format::Table).then_some(header);
+        true
     }
 
     /// `id` is also one of ultimattt's moves, so this header must be looked for before moves are.
@@ -144,17 +227,43 @@ impl Reader {
             && self.take_header(text)
     }
 
+    /// Takes a comment for the header if a line fits it and is no game as a whole. Returns a warning if in doubt.
+    fn take_commented_header(&mut self, text: &str) -> Option<&'static str> {
+        self.commented_header
+            .as_ref()
+            .filter(|header| self.header.is_none() && header.fits(text, &self.settings))?;
+        let is_guess =
+            self.settings.format == Format::Auto && self.settings.notation == Notation::A1;
+        let warning = match fields::record_of_text(text, &self.settings) {
+            Ok(_) if is_guess => {
+                return Some(
+                    "a comment above looks like a header: if it is one, give --input-format table",
+                );
+            }
+            Err(EntryError::Notation(notation::Error::Move(2.., _)))
+                if is_guess && !text.contains('\t') =>
+            {
+                Some(
+                    "a comment above is taken for a header: if it is none, give --input-format lines",
+                )
+            }
+            _ => None,
+        };
+        self.header = self.commented_header.take();
+        warning
+    }
+
     /// After an unreadable line at the top: if a header comes before any entry, skips to it.
     fn skip_title(&mut self) -> io::Result<bool> {
         let mut seen = Vec::new();
         while self.entries == 0 && self.header.is_none() && seen.len() < LOOK_AHEAD {
             let Some(line) = self.source.look_ahead()? else { break };
-            let text = decode::text(&line.bytes);
-            let is_entry = line.is_long
+            let text = line.text();
+            let is_entry = line.is_long()
                 || text.trim_start().starts_with('{')
-                || fields::record_of_text(&text, &self.options).is_ok();
+                || fields::record_of_text(text, &self.settings).is_ok();
             let take = if is_entry { Self::take_header_with_id } else { Self::take_header };
-            if !is_comment(text.trim()) && take(self, &text) {
+            if !is_comment(text) && take(self, text) {
                 return Ok(true);
             }
             seen.push(line);
@@ -162,157 +271,43 @@ impl Reader {
                 break;
             }
         }
-        self.source.put_back(seen);
+        self.source.unread(seen);
         Ok(false)
     }
 
-    /// Reads a position or moves. Numbered moves may go on over the next lines, as on a score sheet.
-    fn read_game(&mut self, text: &str, line: u64) -> io::Result<Entry> {
-        let mut written = notation::read(text);
-        while let Ok(game) = &mut written
-            && game.may_go_on()
-            && let Some(next) = self.source.look_ahead()?
-        {
-            let more = (!next.is_long).then(|| notation::read(&decode::text(&next.bytes)));
-            if !more.and_then(Result::ok).is_some_and(|more| game.go_on_with(more)) {
-                self.source.put_back([next]);
-                break;
-            }
-        }
-        Ok(self
-            .entry(line, written.and_then(|game| fields::record_of_written(game, &self.options))))
-    }
-
-    fn read_row(&mut self, mut row: String, line: u64) -> io::Result<Entry> {
-        let mut more = Vec::new();
-        while let Some(header) = &self.header {
-            if let Some(cells) = header.cells(&row) {
-                let fields = header.fields(&cells);
-                let record =
-                    header.check(&cells).and_then(|()| fields::record(&fields, &self.options));
-                return Ok(Entry {
-                    id: fields::find(&fields, "id").cloned(),
-                    ..self.entry(line, record)
-                });
-            }
-            let has_room = more.len() < LOOK_AHEAD && row.len() <= MAX_LINE;
-            let Some(next) = has_room.then(|| self.source.next_line()).transpose()?.flatten()
-            else {
-                break;
-            };
-            row = row + "\n" + &decode::text(&next.bytes);
-            more.push(next);
-        }
-        self.source.put_back(more);
-        Ok(self.entry(line, Err(EntryError::OpenQuote)))
-    }
-
-    /// A splitter, if this line opens a JSON value that may span lines.
-    fn splitter_for(&mut self, text: &str, line: u64) -> io::Result<Option<Splitter>> {
-        if !json::is_half_an_object(text) {
-            return Ok(Splitter::opened_by(text, line));
-        }
-        // With nothing after it, or another object, it is a torn line of JSON Lines.
-        let next = self.source.look_ahead()?;
-        let goes_on = next.as_ref().is_some_and(|next| !next.bytes.starts_with(b"{"));
-        self.source.put_back(next);
-        Ok(goes_on.then(|| Splitter::new(false, line)))
-    }
-
-    /// Gives a line to the JSON value that is open.
-    fn split(&mut self, line: Line) {
-        let Some(splitter) = &mut self.splitter else { return };
-        let bytes = if line.is_first { without_bom(&line.bytes) } else { &line.bytes };
-        if line.is_first && !splitter.continues_with(bytes) {
-            self.source.put_back([line]);
-            return self.tear();
-        }
-        let mut items = Vec::new();
-        if let Some(rest) = splitter.feed(bytes, line.number, &mut items) {
-            self.splitter = None;
-            self.source.put_back([Line {
-                bytes: rest.to_vec(),
-                is_first: true,
-                is_long: false,
-                ..line
-            }]);
-        }
-        self.items.extend(items);
-    }
-
-    fn tear(&mut self) {
-        self.items.extend(self.splitter.take().into_iter().flat_map(Splitter::tear));
-    }
-
     fn read_item(&mut self, Item { line, index, text }: Item) -> Result<Option<Entry>> {
-        let mut entry = match text {
-            Ok(text) if text.starts_with('{') => self.read_object(&text, line)?,
+        let entry = match text {
+            Ok(text) if text.starts_with('{') => self.read_object(text.trim_end(), line)?,
             text => {
                 let value = text.and_then(|text| json::parse::<Value>(&text));
-                let record = value
-                    .and_then(|value| fields::record_of_text(&fields::text(&value), &self.options));
+                let record = value.and_then(|value| {
+                    fields::record_of_text(&fields::text(&value), &self.settings)
+                });
                 Some(self.entry(line, record))
             }
         };
-        if let Some(index) = index {
-            entry = entry.map(|entry| Entry {
-                record: entry.record.map_err(|error| EntryError::Item(index, error.into())),
-                ..entry
-            });
-        }
-        Ok(entry)
+        Ok(entry.map(|entry| match (index, entry.record) {
+            (Some(index), Err(error)) => {
+                Entry { record: Err(EntryError::Item(index, error.into())), ..entry }
+            }
+            (_, record) => Entry { record, ..entry },
+        }))
     }
 
     fn read_object(&mut self, text: &str, line: u64) -> Result<Option<Entry>> {
-        let mut fields = match json::object(text) {
+        let fields = match json::object(text) {
             Ok(fields) => fields,
             Err(error) => return Ok(Some(self.entry(line, Err(error)))),
         };
-        let has = |key| fields::find(&fields, key).is_some();
-        let format = fields::find(&fields, "format");
-        let is_header = format
-            .is_some_and(|format| has("game") || fields.len() == 1 || *format != JOURNAL_FORMAT);
-        if is_header && !["position", "fen", "moves"].into_iter().any(has) {
-            return self
-                .take_journal_header(&fields)
-                .map(|()| None)
-                .with_context(|| format!("line {line}"));
-        }
-        if fields.iter().any(|(key, _)| key == "bestmove") {
-            fields.retain(|(key, _)| !ANSWER_KEYS.contains(&key.as_str()));
-        }
-        let index = fields::find(&fields, "game").and_then(Value::as_u64);
-        if index.is_some() {
-            // A journal's games carry more than is needed here. Without its header, any other key is the user's.
-            fields.retain(|(key, _)| match fields::plain_key(key).as_str() {
-                key if self.in_journal => GAME_KEYS.contains(&key),
-                key => !record::Record::JOURNAL_KEYS.contains(&key),
-            });
-        }
-        let id = fields::find(&fields, "id").cloned().or(index.map(Value::from));
-        let record = fields::record(&fields, &self.options);
-        Ok(Some(Entry { line, index: index.unwrap_or(self.entries), id, record }))
+        let is_header = objects::read_header(&fields, &mut self.settings)
+            .with_context(|| format!("line {line}"))?;
+        self.in_journal |= is_header;
+        Ok((!is_header)
+            .then(|| objects::read(fields, &self.settings, self.in_journal, line, self.entries)))
     }
 
     fn entry(&self, line: u64, record: Result<Record, EntryError>) -> Entry {
-        Entry { line, index: self.entries, id: None, record }
-    }
-
-    fn take_journal_header(&mut self, fields: &Fields) -> Result<()> {
-        let format = fields::find(fields, "format").map(fields::text).unwrap_or_default();
-        if format != JOURNAL_FORMAT.to_string() {
-            bail!(
-                "the journal has format {}, and this version of ninefold reads format {JOURNAL_FORMAT}",
-                quoted(&format)
-            );
-        }
-        self.in_journal = true;
-        for key in ["game", "tiebreak"] {
-            if let Some(value) = fields::find(fields, key) {
-                self.options.set(key, &fields::text(value))?;
-            }
-        }
-        Ok(())
+        Entry { line, index: self.entries, id: None, record, warnings: Vec::new() }
     }
 }
 
@@ -325,25 +320,7 @@ impl Iterator for Reader {
         }
         let next =
             self.next_entry().with_context(|| format!("cannot read {}", self.name)).transpose();
-        self.is_done = !matches!(next, Some(Ok(_)));
+        self.is_done = !matches!(next, Some(Ok(_))) || self.settings.format == Format::Game;
         next
-    }
-}
-
-/// A line such as `#12,e5` may be a row or a header, so it is a comment only once it has failed to be one.
-fn is_comment(text: &str) -> bool {
-    text.starts_with("//")
-        || text.starts_with("```")
-        || text
-            .strip_prefix('#')
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '#']))
-}
-
-/// A line without the quotes that a spreadsheet, a shell or a JSON writer put around it.
-fn unquote(text: &str) -> String {
-    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
-    match (inside('"'), inside('\'')) {
-        (Some(inside), _) => json::parse(text).unwrap_or_else(|_| inside.replace("\"\"", "\"")),
-        (None, inside) => inside.unwrap_or(text).into(),
     }
 }

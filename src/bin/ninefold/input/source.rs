@@ -10,28 +10,45 @@ use super::decode;
 use crate::lines::{self, Found, MAX_LINE};
 
 /// How long a pipe may be silent before its writer is taken to be waiting for an answer.
-const PIPE_TIMEOUT: Duration = Duration::from_millis(250);
+pub const PIPE_TIMEOUT: Duration = Duration::from_millis(250);
 
-/// A line, or a mebibyte of a longer one.
+/// A line, what is left of one, or a mebibyte of a longer one.
 pub struct Line {
     pub number: u64,
-    pub bytes: Vec<u8>,
-    /// Whether this starts its line.
-    pub is_first: bool,
-    /// Whether the line is past the limit.
-    pub is_long: bool,
+    text: String,
+    offset: usize,
+    /// Whether this goes on from an earlier part of a long line.
+    pub is_continued: bool,
+    /// Whether a later part follows.
+    pub is_cut: bool,
+}
+
+impl Line {
+    pub fn text(&self) -> &str {
+        &self.text[self.offset..]
+    }
+
+    pub fn is_remainder(&self) -> bool {
+        self.offset > 0
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.is_continued || self.is_cut
+    }
 }
 
 pub struct Source {
     input: BufReader<Chunks>,
-    is_pipe: bool,
+    timeout: Duration,
     number: u64,
-    is_mid_line: bool,
-    put_back: VecDeque<Line>,
+    /// Within a long line: the bytes that its next part starts with, and whether that goes on from the last part.
+    carry: Option<(Vec<u8>, bool)>,
+    unread: VecDeque<Line>,
 }
 
 impl Source {
-    pub fn new(input: impl Read + Send + 'static, is_pipe: bool) -> io::Result<Self> {
+    /// [`Source::look_ahead`] waits up to `timeout` for a line to begin.
+    pub fn new(input: impl Read + Send + 'static, timeout: Duration) -> io::Result<Self> {
         let (sender, receiver) = sync_channel(1);
         // Only on a thread of its own can a read be waited for with a time limit.
         thread::Builder::new().spawn(move || {
@@ -39,38 +56,57 @@ impl Source {
             ending.map_err(|error| sender.send(Err(error))).ok()
         })?;
         let input = BufReader::new(Chunks { receiver, chunk: VecDeque::new() });
-        Ok(Self { input, is_pipe, number: 0, is_mid_line: false, put_back: VecDeque::new() })
+        Ok(Self { input, timeout, number: 0, carry: None, unread: VecDeque::new() })
     }
 
     pub fn next_line(&mut self) -> io::Result<Option<Line>> {
-        if let Some(line) = self.put_back.pop_front() {
+        if let Some(line) = self.unread.pop_front() {
             return Ok(Some(line));
         }
-        let mut bytes = Vec::new();
-        let is_cut = match lines::read_line(&mut self.input, &mut bytes, MAX_LINE)? {
-            Found::End => return Ok(None),
-            found => found == Found::TooLong,
-        };
-        let is_first = !std::mem::replace(&mut self.is_mid_line, is_cut && !bytes.ends_with(b"\n"));
-        self.number += u64::from(is_first);
-        Ok(Some(Line { number: self.number, bytes, is_first, is_long: is_cut || !is_first }))
+        let mut part = Vec::new();
+        let found = lines::read_line(&mut self.input, &mut part, MAX_LINE)?;
+        if found == Found::End && self.carry.is_none() {
+            return Ok(None);
+        }
+        self.number += u64::from(self.carry.is_none());
+        let (mut bytes, is_continued) = self.carry.take().unwrap_or_default();
+        bytes.extend(part);
+        let is_cut = found == Found::TooLong;
+        if is_cut {
+            // The last character may be incomplete, so it waits for the next part.
+            let is_inside = |byte: &u8| byte & 0xC0 == 0x80;
+            let tail = bytes.iter().rev().take(3).take_while(|byte| is_inside(byte)).count() + 1;
+            let is_ended = bytes.ends_with(b"\n");
+            self.carry = (!is_ended).then(|| (bytes.split_off(bytes.len() - tail), true));
+        }
+        let text = decode::text(&bytes);
+        Ok(Some(Line { number: self.number, text, offset: 0, is_continued, is_cut }))
     }
 
     /// As [`Source::next_line`], but `None` too if the writer seems to be waiting for an answer.
     pub fn look_ahead(&mut self) -> io::Result<Option<Line>> {
-        let is_silent = self.is_pipe
-            && self.put_back.is_empty()
-            && self.input.buffer().is_empty()
-            && !self.input.get_mut().wait(PIPE_TIMEOUT)?;
-        if is_silent { Ok(None) } else { self.next_line() }
+        let is_ready = !self.unread.is_empty()
+            || !self.input.buffer().is_empty()
+            || self.input.get_mut().wait(self.timeout)?;
+        if is_ready { self.next_line() } else { Ok(None) }
     }
 
     /// Has these lines read again.
-    pub fn put_back(
-        &mut self,
-        lines: impl IntoIterator<Item = Line, IntoIter: DoubleEndedIterator>,
-    ) {
-        lines.into_iter().rev().for_each(|line| self.put_back.push_front(line));
+    pub fn unread(&mut self, lines: impl IntoIterator<Item = Line, IntoIter: DoubleEndedIterator>) {
+        lines.into_iter().rev().for_each(|line| self.unread.push_front(line));
+    }
+
+    /// Has the last `length` bytes of a line read again, as a line of their own.
+    pub fn unread_end(&mut self, line: Line, length: usize) {
+        let line = Line { offset: line.text.len() - length, is_continued: false, ..line };
+        match &mut self.carry {
+            // Too little to tell what it starts.
+            Some((next, is_continued)) if line.is_cut && length < 1024 => {
+                next.splice(..0, line.text().bytes());
+                *is_continued = false;
+            }
+            _ => self.unread([line]),
+        }
     }
 }
 

@@ -1,13 +1,20 @@
 //! CSV and TSV: finding the header, and reading the rows under it.
 
-use ninefold::game::{Move, Variant};
+use std::io;
+
+use ninefold::engine::{LimitSpec, OptionSpec};
+use ninefold::game::Variant;
+use ninefold::notation::{Notation, Parser};
 use serde_json::Value;
 
-use super::fields::{self, Fields};
-use super::{EntryError, notation};
+use super::fields::{self, Fields, POSITION_KEYS};
+use super::source::{Line, Source};
+use super::{Entry, EntryError, Record, Settings};
+use crate::lines::MAX_LINE;
 
+/// The most lines that a title above a header, or one quoted cell, may take.
+pub const LOOK_AHEAD: usize = 50;
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
-const POSITION_KEYS: [&str; 3] = ["position", "fen", "moves"];
 
 pub struct Header {
     delimiter: char,
@@ -24,12 +31,22 @@ impl Header {
         headers.max_by_key(|header| header.keys.len())
     }
 
+    /// The header that a comment may be: two or more columns, each named by one word.
+    pub fn read_comment(line: &str) -> Option<Self> {
+        let line = line.strip_prefix('#')?.trim_start_matches(['#', ' ']);
+        Self::read(line).filter(|header| {
+            let is_prose = |name: &str| name.trim().contains(' ');
+            !header.is_single()
+                && (header.delimiter == '\t' || !line.split(header.delimiter).any(is_prose))
+        })
+    }
+
     fn split_at(line: &str, delimiter: char) -> Option<Self> {
         let cells = split(line.strip_prefix('#').unwrap_or(line), delimiter)?;
-        let mut names: Vec<String> = cells.iter().map(|cell| fields::plain_key(cell)).collect();
+        let mut names: Vec<String> = cells.iter().map(|cell| fields::normalize(cell)).collect();
         while names.pop_if(|name| name.is_empty()).is_some() {}
         if !names.iter().any(|name| POSITION_KEYS.contains(&name.as_str()))
-            || cells.iter().any(|cell| is_play(cell))
+            || cells.iter().any(|cell| holds_game(cell))
         {
             return None;
         }
@@ -39,8 +56,8 @@ impl Header {
             ["level", "hash"].contains(&name)
                 || (holds_answers && ["depth", "nodes", "multipv"].contains(&name))
         };
-        let known: Vec<String> = fields::keys().filter(|key| !is_data(key)).collect();
-        let keys = names.iter().map(|name| known.contains(name).then(|| name.clone())).collect();
+        let is_key = |name: &String| fields::keys().contains(name) && !is_data(name);
+        let keys = names.iter().map(|name| is_key(name).then(|| name.clone())).collect();
         Some(Self { delimiter, names, keys })
     }
 
@@ -52,13 +69,12 @@ impl Header {
 
     /// Whether a line that starts with `#` is a row all the same, as `#12,e5` and `#N/A,12` are.
     pub fn is_row(&self, line: &str) -> bool {
-        let fields = self.fields(&self.cells(line).unwrap_or_default());
+        let fields = self.fields(&split(line, self.delimiter).unwrap_or_default());
         let mut cells =
             POSITION_KEYS.iter().filter_map(|key| fields::find(&fields, key)).map(fields::text);
-        cells.any(|cell| is_play(&cell) || fields::is_spreadsheet_error(&cell))
+        cells.any(|cell| holds_game(&cell) || is_spreadsheet_error(&cell))
     }
 
-    /// Whether there is one column, whose rows are then lines like any other.
     pub fn is_single(&self) -> bool {
         self.keys.len() == 1
     }
@@ -70,13 +86,50 @@ impl Header {
         })
     }
 
-    /// The cells of a row: `None` while a quote is open, as a cell may hold line breaks.
-    pub fn cells(&self, row: &str) -> Option<Vec<String>> {
-        split(row, self.delimiter)
+    /// Whether a line is a good row, with a cell for each column.
+    pub fn fits(&self, line: &str, settings: &Settings) -> bool {
+        let cells = split(line, self.delimiter).unwrap_or_default();
+        cells.len() >= self.keys.len()
+            && self.record(&cells, &self.fields(&cells), settings).is_ok()
+    }
+
+    /// Reads the row that starts on a line. A quoted cell may hold line breaks.
+    pub fn read_row(
+        &self,
+        line: &Line,
+        source: &mut Source,
+        settings: &Settings,
+        index: u64,
+    ) -> io::Result<Entry> {
+        let (mut row, mut more, line) = (line.text().to_owned(), Vec::new(), line.number);
+        loop {
+            if let Some(cells) = split(&row, self.delimiter) {
+                let fields = self.fields(&cells);
+                let (id, record) =
+                    (fields::find(&fields, "id").cloned(), self.record(&cells, &fields, settings));
+                let warnings =
+                    fields.iter().filter_map(|(key, _)| replaced_flag(key, settings)).collect();
+                return Ok(Entry { line, index, id, record, warnings });
+            }
+            let has_room = more.len() < LOOK_AHEAD && row.len() <= MAX_LINE;
+            let Some(next) = has_room.then(|| source.next_line()).transpose()?.flatten() else {
+                break;
+            };
+            row = row + "\n" + next.text();
+            more.push(next);
+        }
+        source.unread(more);
+        Ok(Entry {
+            line,
+            index,
+            id: None,
+            record: Err(EntryError::OpenQuote),
+            warnings: Vec::new(),
+        })
     }
 
     /// The cells under known keys. An empty cell gives no field, so a row of totals is not taken for the start.
-    pub fn fields(&self, cells: &[String]) -> Fields {
+    fn fields(&self, cells: &[String]) -> Fields {
         let last = self.keys.len() - 1;
         let field = |(column, (key, cell)): (usize, (&Option<String>, &String))| {
             let key = key.as_deref()?;
@@ -95,15 +148,21 @@ impl Header {
     }
 
     /// Refuses a row whose cells may have slipped into the wrong columns.
-    pub fn check(&self, cells: &[String]) -> Result<(), EntryError> {
-        let (found, expected) = (
-            cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1),
-            self.keys.len(),
-        );
-        if found > expected && !self.ends_with_position() {
-            return Err(EntryError::Cells { found, expected, delimiter: self.delimiter });
+    fn record(
+        &self,
+        cells: &[String],
+        fields: &Fields,
+        settings: &Settings,
+    ) -> Result<Record, EntryError> {
+        let found = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
+        if found > self.keys.len() && !self.ends_with_position() {
+            return Err(EntryError::Cells {
+                found,
+                expected: self.keys.len(),
+                delimiter: self.delimiter,
+            });
         }
-        Ok(())
+        fields::record(fields, settings)
     }
 
     /// The last column takes the rest of the row then, as nobody quotes `e5,d6` by hand.
@@ -112,16 +171,36 @@ impl Header {
     }
 }
 
+/// A warning if a column takes the place of a flag. A row's limits replace all of the command's.
+fn replaced_flag(key: &str, settings: &Settings) -> Option<String> {
+    let is_limit = |name: &str| LimitSpec::find(name).is_some();
+    let replaces =
+        |flag: &&&str| fields::normalize(flag) == key || (is_limit(flag) && is_limit(key));
+    let flag = settings.flags.iter().find(replaces)?;
+    let flag = OptionSpec::find(flag).map_or(*flag, |option| option.flag);
+    Some(format!("the column '{key}' replaces --{flag}: if it is data and no setting, rename it"))
+}
+
+/// Whether a cell is what a spreadsheet leaves of a failed formula, such as `#REF!`.
+fn is_spreadsheet_error(cell: &str) -> bool {
+    cell == "#N/A"
+        || (cell.starts_with('#')
+            && cell.ends_with(['!', '?'])
+            && !cell.contains(char::is_lowercase))
+}
+
 /// Whether a cell holds a position or moves, which makes its line a row whatever the other cells say.
-fn is_play(cell: &str) -> bool {
-    // Two letters alone, such as `id` or `AI`, are a column's name sooner than a move of ultimattt's.
-    let is_name = cell.len() == 2 && cell.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let is_move = |word: &String| {
-        word.parse::<Move>().is_ok() && !word.eq_ignore_ascii_case("id") && !is_name
-    };
-    notation::read(cell).is_ok_and(|written| {
-        written.position.is_some() || written.moves.first().is_some_and(is_move)
-    })
+fn holds_game(cell: &str) -> bool {
+    // Two letters alone, such as `AI`, are a column's name sooner than a move of ultimattt's. So is `id`, anywhere.
+    let is_name = (cell.len() == 2 && cell.bytes().all(|byte| byte.is_ascii_alphabetic()))
+        || cell
+            .trim_start_matches(|symbol: char| !symbol.is_alphanumeric())
+            .to_lowercase()
+            .starts_with("id");
+    let mut parser = Parser::new(Notation::A1);
+    parser.push(cell);
+    parser.position().is_some()
+        || (!is_name && matches!(parser.cells(Variant::Ultimate)[..], [Ok(_), ..]))
 }
 
 /// Splits a row as spreadsheets do, but for allowing space around a quoted cell, as people type it.

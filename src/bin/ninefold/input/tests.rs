@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use ninefold::game::{Tiebreak, Variant};
+use ninefold::game::{Outcome, Tiebreak, Variant};
 use proptest::prelude::*;
 
 use super::*;
@@ -10,17 +10,38 @@ const FEN: &str = "9/1o2o2o1/9/3xxx3/9/9/9/5x3/9 o 4 f2";
 const ULTIMATTT: &str = "O;....X@...;....O..../....O..../....O..../........./XXX....../........./........./.....X.../.........";
 const AFTER_E5: &str = "9/9/9/9/4x4/9/9/9/9 o 1 e5";
 
+/// After `e5 d6 c8 g5 a4`.
+const AFTER_A4: &str = "9/2x6/9/3o5/4x1o2/x8/9/9/9 o 3 a4";
+
 fn reader(bytes: impl Into<Vec<u8>>) -> Reader {
-    Reader::new("test", Cursor::new(bytes.into()), false, &Options::default()).unwrap()
+    reader_as(Format::Auto, Notation::A1, bytes)
 }
 
-/// Each entry's last position, or its line and fault.
-fn read(bytes: impl Into<Vec<u8>>) -> Vec<String> {
+fn reader_as(format: Format, notation: Notation, bytes: impl Into<Vec<u8>>) -> Reader {
+    let settings =
+        Settings { format, notation, flags: vec!["nodes", "Seed"], ..Settings::default() };
+    Reader::new("test", Cursor::new(bytes.into()), false, &settings).unwrap()
+}
+
+/// Each entry's last position, or its line and error.
+fn ends(reader: Reader) -> Vec<String> {
     let describe = |entry: Entry| match entry.record {
-        Ok(record) => record.end().to_string(),
+        Ok(record) => record.game.end().to_string(),
         Err(error) => format!("{}: {error}", entry.line),
     };
-    reader(bytes).map(|entry| describe(entry.unwrap())).collect()
+    reader.map(|entry| describe(entry.unwrap())).collect()
+}
+
+fn read(bytes: impl Into<Vec<u8>>) -> Vec<String> {
+    ends(reader(bytes))
+}
+
+fn warnings(reader: Reader) -> String {
+    reader.flat_map(|entry| entry.unwrap().warnings).collect()
+}
+
+fn ids(text: &str) -> Vec<Value> {
+    reader(text).map(|entry| entry.unwrap().id.unwrap_or_default()).collect()
 }
 
 fn records(text: &str) -> Vec<Record> {
@@ -144,7 +165,7 @@ fn a_line_carries_on_a_numbered_game_only_at_the_next_number() {
     assert!([0, 2, 4, 5].into_iter().all(|at| found[at] == AFTER_E5), "{found:?}");
     assert_eq!(read("1. d6 b8 2. e6 e8 3. f6\nh8 4.\nf2"), [FEN]);
     assert_eq!(read("1. d6 b8 2. e6 e8 3. f6 h8 4.\nf2 1-0"), [FEN]);
-    assert_eq!(records("1. e5\n0-1")[0].result, Some(Outcome::OWins));
+    assert_eq!(records("1. e5\n0-1")[0].game.result, Some(Outcome::OWins));
 }
 
 #[test]
@@ -192,17 +213,17 @@ fn a_journal_sets_the_rules_and_names_the_players() {
 {"format":1,"game":"classic","tiebreak":"draw"}
 b2"#,
     );
-    assert_eq!(games[0].start.tiebreak(), Tiebreak::Count);
+    assert_eq!(games[0].game.start.tiebreak(), Tiebreak::Count);
     assert_eq!(games[0].names, [Some("a".into()), Some("b".into())]);
-    assert_eq!(games[0].result, Some(Outcome::XWins));
-    assert_eq!(games[1].start.variant(), Variant::Classic);
+    assert_eq!(games[0].game.result, Some(Outcome::XWins));
+    assert_eq!(games[1].game.start.variant(), Variant::Classic);
 }
 
 #[test]
 fn an_entry_has_its_own_options_and_limits() {
     let both = records("{\"moves\":\"e5\",\"nodes\":1e3,\"MultiPV\":2,\"tiebreak\":\"count\"}\ne5");
     assert_eq!((&both[0].limits, both[0].options.multi_pv), (&Limits::default().nodes(1000), 2));
-    assert_eq!(both[0].start.tiebreak(), Tiebreak::Count);
+    assert_eq!(both[0].game.start.tiebreak(), Tiebreak::Count);
     assert_eq!((&both[1].limits, &both[1].options), (&Limits::default(), &Options::default()));
     assert_eq!(records("fen,nodes,bestmove\ne5,7,d4")[0].limits, Limits::default());
 }
@@ -215,6 +236,160 @@ fn a_file_of_another_kind_is_refused_as_a_whole() {
         let entries: Vec<_> = reader(file).collect();
         assert!(matches!(&entries[..], [Err(error)] if format!("{error:#}").contains(cause)));
     }
+}
+
+#[test]
+fn pgn_is_read_as_other_harnesses_write_it() {
+    let cutegames = "[Event \"*\"]\n[white \"a \"b\" c\"]\n[black \"d\"]\n[Result \"0-1\"]\n[FEN \"startpos\"]\n\
+        [Adjudicated \"Out of time\"]\n[PlyCount \"1\"]\n\n1. e5 0-1\n\n\n";
+    // motors numbers from 1 whoever starts, and puts the result of a game of no moves on its `%` line.
+    let motors = |fen: &str, moves: &str| {
+        format!(
+            "[X \"e\"]\n[O \"??\"]\n[FEN \"{fen}\"]\n[Variant \"From Position\"]\n\n% generated{moves} *"
+        )
+    };
+    let file =
+        [cutegames, &motors(AFTER_E5, "\n1. d6 c8\n2. g5 a4"), &motors(FEN, ""), "\n", cutegames]
+            .concat();
+    assert_eq!(read(file.as_str()), [AFTER_E5, AFTER_A4, FEN, AFTER_E5]);
+    assert_eq!(ends(reader_as(Format::Pgn, Notation::A1, file.as_str())), read(file.as_str()));
+    let games = records(&file);
+    assert_eq!(games[0].names, [Some("a \"b\" c".into()), Some("d".into())]);
+    assert_eq!(
+        (games[0].game.result, games[0].reason.as_deref()),
+        (Some(Outcome::OWins), Some("Out of time"))
+    );
+    assert_eq!(games[1].names, [Some("e".into()), None]);
+    assert_eq!(warnings(reader(file)), "");
+}
+
+#[test]
+fn pgn_may_be_wrapped_anywhere() {
+    let moves = "1. e5 { the centre , (not d4) } d6 2. c8 ( 2. b8 e6 ( 2... d6 ) ) 2... g5 $1 3. a4 * {over}";
+    for width in 1..12 {
+        let words: Vec<&str> = moves.split(' ').collect();
+        let lines: Vec<String> = words.chunks(width).map(|line| line.join(" ") + "\n").collect();
+        let tagged = format!("; notes\n\n[Event \"x\"]\n\n{}", lines.concat());
+        assert_eq!(read(tagged.repeat(2)), [AFTER_A4; 2], "{tagged}");
+        assert_eq!(
+            ends(reader_as(Format::Pgn, Notation::A1, lines.concat().repeat(2))),
+            [AFTER_A4; 2]
+        );
+    }
+    for file in [
+        "1. e5 {the\ncentre} d6 2. c8 (2. b8\ne6) g5 $1\n3. a4 *",
+        "% notes\n{a game}\n[Event \"x\"] [Site \"y\"] 1. e5 d6 ; d4 is better\n2. c8 g5 3. a4",
+        "1. e5 d6 ; best\n\n2. c8 g5\n# next\n3. a4",
+        "1. e5\n2. d6\n3. c8 4. g5\n\n5. a4",
+        "1.\ne5 d6 2.\nc8 g5\n3. a4",
+    ] {
+        assert_eq!(read(file), [AFTER_A4], "{file}");
+    }
+}
+
+#[test]
+fn a_broken_game_costs_only_itself() {
+    let good = "[Event \"x\"]\n\n1. e5 *\n\n";
+    for (bad, cause) in [
+        ("[FEN \"9/9 x\"]\n\n1. e5 *", "2 rows"),
+        ("[Event \"x\"]\n\n1. e5 e5\n2. d6 *", "the cell is taken"),
+        ("[Event \"x]\n[Site \"y\"]\n\n1. e5 *", "the tag 'Event'"),
+        ("[Event \"x\"]\n\n1. e5 {oops d6 *", "a comment is never closed"),
+        ("[Event \"x\"]\n\n1. e5 (1. d4 *", "a variation is never closed"),
+        ("[Tiebreak \"most\"]\n\n1. e5 *", "Tiebreak most"),
+    ] {
+        let found = read(format!("{good}{bad}\n\n{good}"));
+        assert!(
+            matches!(&found[..], [_, bad, good] if bad.starts_with("5: ") && bad.contains(cause) && good == AFTER_E5),
+            "{found:?}"
+        );
+    }
+    assert_eq!(read("e5 {oops\ne5\ne5 {fine}")[1..], [AFTER_E5; 2]);
+    assert!(warnings(reader("[PlyCount \"5\"]\n1. e5 d6")).contains("cut short"));
+}
+
+#[test]
+fn an_id_comes_from_epd_a_tag_a_commented_header_or_a_saved_game() {
+    let epd = format!("{AFTER_A4} bm b2; id \"one; two\";\n{AFTER_A4};D1 9 ;D2 80");
+    assert_eq!(
+        (read(epd.as_str()), ids(&epd)),
+        (vec![AFTER_A4.into(); 2], vec!["one; two".into(), Value::Null])
+    );
+    assert_eq!(ids("[GameId \"4\"] *\n[GameId \"007\"] *"), [Value::from(4), "007".into()]);
+    for table in ["# id\tmoves\n1\te5", "# Puzzles, with moves\n## id, moves\n# easy\n1, e5"] {
+        assert_eq!((read(table), ids(table)), (vec![AFTER_E5.into()], vec!["1".into()]));
+        assert_eq!(warnings(reader(table)), "");
+    }
+    let saved = r#"{"format":1,"saved_at":1,"id":"5c","variant":"classic","level":"easy","seed":8,"moves":["b2"]}"#;
+    assert_eq!((read(saved), ids(saved)), (vec!["3/1x1/3 o 1".into()], vec!["5c".into()]));
+    assert_eq!(records(saved)[0].options.level, Options::default().level);
+}
+
+#[test]
+fn numbers_are_read_in_the_notation_that_is_named_and_never_guessed() {
+    for (notation, file) in [
+        (Notation::RowCol, "4 4\n3 3\n1 2\n4 6\n5 0\n"),
+        (Notation::RowCol, "[[4,4],[3,3],[1,2],[4,6],[5,0]]"),
+        (Notation::Index, r#"{"moves": [40, 36, 5, 48, 33]}"#),
+        (Notation::Index, "[\n  40,\n  36,\n  5,\n  48,\n  33\n]"),
+        (Notation::Index, "id,moves\n1,40 36 5 48 33"),
+        (Notation::BoardCell, "5.5 5.1 1.6 6.4 4.7"),
+        (Notation::BoardCell, "1. 55 51\n2. 1-6 6-4\n3. 47 1-0"),
+    ] {
+        assert_eq!(ends(reader_as(Format::Auto, notation, file)), [AFTER_A4], "{file}");
+        assert!(read(file)[0].contains(&format!("--notation {notation}")), "{:?}", read(file));
+    }
+    assert_eq!(
+        ends(reader_as(Format::Auto, Notation::RowCol, "-1 -1\n4 4\n\n4 4\n")),
+        [AFTER_E5; 2]
+    );
+    assert_eq!(ends(reader_as(Format::Lines, Notation::RowCol, "4 4\n4 4\n")), [AFTER_E5; 2]);
+}
+
+#[test]
+fn an_ambiguous_file_is_read_as_ever_with_a_warning() {
+    let by_rows = format!("101{}100000000290", "0".repeat(78));
+    for (file, entries, warning) in [
+        ("e5\nd6\nc8\ng5\na4\n", 5, "--input-format game"),
+        ("e5 d6\nc8 g5\n\n", 2, "--input-format game"),
+        ("fen,depth\ne5,1", 1, "'depth' replaces --nodes"),
+        ("fen,seed\ne5,1", 1, "'seed' replaces --seed"),
+        ("# moves,id\ne5,d6", 1, "--input-format table"),
+        ("e5 (d6) c8", 1, "parentheses"),
+        (&by_rows, 1, "results disagree"),
+    ] {
+        assert_eq!(records(file).len(), entries, "{file}");
+        assert!(warnings(reader(file)).contains(warning), "{file}");
+    }
+    assert_eq!(warnings(reader("e5\nd4\ne5 d6\na1\nc8")), "");
+}
+
+#[test]
+fn a_named_format_turns_guessing_off() {
+    let read = |format, file| ends(reader_as(format, Notation::A1, file));
+    assert_eq!(read(Format::Game, "# notes\ne5\nd6\n\nc8 g5\na4\n"), [AFTER_A4]);
+    assert!(read(Format::Game, "e5 1-0\nd4 0-1")[0].contains("more than one game"));
+    assert_eq!(warnings(reader_as(Format::Lines, Notation::A1, "e5\nd6\nc8\ng5")), "");
+    assert!(
+        matches!(&read(Format::Lines, "moves\n1. e5\n1... d6")[..], [_, good, _] if good == AFTER_E5)
+    );
+    assert_eq!(read(Format::Pgn, "e5 (d6) * 1. e5; d6\n\n1. e5"), [AFTER_E5; 3]);
+    assert_eq!(
+        read(Format::Json, "{\"moves\"\n:\"e5\"} {\"moves\":\"e5\"}\n\"e5\""),
+        [AFTER_E5; 3]
+    );
+    assert!(read(Format::Json, "e5")[0].contains("invalid JSON"));
+    assert_eq!(read(Format::Table, "# moves,id\ne5,d6"), [AFTER_E5]);
+    assert_eq!(read(Format::Table, "moves\ne5"), [AFTER_E5]);
+    assert!(reader_as(Format::Table, Notation::A1, "e5").next().unwrap().is_err());
+}
+
+#[test]
+fn many_values_on_one_line_are_all_read() {
+    // Over a mebibyte, so that the line is read in parts.
+    let item = format!("[\"e5\"{}]", " ".repeat(58));
+    assert_eq!(read(item.repeat(20_000)), vec![AFTER_E5; 20_000]);
+    assert_eq!(read("[Event \"x\"] 1. e5 * ".repeat(1000)), vec![AFTER_E5; 1000]);
 }
 
 proptest! {

@@ -11,9 +11,9 @@ use sha2::{Digest, Sha256};
 use super::header::{Argument, BotOpenings, Settings};
 use super::program::hex_digest;
 use super::progress::say;
+use super::runner::Run;
 use crate::input;
 use crate::rng::{Purpose, Stream, stream};
-use ninefold::engine::Options;
 use ninefold::game::{Move, Position, Variant};
 
 /// The most openings in a file, so that an endless one is refused.
@@ -50,14 +50,15 @@ pub enum Openings {
 
 impl Openings {
     /// From a file, or else from the seed. Also gives the file as a header records it.
-    pub fn new(path: Option<&Path>, settings: &Settings) -> Result<(Self, Option<Argument>)> {
-        let Some(path) = path else {
+    pub fn new(run: &Run) -> Result<(Self, Option<Argument>)> {
+        let settings = &run.settings;
+        let Some(path) = &run.openings else {
             return Ok((
                 Self::Seeded(Box::new(Seeded::new(settings.start(), settings.seed))),
                 None,
             ));
         };
-        let (openings, sha256) = read_file(path, settings)?;
+        let (openings, sha256) = read_file(path, settings, &run.input)?;
         let file = Argument { text: path.display().to_string(), sha256: Some(sha256) };
         Ok((Self::Listed(openings), Some(file)))
     }
@@ -72,12 +73,17 @@ impl Openings {
 }
 
 /// The openings that the match will reach, and a hash of all of them, however the file spells them.
-fn read_file(path: &Path, settings: &Settings) -> Result<(Vec<Opening>, String)> {
+fn read_file(
+    path: &Path,
+    settings: &Settings,
+    input: &input::Settings,
+) -> Result<(Vec<Opening>, String)> {
     let (file, rounds) = (path.display(), settings.games / 2);
     let (mut openings, mut hasher, mut count, mut composed) = (Vec::new(), Sha256::new(), 0, 0);
-    let options = Options::for_rules(settings.game, settings.tiebreak);
-    for entry in input::Reader::open(path, &options)? {
+    let mut warned = input::Warned::default();
+    for entry in input::Reader::open(path, input)? {
         let entry = entry?;
+        warned.warn(entry.line, &entry.warnings, say);
         count += 1;
         ensure!(
             count <= MAX_OPENINGS,
@@ -103,9 +109,8 @@ fn read_file(path: &Path, settings: &Settings) -> Result<(Vec<Opening>, String)>
     Ok((openings, hex_digest(hasher)))
 }
 
-fn checked(record: input::Record, settings: &Settings) -> Result<Opening> {
-    let opening =
-        Opening { start: record.start.with_tiebreak(settings.tiebreak), moves: record.moves };
+fn checked(input::Record { game, .. }: input::Record, settings: &Settings) -> Result<Opening> {
+    let opening = Opening { start: game.start.with_tiebreak(settings.tiebreak), moves: game.moves };
     let (found, game) = (opening.start.variant(), settings.game);
     ensure!(found == game, "the position is {found}, and --game is {game}");
     ensure!(opening.position().outcome().is_none(), "the game is already over");

@@ -16,6 +16,7 @@ use super::process::{self, Halt, Shared};
 use super::program::Program;
 use super::referee::{self, GameSetup};
 use super::spec::Spec;
+use crate::input;
 use crate::record::{FORMAT, Record};
 
 /// The longest that an idle worker goes without reading the stop flag.
@@ -26,6 +27,8 @@ pub struct Run {
     pub engines: Vec<Spec>,
     pub settings: Settings,
     pub openings: Option<PathBuf>,
+    /// How the openings are read.
+    pub input: input::Settings,
     pub concurrency: usize,
     pub out: Option<PathBuf>,
     pub log: Option<PathBuf>,

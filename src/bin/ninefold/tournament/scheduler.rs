@@ -19,7 +19,7 @@ use crate::shard::Shard;
 
 /// Plays until the match is over or stopped.
 pub fn play_match(run: &Run) -> Result<Finished<Summary>> {
-    let (openings, book) = Openings::new(run.openings.as_deref(), &run.settings)?;
+    let (openings, book) = Openings::new(run)?;
     let runner = Runner::new(run)?;
     let (players, header) = runner.start(book)?;
     let mut standings = Standings::new(&header);

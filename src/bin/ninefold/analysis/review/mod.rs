@@ -51,12 +51,13 @@ impl Reviewer {
     }
 
     /// Reviews a game; [`Record::new`] makes one from moves in memory.
-    pub fn review(&mut self, game: &Record) -> Result<Review, review::Error> {
-        let limits = limits_for(&game.limits, &self.limits, review::Reviewer::DEFAULT_NODES);
-        self.inner.set_options(game.options.clone());
+    pub fn review(&mut self, record: &Record) -> Result<Review, review::Error> {
+        let game = &record.game;
+        let limits = limits_for(&record.limits, &self.limits, review::Reviewer::DEFAULT_NODES);
+        self.inner.set_options(record.options.clone());
         let review::Review { moves, summary, .. } =
             self.inner.review(&review::Game::new(game.start, game.moves.clone()), &limits)?;
-        let [x, o] = game.names.clone();
+        let [x, o] = record.names.clone();
         Ok(Review {
             place: None,
             game: game.start.variant(),
@@ -65,7 +66,7 @@ impl Reviewer {
             o,
             start: game.start,
             result: game.end().outcome().or(game.result),
-            reason: game.reason.clone(),
+            reason: record.reason.clone(),
             moves,
             summary,
         })

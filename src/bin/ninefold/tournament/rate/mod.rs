@@ -38,7 +38,7 @@ pub fn rate(mut run: Run) -> Result<Finished<Rated>> {
         limit: Limit::Nodes(100_000_000),
         margin_ms: None,
     });
-    let (openings, book) = Openings::new(run.openings.as_deref(), &run.settings)?;
+    let (openings, book) = Openings::new(&run)?;
     let runner = Runner::new(&run)?;
     let (players, header) = runner.start(book)?;
     let header = with_every_step(header)?;

@@ -27,7 +27,7 @@ use crate::record::Record;
 
 /// `run` has the one engine twice: for θ + cΔ, and for θ − cΔ.
 pub fn tune(run: &Run, params: &[Param], gains: Gains, lookahead: u64) -> Result<Finished<Tuned>> {
-    let (openings, book) = Openings::new(run.openings.as_deref(), &run.settings)?;
+    let (openings, book) = Openings::new(run)?;
     let runner = Runner::new(run)?;
     let (players, header) = runner.start(book)?;
     let axes =
