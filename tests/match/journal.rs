@@ -269,3 +269,36 @@ fn escape_codes_in_a_journal_stay_text() {
         assert!(shown.contains("\\u") && !shown.contains(['\u{1b}', '\u{9b}']), "{shown:?}");
     }
 }
+
+#[test]
+fn pgn_reads_back_to_the_games_of_the_journal() {
+    let folder = Folder::new();
+    folder.write("j", include_str!("../data/format-1.jsonl"));
+    let (pgn, _) = folder.run("report j --pgn -", 0);
+    assert!(pgn.contains("[White \"b\"]\n[Black \"a\"]\n[Result \"0-1\"]\n"), "{pgn}");
+    for _ in 0..2 {
+        assert_eq!(folder.json("report j --pgn games.pgn")["games"], 4);
+        assert_eq!(folder.read("games.pgn"), pgn);
+    }
+    let [journal, read_back] = ["j", "games.pgn"].map(|file| {
+        let (answers, _) = folder.run(&format!("analyze {file} --each-move --nodes 1 --hash 1"), 0);
+        answers.lines().map(|line| line.split_once(',').unwrap().1.to_owned()).collect::<Vec<_>>()
+    });
+    assert_eq!(journal, read_back);
+
+    folder.write("other.pgn", "[Event \"club\"]\n\n1. e5 *\n");
+    folder.assert_fails("report j --pgn other.pgn", 1, "left as it is");
+    folder.assert_fails("report j --pgn j", 1, "same file");
+    folder.assert_fails("report j --pgn - --json", 2, "stdout");
+}
+
+#[test]
+fn openings_take_the_input_flags() {
+    let folder = Folder::new();
+    folder.write("openings", "40\n36\n5\n");
+    folder.assert_fails(&format!("{DUEL} --games 2 --openings openings"), 1, "--notation index");
+    let words = format!("{DUEL} --games 2 --openings openings --notation index");
+    assert!(folder.run(&words, 0).1.contains("--input-format game"));
+    folder.run(&format!("{words} --input-format game --out j"), 0);
+    assert_eq!(folder.games("j")[0]["moves"].as_array().unwrap()[..3], ["e5", "d6", "c8"]);
+}

@@ -1,10 +1,11 @@
 //! `ninefold report`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::game_flags::print;
-use crate::tournament;
+use super::game_flags::{print, wrong_call};
+use crate::output::Replacement;
+use crate::tournament::{self, PGN};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,13 +15,25 @@ pub struct Args {
     /// Also merge the games that count into this journal
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Also write the games as PGN; '-' for stdout, in place of the result
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let summary = tournament::report(&args.journals, args.out.as_deref())?;
+    let others: Vec<&Path> = args.journals.iter().chain(&args.out).map(PathBuf::as_path).collect();
+    let pgn = args.pgn.as_ref().map(|path| Replacement::prepare(path, PGN, &others)).transpose()?;
+    let takes_stdout = pgn.as_ref().is_some_and(Replacement::is_stdout);
+    if takes_stdout && args.json {
+        wrong_call("--pgn - and --json both write to stdout: give --pgn a file");
+    }
+    let summary = tournament::report(&args.journals, args.out.as_deref(), pgn.as_ref())?;
     summary.warn_of_repeats();
+    if takes_stdout {
+        return Ok(ExitCode::SUCCESS);
+    }
     print(&summary, args.json).map(|()| ExitCode::SUCCESS)
 }

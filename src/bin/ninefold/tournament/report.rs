@@ -9,14 +9,18 @@ use anyhow::{Context, Result};
 use super::header::Header;
 use super::journal::{self, JOURNAL, Reader};
 use super::jsonl::Lines;
+use super::pgn;
 use super::progress::say;
 use super::standings::Standings;
 use super::summary::Summary;
+use crate::output::Replacement;
 use crate::record::Record;
 
 /// Reads the journals of one match. With `out`, also adds the games that count to that journal, in order.
-pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Summary> {
-    let mut merged = Merged { found: None, records: out.map(|_| Vec::new()) };
+/// With `pgn`, also writes all the games there.
+pub fn report(paths: &[PathBuf], out: Option<&Path>, pgn: Option<&Replacement>) -> Result<Summary> {
+    let mut merged =
+        Merged { found: None, records: (out.is_some() || pgn.is_some()).then(Vec::new) };
     let earlier =
         out.filter(|out| out.metadata().is_ok_and(|file| file.is_file() && file.len() > 0));
     for path in paths.iter().map(PathBuf::as_path).chain(earlier) {
@@ -30,9 +34,15 @@ pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Summary> {
             "warning: {count} games were played twice and went differently; the first of each counts"
         ));
     }
-    if let (Some(out), Some(records)) = (out, merged.records) {
+    let mut records = merged.records.unwrap_or_default();
+    records.sort_unstable_by_key(|record| record.game);
+    let pgn_text = pgn.map(|_| pgn::text(&header, &records)).transpose()?;
+    if let Some(out) = out {
         header.settings.shard = None;
         write(out, &mut header, records, &standings)?;
+    }
+    if let Some((pgn, text)) = pgn.zip(pgn_text) {
+        pgn.write(text.as_bytes())?;
     }
     Ok(Summary::new(&header, &standings))
 }
@@ -61,9 +71,7 @@ impl<'a> Merged<'a> {
         while let Some(record) = reader.next_game()? {
             if let Err(error) = record.check_moves(header.settings.tiebreak) {
                 if self.records.is_some() {
-                    return Err(
-                        error.context("a game breaks the rules, so nothing is written to --out")
-                    );
+                    return Err(error.context("a game breaks the rules, so nothing is written"));
                 }
                 unsound += 1;
                 first_error.get_or_insert(error);
@@ -96,7 +104,6 @@ fn write(
     mut records: Vec<Record>,
     standings: &Standings,
 ) -> Result<()> {
-    records.sort_unstable_by_key(|record| record.game);
     // The headers do not show that `--games` has grown.
     let rounds = records.last().map_or(0, |last| standings.schedule.slot(last.game).round + 1);
     header.settings.games = header.settings.games.max(rounds.saturating_mul(2));
