@@ -93,7 +93,8 @@ def main() -> None:
                 for text in moves[1:]:
                     position = position.after(read_move(text))
             case ["go", *_]:
-                score, best = max((value(position, move, options) + random.randrange(50), move) for move in position.moves())
+                scored = [(value(position, move, options) + random.randrange(50), move) for move in position.moves()]
+                score, best = max(scored)
                 send(f"info depth 1 score cp {score}")
                 send(f"bestmove {write_move(best)}")
             case ["quit"]:

@@ -72,11 +72,18 @@ NO_FLUSH = changed(", flush=True", "")
         (changed('child.states[cell] == "."', 'self.states[cell] == "."'), "just closed", "free move"),
         (changed('child.states[cell] == "."', 'child.states[cell] in ".#"'), "dead board", "free move"),
         (
-            changed("        playable =", '        assert not has_line(self.states.replace("#", "x"), "x")\n        playable ='),
+            changed(
+                "        playable =",
+                '        assert not has_line(self.states.replace("#", "x"), "x")\n        playable =',
+            ),
             "dead in a line",
             "start",
         ),
-        (changed("in position.moves())", 'in position.moves() if position.states.count(".") > 1)'), "last board", "legal moves"),
+        (
+            changed("in position.moves()]", 'in position.moves() if position.states.count(".") > 1]'),
+            "last board",
+            "legal moves",
+        ),
         (NO_FLUSH, "start", "legal moves"),
     ],
     ids=["won", "just closed", "dead", "line", "last", "flush"],

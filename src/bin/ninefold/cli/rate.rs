@@ -2,7 +2,9 @@
 
 use std::process::ExitCode;
 
-use super::game_flags::{Bots, Common, Series, conclude, games};
+use ninefold::game::Variant;
+
+use super::game_flags::{Bots, Common, Series, conclude, games, wrong_call};
 use crate::protocol::codingame::TURN_MS;
 use crate::tournament::{self, Limit};
 
@@ -22,6 +24,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut run = args.common.run_of_one(Some(Limit::Movetime(TURN_MS)))?;
+    if run.settings.game != Variant::Ultimate {
+        wrong_call("the steps of Skill are measured in Ultimate only");
+    }
     args.series.apply(&mut run, args.games);
     args.bots.apply(&mut run);
     conclude(tournament::rate(run)?, args.common.json)

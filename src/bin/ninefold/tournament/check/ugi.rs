@@ -118,11 +118,8 @@ impl<'a> Engine<'a> {
             process
         } else {
             let mut process = self.spawn()?;
-            let (spec, settings) = (&self.program.spec, self.settings);
-            let started = ugi::handshake(&mut process, spec, settings)
-                .and_then(|handshake| ugi::check_can_search(&mut process, &handshake, settings));
-            match started {
-                Ok(()) => process,
+            match ugi::handshake(&mut process, &self.program.spec, self.settings) {
+                Ok(_) => process,
                 Err(Halt::Failed(error)) => {
                     return Err(Problem::Engine(format!("{error:#}"), READY));
                 }

@@ -54,11 +54,7 @@ impl<'a> Player<'a> {
     /// Checks that the engine starts and takes its options, and gives what it calls itself.
     pub fn start(&mut self) -> Result<Option<String>, Halt> {
         match self.program.spec.protocol {
-            Protocol::Ugi => {
-                self.start_ugi(None)?;
-                ugi::check_can_search(running(&mut self.process)?, &self.handshake, self.settings)?;
-                Ok(self.handshake.id.clone())
-            }
+            Protocol::Ugi => self.start_ugi(None).map(|()| self.handshake.id.clone()),
             Protocol::CodinGame => {
                 let args = codingame::arguments(&self.program.spec, self.settings, 0)?;
                 codingame::check_stays_alive(self.spawn(&args, None)?).map(|()| None)

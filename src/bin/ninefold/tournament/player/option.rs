@@ -9,8 +9,8 @@ use crate::protocol::spelling::without_zero_decimals;
 #[derive(Clone, Debug, PartialEq)]
 pub struct UgiOption {
     pub name: String,
-    /// The default, if it is a number.
-    pub default: Option<f64>,
+    /// The first word of the default.
+    pub default: Option<String>,
     values: Values,
 }
 
@@ -56,7 +56,7 @@ impl UgiOption {
             Some(&"button") => Values::Button,
             _ => Values::Any,
         };
-        Self { name: name.join(" "), default: decimal("default"), values }
+        Self { name: name.join(" "), default: after("default").map(Into::into), values }
     }
 
     /// The ends of a spin that states both.

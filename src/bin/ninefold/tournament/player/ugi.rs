@@ -12,8 +12,8 @@ use crate::record::{Reason, Search};
 use crate::tournament::header::Settings;
 use crate::tournament::process::{Halt, Process};
 use crate::tournament::{Limit, Spec};
-use ninefold::engine::Score;
-use ninefold::game::{Move, MoveError, Position};
+use ninefold::engine::{self, Score};
+use ninefold::game::{Move, MoveError, Position, Variant};
 use ninefold::text::{printable, quoted};
 
 /// What an engine says of itself.
@@ -44,6 +44,17 @@ impl Handshake {
 
     fn commands(&self, options: &[(String, String)]) -> Result<String, String> {
         options.iter().map(|(name, value)| self.option(name)?.set(value)).collect()
+    }
+
+    /// ninefold takes options in any order, so it would refuse this one only at `go`, and lose every game.
+    fn check_can_search(&self, spec: &Spec, settings: &Settings) -> Result<(), engine::Error> {
+        let is_ninefold = self.id.as_ref().is_some_and(|id| id.starts_with("ninefold "));
+        let search = spec.option("Search").or_else(|| self.find("Search")?.default.as_deref());
+        let is_policy = search.is_some_and(|search| search.parse() == Ok(engine::Search::Policy));
+        if is_ninefold && is_policy && settings.game != Variant::Classic {
+            return Err(engine::Error::PolicyNeedsClassic);
+        }
+        Ok(())
     }
 
     /// The commands that set the match's rules, and then the user's options.
@@ -77,27 +88,11 @@ pub fn handshake(
             _ => {}
         }
     }
+    handshake.check_can_search(spec, settings).map_err(anyhow::Error::new)?;
     let commands = handshake.configuration(spec, settings).map_err(|cause| anyhow!(cause))?;
     match synchronise(process, commands, settings)? {
         Some(error) => Err(anyhow!("it refused an option: {error}").into()),
         None => Ok(handshake),
-    }
-}
-
-/// ninefold takes options in any order, so it refuses a set that cannot play only when it is asked to search.
-pub fn check_can_search(
-    process: &mut Process,
-    handshake: &Handshake,
-    settings: &Settings,
-) -> Result<(), Halt> {
-    if !handshake.id.as_ref().is_some_and(|id| id.starts_with("ninefold ")) {
-        return Ok(());
-    }
-    process.ask("go nodes 1\n")?;
-    let is_answer = |line: &str| line.starts_with("bestmove");
-    match first_error_before(process, is_answer, "move", settings)? {
-        Some(error) => Err(anyhow!("it refuses to search: {error}").into()),
-        None => Ok(()),
     }
 }
 
@@ -223,19 +218,10 @@ fn synchronise(
     settings: &Settings,
 ) -> Result<Option<String>, Halt> {
     process.ask(&(commands + "isready\n"))?;
-    first_error_before(process, |line| line == "readyok", "readyok", settings)
-}
-
-fn first_error_before(
-    process: &mut Process,
-    is_answer: impl Fn(&str) -> bool,
-    awaited: &str,
-    settings: &Settings,
-) -> Result<Option<String>, Halt> {
     let mut error = None;
     loop {
-        let line = process.line(ready_timeout(settings), awaited)?;
-        if is_answer(&line) {
+        let line = process.line(ready_timeout(settings), "readyok")?;
+        if line == "readyok" {
             return Ok(error);
         }
         error = error.or_else(|| error_in(&line));

@@ -62,13 +62,15 @@ impl Param {
         let range = self.range.or(option.range().filter(is_usable));
         let [min, max] = range
             .ok_or_else(|| format!("its option {name} has no range to tune: give MIN..MAX"))?;
-        let default = given.and_then(|given| given.parse().ok()).or(option.default);
+        let number = |text: &str| text.parse::<f64>().ok();
+        let own_default = option.default.as_deref().and_then(number);
+        let default = given.and_then(number).or(own_default);
         let start = self.start.or(default.filter(|default| (min..=max).contains(default)));
         let start = start.unwrap_or(f64::midpoint(min, max));
         let has_decimals = self.has_decimals
             || (option.is_decimal_spin() && (min.fract(), max.fract()) != (0.0, 0.0));
         let is_whole = option.is_whole_spin()
-            || !(has_decimals || option.default.is_some_and(|x| x.fract() != 0.0));
+            || !(has_decimals || own_default.is_some_and(|x| x.fract() != 0.0));
         let [min, max, start] = [min, max, start].map(to_millionths);
         [min, max].iter().try_for_each(|end| option.set(&end.to_string()).map(drop))?;
         Ok(Axis { name: self.name.clone(), min, max, start, is_whole })
