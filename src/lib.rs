@@ -12,6 +12,7 @@ pub mod review;
 pub mod text;
 
 mod eval;
+mod memory;
 mod names;
 mod rng;
 mod search;

@@ -67,6 +67,9 @@ class Network(nn.Module):
         self.draw_rule = Head()
         self.count_rule = Head()
         self.policy = nn.Linear(ACCUMULATOR // 2, 81)
+        #: For each tiebreak: the scale of the value's logit, and the scale and offset of the drawishness's.
+        #: The engine applies it to what it reports, and `calibrate.py` fits it.
+        self.calibration = torch.tensor([[1.0, 1.0, 0.0]] * 2)
 
     def forward(self, batch: Batch) -> Output:
         # Encoding each distinct board once is cheaper than encoding the batch's.

@@ -13,7 +13,8 @@ from .games import BadFileError
 from .model import Network
 
 MAGIC = b"ninefold-net"
-FORMAT = 1
+#: Format 1 is the same, without the calibration.
+FORMAT = 2
 ACTIVATION_SCALE = 1 << 10
 WEIGHT_SCALE = 1 << 12
 #: The largest size of a parameter whose integer fits.
@@ -34,6 +35,7 @@ def _parts(model: Network) -> Iterator[tuple[Tensor, np.dtype[np.integer], int]]
         yield from _layer(head.hidden)
         yield from _layer(head.out)
     yield from _layer(model.policy)
+    yield model.calibration, np.dtype("<i4"), WEIGHT_SCALE
 
 
 def _layer(layer: nn.Linear) -> Iterator[tuple[Tensor, np.dtype[np.integer], int]]:
@@ -52,12 +54,14 @@ def write(model: Network, path: Path) -> None:
 
 def read(path: Path) -> Network:
     data = path.read_bytes()
-    if not data.startswith(MAGIC + struct.pack("<I", FORMAT)):
-        raise BadFileError(f"{path} is not a network file of format {FORMAT}")
+    if not data.startswith(tuple(MAGIC + struct.pack("<I", known) for known in (1, FORMAT))):
+        raise BadFileError(f"{path} is not a network file of format 1 or {FORMAT}")
     if data[-4:] != struct.pack("<I", zlib.crc32(data[:-4])):
         raise BadFileError(f"{path} is damaged: its checksum does not match")
     model, offset = Network(), len(MAGIC) + 4
     for parameter, kind, scale in _parts(model):
+        if parameter is model.calibration and data[len(MAGIC)] == 1:
+            break
         integers = np.frombuffer(data, kind, parameter.numel(), offset)
         parameter.detach().copy_(torch.from_numpy(integers / scale).view_as(parameter))
         offset += integers.nbytes

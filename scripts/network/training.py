@@ -120,6 +120,8 @@ def train(paths: Sequence[Path], start: Path | None, out: Path, recipe: Recipe) 
     torch.manual_seed(recipe.seed)
     torch.set_flush_denormal(True)
     trainer = Trainer(netfile.read(start) if start else Network())
+    # The games' scores are calibrated, so a network that learns them needs no more.
+    trainer.model.calibration = Network().calibration
     training, held_out = load(paths)
     job = (asdict(recipe), str(start), [str(path) for path in paths], len(training))
     checkpoint = out.with_name(out.name + ".checkpoint")

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use crate::eval::Evaluator;
 use crate::game::{Move, Position, Tiebreak, Ultimate, Variant};
-use crate::search::{Line, Report, Score};
+use crate::search::{Report, Score, WdlModel};
 
 /// What the search of a position found. Keys are the same for all its reflections and rotations.
 #[derive(Clone, Copy)]
@@ -36,7 +36,8 @@ impl Book {
         let BookEntry { next_key, centipawns, depth } =
             *self.0.get(&position.canonical().0.key())?;
         let mv = moves.iter().copied().find(|&mv| key_after(*position, mv) == Some(next_key))?;
-        let lines = vec![Line::evaluated(Score::Centipawns(centipawns), vec![mv], root, evaluator)];
+        let lines =
+            vec![WdlModel::new(root, evaluator).line(Score::Centipawns(centipawns), vec![mv])];
         Some(Report { depth, seldepth: depth, lines, ..Report::default() })
     }
 }

@@ -40,6 +40,7 @@ pub use self::spec::{OptionKind, OptionSpec};
 pub use crate::eval::NetworkError;
 use crate::eval::Nnue;
 use crate::game::{Game, Move, MoveError, Position, State};
+use crate::search::mirror::Mirrors;
 use crate::search::{Budget, Job, Memory, policy};
 pub use crate::search::{Control, LimitSpec, Limits, Line, Report, Score, Solution, Wdl};
 
@@ -67,7 +68,7 @@ impl Engine {
         let (memory, pool) = (memory(options.hash)?, pool(options.threads)?);
         let (position, network) =
             (start_position(&options), Network::open(options.eval_file.as_deref())?);
-        let evaluators = evaluators(&network, pool.as_ref());
+        let evaluators = evaluators(&network, pool.as_ref())?;
         let (state, book) = (SearchState::Nothing, options.own_book.then(Book::embedded));
         Ok(Self { options, position, memory, pool, state, network, evaluators, book })
     }
@@ -93,9 +94,11 @@ impl Engine {
         };
         let new_threads = options.threads != self.options.threads;
         if new_threads {
-            self.pool = pool(options.threads)?;
+            let pool = pool(options.threads)?;
+            self.evaluators = evaluators(&network, pool.as_ref())?;
+            self.pool = pool;
         }
-        if new_file || new_threads {
+        if new_file {
             self.use_network(network);
         }
         if let Some(memory) = memory {
@@ -209,16 +212,20 @@ impl Engine {
                 Report { solution: limits.solve.then_some(solution), ..Report::default() }
             }
             (None, Some(report), _) => report,
-            (None, None, State::Ultimate(root)) => {
-                self.run(root, &moves, bounds, &mut on_report, |state, job, networks| {
-                    state.search_ultimate(algorithm, job, networks)
-                })
-            }
-            (None, None, State::Classic(root)) => {
-                self.run(root, &moves, bounds, &mut on_report, |state, job, _| {
-                    state.search_classic(algorithm, job)
-                })
-            }
+            (None, None, State::Ultimate(root)) => self.run(
+                algorithm,
+                (root, &moves),
+                bounds,
+                &mut on_report,
+                SearchState::search_ultimate,
+            ),
+            (None, None, State::Classic(root)) => self.run(
+                algorithm,
+                (root, &moves),
+                bounds,
+                &mut on_report,
+                |state, algorithm, job, _| state.search_classic(algorithm, job),
+            ),
         };
         on_report(&report);
         control.wait_while(|| self.options.is_unlimited(limits, control));
@@ -252,20 +259,26 @@ impl Engine {
 
     fn run<G: Game>(
         &mut self,
-        root: G,
-        moves: &[Move],
+        algorithm: Algorithm,
+        (root, moves): (G, &[Move]),
         (limits, control): (&Limits, &Control),
-        progress: &mut (dyn FnMut(&Report) + Send),
-        search: impl FnOnce(&mut SearchState, Job<G>, &mut [Nnue]) -> Report,
+        on_report: &mut (dyn FnMut(&Report) + Send),
+        search: fn(&mut SearchState, Algorithm, Job<G>, &mut [Nnue]) -> Report,
     ) -> Report {
+        #[cfg(feature = "tune")]
+        crate::search::params::tune::install(&self.options.params);
         let budget = &Budget::start(limits, control, &root, self.options.move_overhead);
-        let (lines, seed) = (self.options.multi_pv.min(moves.len()), self.options.seed);
+        let mirrors = if algorithm.is_symmetric() {
+            Mirrors::new(&root, moves)
+        } else {
+            Mirrors::none(moves)
+        };
+        let (moves, wanted) = (&mirrors.distinct_moves(), self.options.multi_pv);
+        let (lines, seed) = (wanted.min(moves.len()), self.options.seed);
         let (memory, pool) = (self.memory.bytes(), self.pool.as_ref());
-        search(
-            &mut self.state,
-            Job { root, moves, lines, seed, budget, memory, pool, progress },
-            &mut self.evaluators,
-        )
+        let progress = &mut |report: &Report| on_report(&mirrors.expand(report.clone(), wanted));
+        let job = Job { root, moves, lines, seed, budget, memory, pool, progress };
+        mirrors.expand(search(&mut self.state, algorithm, job, &mut self.evaluators), wanted)
     }
 
     fn root_moves(&self, limits: &Limits) -> Result<Vec<Move>, Error> {
@@ -280,7 +293,7 @@ impl Engine {
     }
 
     fn use_network(&mut self, network: Network) {
-        self.evaluators = evaluators(&network, self.pool.as_ref());
+        self.evaluators.iter_mut().for_each(|evaluator| evaluator.set_network(network.0.clone()));
         self.network = network;
     }
 
@@ -347,8 +360,8 @@ fn pool(threads: usize) -> Result<Option<ThreadPool>, Error> {
     pool.map(Some).map_err(|cause| Error::Threads { threads, cause: cause.to_string() })
 }
 
-fn evaluators(network: &Network, pool: Option<&ThreadPool>) -> Vec<Nnue> {
-    (0..pool.map_or(1, ThreadPool::current_num_threads))
-        .map(|_| Nnue::new(network.0.clone()))
-        .collect()
+fn evaluators(network: &Network, pool: Option<&ThreadPool>) -> Result<Vec<Nnue>, Error> {
+    let threads = pool.map_or(1, ThreadPool::current_num_threads);
+    let all: std::io::Result<_> = (0..threads).map(|_| Nnue::new(network.0.clone())).collect();
+    all.map_err(|cause| Error::Threads { threads, cause: cause.to_string() })
 }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Engine, Score, Wdl};
-use crate::eval::{self, Evaluator, Model, NetworkError};
+use crate::eval::{Evaluator, Model, NetworkError, Nnue};
 use crate::game::{Game, Move, Position, State};
+use crate::search::{Line, WdlModel};
 
 /// An evaluation network. Clones share their weights.
 ///
@@ -36,6 +37,21 @@ impl Network {
     /// Eight hexadecimal digits that tell networks apart.
     pub fn id(&self) -> String {
         self.0.id()
+    }
+
+    /// As [`Engine::evaluate`], for a caller whose engine is busy. It starts with no cache, so it is much slower.
+    ///
+    /// ```
+    /// let mut engine = ninefold::engine::Engine::new(Default::default())?;
+    /// let start = *engine.position();
+    /// assert_eq!(engine.network().evaluate(&start)?, engine.evaluate(&start));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the system refuses a few MiB of memory.
+    pub fn evaluate(&self, position: &Position) -> std::io::Result<Option<Evaluation>> {
+        Ok(evaluate(&mut Nnue::new(self.0.clone())?, position))
     }
 
     /// The network that `EvalFile` names.
@@ -82,22 +98,26 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn evaluate(&mut self, position: &Position) -> Option<Evaluation> {
-        let State::Ultimate(state) = position.state() else { return None };
-        if state.is_over() {
-            return None;
-        }
-        let evaluator = &mut self.evaluators[0];
-        let evaluate_wdl = evaluator.evaluate_wdl(state);
-        let mut logits: Vec<_> = state.moves().into_iter().map(|mv| (0, mv)).collect();
-        evaluator.policy(state, &mut logits);
-        let top = logits.iter().map(|&(logit, _)| logit).max()?;
-        let weight = |logit: i32| libm::exp(f64::from(logit - top) / 100.0);
-        let total: f64 = logits.iter().map(|&(logit, _)| weight(logit)).sum();
-        let score = Score::Centipawns(evaluate_wdl.value);
-        Some(Evaluation {
-            score,
-            wdl: Wdl::new(score, eval::expected_score(evaluate_wdl.drawishness)),
-            policy: logits.into_iter().map(|(logit, mv)| (mv, weight(logit) / total)).collect(),
-        })
+        evaluate(&mut self.evaluators[0], position)
     }
+}
+
+fn evaluate(evaluator: &mut Nnue, position: &Position) -> Option<Evaluation> {
+    let State::Ultimate(state) = position.state() else { return None };
+    if state.is_over() {
+        return None;
+    }
+    let model = WdlModel::new(state, evaluator);
+    let Line { score, wdl, .. } =
+        model.line(Score::Centipawns(evaluator.evaluate(state).value), Vec::new());
+    let mut logits: Vec<_> = state.moves().into_iter().map(|mv| (0, mv)).collect();
+    evaluator.policy(state, &mut logits);
+    let top = logits.iter().map(|&(logit, _)| logit).max()?;
+    let weight = |logit: i32| libm::exp(f64::from(logit - top) / 100.0);
+    let total: f64 = logits.iter().map(|&(logit, _)| weight(logit)).sum();
+    Some(Evaluation {
+        score,
+        wdl,
+        policy: logits.into_iter().map(|(logit, mv)| (mv, weight(logit) / total)).collect(),
+    })
 }

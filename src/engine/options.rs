@@ -7,6 +7,10 @@ use strum::{Display, EnumString, VariantNames};
 
 use crate::game::{Tiebreak, Variant};
 use crate::names::{NameError, serde_by_name};
+#[cfg(feature = "tune")]
+use crate::search::params::tune;
+
+pub(super) const FULL_SKILL: u8 = 20;
 
 /// Which search chooses the moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
@@ -68,6 +72,8 @@ pub struct Options {
     pub search: Search,
     /// `Level`: how well the engine plays.
     pub level: Level,
+    /// `Skill`: from 1 to 20, which is full strength. A lower `Level` overrides it.
+    pub skill: u8,
     /// `Seed`: the source of all randomness.
     pub seed: u64,
     /// `Threads`: the most threads that a search uses, from 1 to 1024.
@@ -88,6 +94,8 @@ pub struct Options {
     pub own_book: bool,
     /// `ShowWDL`: whether the protocol's `info` lines carry the chances of each result.
     pub show_wdl: bool,
+    #[cfg(feature = "tune")]
+    pub(crate) params: tune::Values,
 }
 
 impl Default for Options {
@@ -97,6 +105,7 @@ impl Default for Options {
             tiebreak: Tiebreak::default(),
             search: Search::default(),
             level: Level::default(),
+            skill: FULL_SKILL,
             seed: 0,
             threads: 1,
             hash: 64,
@@ -107,6 +116,8 @@ impl Default for Options {
             eval_file: None,
             own_book: false,
             show_wdl: false,
+            #[cfg(feature = "tune")]
+            params: tune::defaults(),
         }
     }
 }
@@ -126,11 +137,12 @@ impl Options {
 
     /// Whether what a search state under these options holds under the others.
     pub(super) fn same_values_as(&self, other: &Self) -> bool {
-        let values =
-            |options: &Self| (options.game, options.tiebreak, options.level, options.mcts_leaf);
+        let values = |options: &Self| {
+            (options.game, options.tiebreak, options.level, options.skill, options.mcts_leaf)
+        };
         // The lower levels' errors come from the seed.
         values(self) == values(other)
             && self.eval_file == other.eval_file
-            && (self.level == Level::Expert || self.seed == other.seed)
+            && ((self.level, self.skill) == (Level::Expert, FULL_SKILL) || self.seed == other.seed)
     }
 }

@@ -20,7 +20,7 @@ pub enum Algorithm {
 
 impl Algorithm {
     pub fn choose(options: &Options, limits: &Limits) -> Result<Self, Error> {
-        match (options.search, options.game, Handicap::of(options.level)) {
+        match (options.search, options.game, Handicap::of(options)) {
             _ if limits.solve => Ok(Self::Solve),
             (Search::Policy, Variant::Ultimate, _) => Err(Error::PolicyNeedsClassic),
             (Search::Policy | Search::Auto, Variant::Classic, _) => Ok(Self::Policy),
@@ -30,12 +30,17 @@ impl Algorithm {
         }
     }
 
+    /// A weak player's errors are per move, and the classic policy prefers cells in reading order.
+    pub fn is_symmetric(self) -> bool {
+        !matches!(self, Self::LowerLevel(_) | Self::Policy)
+    }
+
     pub fn ends_by_itself(self) -> bool {
         !matches!(self, Self::AlphaBeta | Self::Mcts(_))
     }
 }
 
-/// What the latest search has state. The searches share one block of memory, so only one can keep anything.
+/// What the latest search has learned. The searches share one block of memory, so only one can keep anything.
 #[derive(Default)]
 pub enum SearchState {
     #[default]
@@ -92,7 +97,7 @@ impl SearchState {
         }
     }
 
-    /// The lower levels judge by `plain`, so that a better network leaves them as they are.
+    /// `plain` is the evaluator of the lower levels.
     fn search<G: Game>(
         &mut self,
         algorithm: Algorithm,
@@ -102,8 +107,7 @@ impl SearchState {
     ) -> Report {
         match algorithm {
             Algorithm::LowerLevel(handicap) => {
-                let evaluator = handicap.with_noise(plain, job.seed);
-                resume!(self, AlphaBeta).search(job, &mut [evaluator])
+                handicap.search(resume!(self, AlphaBeta), job, &mut evaluators[0], plain)
             }
             _ => resume!(self, AlphaBeta).search(job, evaluators),
         }

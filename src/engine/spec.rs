@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use strum::VariantNames;
 
+use super::options::FULL_SKILL;
 use super::{Error, Level, MctsLeaf, Options, Search};
 use crate::game::{Move, Tiebreak, Variant};
 
@@ -40,7 +41,7 @@ pub enum OptionKind {
 /// assert!(OptionSpec::ALL.iter().any(|option| option.name == "MultiPV"));
 /// # Ok::<(), ninefold::engine::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct OptionSpec {
     /// The protocol's name.
     pub name: &'static str,
@@ -50,9 +51,9 @@ pub struct OptionSpec {
     pub help: &'static str,
     /// The values that it takes.
     pub kind: OptionKind,
-    get: fn(&Options) -> String,
+    get: fn(&Self, &Options) -> String,
     /// Stores a value, if its text can be read.
-    put: fn(&mut Options, &str) -> Option<()>,
+    put: fn(&Self, &mut Options, &str) -> Option<()>,
 }
 
 /// A row of the table, for a field that prints and parses as its value.
@@ -63,8 +64,8 @@ macro_rules! option {
             flag: $flag,
             help: $help,
             kind: $kind,
-            get: |options| options.$field.to_string(),
-            put: |options, text| {
+            get: |_, options| options.$field.to_string(),
+            put: |_, options, text| {
                 text.to_ascii_lowercase().parse().ok().map(|value| options.$field = value)
             },
         }
@@ -75,8 +76,11 @@ use OptionKind::{Check, Combo, Path, Spin};
 
 impl OptionSpec {
     /// Every option, in the order that the protocol lists them.
+    #[cfg(not(feature = "tune"))]
+    pub const ALL: &[Self] = Self::FIXED;
+
     #[rustfmt::skip]
-    pub const ALL: &[Self] = &[
+    const FIXED: &[Self] = &[
         option!("Game", "game", game, Combo(Variant::VARIANTS), "Which game is played"),
         option!("Tiebreak", "tiebreak", tiebreak, Combo(Tiebreak::VARIANTS), "What decides a game with no line"),
         option!("Search", "search", search, Combo(Search::VARIANTS), "Which search chooses the moves"),
@@ -90,8 +94,8 @@ impl OptionSpec {
             flag: "move-overhead",
             help: "Milliseconds taken off a clock for delays outside the engine",
             kind: Spin { min: 0, max: 60_000 },
-            get: |options| options.move_overhead.as_millis().to_string(),
-            put: |options, text| text.parse().ok().map(|millis| options.move_overhead = Duration::from_millis(millis)),
+            get: |_, options| options.move_overhead.as_millis().to_string(),
+            put: |_, options, text| text.parse().ok().map(|millis| options.move_overhead = Duration::from_millis(millis)),
         },
         option!("Ponder", "ponder", ponder, Check, "Name the expected reply after the best move"),
         option!("MctsLeaf", "mcts-leaf", mcts_leaf, Combo(MctsLeaf::VARIANTS), "What values a new leaf of the MCTS tree"),
@@ -100,14 +104,15 @@ impl OptionSpec {
             flag: "eval-file",
             help: "A network to use in place of the embedded one",
             kind: Path,
-            get: |options| options.eval_file.as_ref().map_or_else(String::new, |path| path.display().to_string()),
-            put: |options, text| {
+            get: |_, options| options.eval_file.as_ref().map_or_else(String::new, |path| path.display().to_string()),
+            put: |_, options, text| {
                 options.eval_file = (!text.is_empty()).then(|| text.into());
                 Some(())
             },
         },
         option!("OwnBook", "own-book", own_book, Check, "Play the first moves from the opening book"),
         option!("ShowWDL", "show-wdl", show_wdl, Check, "Report the chances of a win, a draw and a loss"),
+        option!("Skill", "skill", skill, Spin { min: 1, max: FULL_SKILL as u64 }, "The step of the ladder, up to full strength"),
     ];
 
     /// The option with this name, in any letter case.
@@ -117,7 +122,7 @@ impl OptionSpec {
 
     /// The option's value, as text. A path that is not set is empty.
     pub fn value(&self, options: &Options) -> String {
-        (self.get)(options)
+        (self.get)(self, options)
     }
 
     /// Sets the option from text.
@@ -129,17 +134,49 @@ impl OptionSpec {
             Spin { min, max } => value.parse().is_ok_and(|number| (min..=max).contains(&number)),
             Combo(_) | Check | Path => true,
         };
-        in_range.then(|| (self.put)(options, value)).flatten().ok_or_else(|| Error::BadValue {
-            option: self.name,
-            value: value.into(),
-            expected: match self.kind {
-                Combo(names) => names.join(", "),
-                Spin { min, max } => format!("a whole number from {min} to {max}"),
-                Check => "true or false".into(),
-                Path => "a file's path".into(),
-            },
+        in_range.then(|| (self.put)(self, options, value)).flatten().ok_or_else(|| {
+            Error::BadValue {
+                option: self.name,
+                value: value.into(),
+                expected: match self.kind {
+                    Combo(names) => names.join(", "),
+                    Spin { min, max } => format!("a whole number from {min} to {max}"),
+                    Check => "true or false".into(),
+                    Path => "a file's path".into(),
+                },
+            }
         })
     }
+}
+
+#[cfg(feature = "tune")]
+impl OptionSpec {
+    /// Every option, in the order that the protocol lists them: the searches' parameters last.
+    pub const ALL: &[Self] = &{
+        use crate::search::params::ALL as PARAMS;
+        fn index(option: &OptionSpec) -> usize {
+            PARAMS.iter().take_while(|param| param.name != option.name).count()
+        }
+        let mut all = [Self::FIXED[0]; Self::FIXED.len() + PARAMS.len()];
+        let (fixed, tuned) = all.split_at_mut(Self::FIXED.len());
+        fixed.copy_from_slice(Self::FIXED);
+        let mut place = 0;
+        while place < PARAMS.len() {
+            let param = &PARAMS[place];
+            tuned[place] = Self {
+                name: param.name,
+                flag: param.name,
+                help: "A parameter of the search",
+                kind: Spin { min: param.min, max: param.max },
+                get: |option, options| options.params[index(option)].to_string(),
+                put: |option, options, text| {
+                    text.parse().ok().map(|value| options.params[index(option)] = value)
+                },
+            };
+            place += 1;
+        }
+        all
+    };
 }
 
 impl Options {

@@ -35,6 +35,20 @@ pub struct WdlEval {
     pub drawishness: i32,
 }
 
+/// Turns an evaluator's outputs into the chances that games bear out. Only reports use it, so it changes no search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Calibration {
+    pub value_scale: f64,
+    /// The logit of the drawishness becomes scale · logit + offset.
+    pub drawishness_scale: f64,
+    pub drawishness_offset: f64,
+}
+
+impl Calibration {
+    pub const NONE: Self =
+        Self { value_scale: 1.0, drawishness_scale: 1.0, drawishness_offset: 0.0 };
+}
+
 /// What a search knows of the game beyond its rules.
 pub trait Evaluator<G: Game>: Send {
     /// Whether its values and policy are good enough to prune and reduce by.
@@ -48,8 +62,33 @@ pub trait Evaluator<G: Game>: Send {
         WdlEval { value: self.evaluate(state).value, drawishness: UNKNOWN_DRAWISHNESS }
     }
 
+    /// The calibration under this position's rules.
+    fn calibration(&self, _state: &G) -> Calibration {
+        Calibration::NONE
+    }
+
     /// Gives each legal move its policy logit, in hundredths. It is cheapest just after `evaluate`.
     fn policy(&mut self, state: &G, moves: &mut [(i32, Move)]);
+}
+
+impl<G: Game, E: Evaluator<G>> Evaluator<G> for &mut E {
+    const SELECTIVE: bool = E::SELECTIVE;
+
+    fn evaluate(&mut self, state: &G) -> StaticEval {
+        E::evaluate(self, state)
+    }
+
+    fn evaluate_wdl(&mut self, state: &G) -> WdlEval {
+        E::evaluate_wdl(self, state)
+    }
+
+    fn calibration(&self, state: &G) -> Calibration {
+        E::calibration(self, state)
+    }
+
+    fn policy(&mut self, state: &G, moves: &mut [(i32, Move)]) {
+        E::policy(self, state, moves);
+    }
 }
 
 /// Calls every position level. The classic game needs no more, as a search sees to its end.

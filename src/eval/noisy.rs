@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Evaluator, MAX_VALUE, StaticEval};
+use super::{Calibration, Evaluator, MAX_VALUE, StaticEval, WdlEval};
 use crate::game::{Game, Move};
 use crate::rng::{self, Purpose};
 
@@ -15,11 +15,21 @@ pub struct Noisy<E> {
 }
 
 impl<G: Game, E: Evaluator<G>> Evaluator<G> for Noisy<E> {
+    const SELECTIVE: bool = E::SELECTIVE;
+
     fn evaluate(&mut self, state: &G) -> StaticEval {
         let error = rng::stream(self.seed, Purpose::Level, [state.key(), 0])
             .random_range(-self.error..=self.error);
         let StaticEval { value, uncertainty } = self.inner.evaluate(state);
         StaticEval { value: (value + error).clamp(-MAX_VALUE, MAX_VALUE), uncertainty }
+    }
+
+    fn evaluate_wdl(&mut self, state: &G) -> WdlEval {
+        self.inner.evaluate_wdl(state)
+    }
+
+    fn calibration(&self, state: &G) -> Calibration {
+        self.inner.calibration(state)
     }
 
     fn policy(&mut self, state: &G, moves: &mut [(i32, Move)]) {

@@ -3,7 +3,7 @@
 use super::error::PositionErrorKind;
 use super::grid::{self, FULL, Mask};
 use super::rules::scramble;
-use super::{Game, Move, Outcome, Player};
+use super::{Game, Move, Outcome, Player, Symmetry, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Classic {
@@ -42,6 +42,12 @@ impl Classic {
 }
 
 impl Game for Classic {
+    const VARIANT: Variant = Variant::Classic;
+
+    fn transformed(&self, symmetry: Symmetry) -> Self {
+        Self { marks: self.marks.map(|marks| symmetry.places(marks)), ..*self }
+    }
+
     fn mover(&self) -> Player {
         self.mover
     }

@@ -1,10 +1,12 @@
 //! What the searches need from a game.
 
 use super::grid::{self, Mask};
-use super::{Move, MoveList, Outcome, Player};
+use super::{Move, MoveList, Outcome, Player, Symmetry, Variant};
 
 /// A position of either game, small enough to copy at every move.
 pub(crate) trait Game: Copy + Eq + Send + Sync + 'static {
+    const VARIANT: Variant;
+
     fn mover(&self) -> Player;
 
     /// The boards that the mover may play in: none once the game is over.
@@ -30,6 +32,40 @@ pub(crate) trait Game: Copy + Eq + Send + Sync + 'static {
 
     /// False only if no sequence of moves lets `player` win.
     fn may_win(&self, player: Player) -> bool;
+
+    /// The position's image under a symmetry.
+    fn transformed(&self, symmetry: Symmetry) -> Self;
+
+    /// The cells of a playable board, less those that send the opponent to one of their `deciding` boards.
+    #[inline]
+    fn safe_cells(&self, board: usize, _deciding: Mask) -> Mask {
+        self.empty(board)
+    }
+
+    /// The boards where one mark of the opponent would win the game. A game may leave them out.
+    #[inline]
+    fn deciding_boards(&self) -> Mask {
+        0
+    }
+
+    /// How many of the legal moves are to [`Game::safe_cells`].
+    #[inline]
+    fn safe_move_count(&self, deciding: Mask) -> u8 {
+        if deciding == 0 {
+            return self.move_count();
+        }
+        grid::places(self.playable())
+            .map(|board| grid::count(self.safe_cells(board, deciding)))
+            .sum()
+    }
+
+    /// The image that stands for all of the position's reflections and rotations.
+    fn canonical(&self) -> Self {
+        Symmetry::all()
+            .map(|symmetry| self.transformed(symmetry))
+            .min_by_key(Self::key)
+            .unwrap_or(*self)
+    }
 
     #[inline]
     fn is_over(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The eight symmetries of the square.
 
+use super::grid::{self, Mask};
 use super::{Classic, Move, Variant};
 
 /// A reflection or rotation, which maps the big grid and every small board alike. It keeps a position's value.
@@ -48,6 +49,25 @@ impl Symmetry {
         Move::at(board, self.place(cell.cell()))
     }
 
+    /// Where a set of places goes.
+    pub(crate) fn places(self, mut set: Mask) -> Mask {
+        // Swaps each place of `low` with the one `distance` above it.
+        let swap = |set: Mask, low: Mask, distance: u32| {
+            let differing = (set ^ set >> distance) & low;
+            set ^ differing ^ differing << distance
+        };
+        if self.0 & Self::MIRROR != 0 {
+            set = swap(set, 0o111, 2);
+        }
+        if self.0 & Self::FLIP != 0 {
+            set = swap(set, 0o007, 6);
+        }
+        if self.0 & Self::TRANSPOSE != 0 {
+            set = swap(swap(set, 0o042, 2), 0o004, 4);
+        }
+        set & grid::FULL
+    }
+
     /// Where a place of a 3×3 grid goes.
     pub(crate) fn place(self, place: usize) -> usize {
         let column = if self.0 & Self::MIRROR == 0 { place % 3 } else { 2 - place % 3 };
@@ -59,6 +79,17 @@ impl Symmetry {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_set_goes_where_its_places_go() {
+        for (symmetry, set) in
+            Symmetry::all().flat_map(|symmetry| (0..512).map(move |set| (symmetry, set)))
+        {
+            let expected: Mask =
+                grid::places(set).map(|place| grid::bit(symmetry.place(place))).sum();
+            assert_eq!(symmetry.places(set), expected);
+        }
+    }
 
     #[test]
     fn the_inverse_undoes_each_symmetry() {

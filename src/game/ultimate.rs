@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::error::PositionErrorKind;
 use super::grid::{self, FULL, Mask};
 use super::rules::scramble;
-use super::{BoardState, Game, Move, Outcome, Player, Tiebreak};
+use super::{BoardState, Game, Move, Outcome, Player, Symmetry, Tiebreak, Variant};
 
 /// X's and O's marks in each of the nine boards.
 pub(crate) type Marks = [[Mask; 2]; 9];
@@ -176,6 +176,33 @@ impl Ultimate {
 }
 
 impl Game for Ultimate {
+    const VARIANT: Variant = Variant::Ultimate;
+
+    fn transformed(&self, symmetry: Symmetry) -> Self {
+        let map = |set| symmetry.places(set);
+        let mut marks = Marks::default();
+        for (board, sides) in self.marks.iter().enumerate() {
+            marks[symmetry.place(board)] = sides.map(map);
+        }
+        let image = Self::new(marks, self.mover, None)
+            .unwrap_or_else(|_| unreachable!("the image of a valid position is valid"));
+        Self { playable: map(self.playable), tiebreak: self.tiebreak, ..image }
+    }
+
+    /// A move may change its own board, so a threat there is left to the search.
+    #[inline]
+    fn safe_cells(&self, board: usize, deciding: Mask) -> Mask {
+        let elsewhere = deciding & !grid::bit(board);
+        self.empty(board) & if elsewhere == 0 { FULL } else { self.open & !elsewhere }
+    }
+
+    #[inline]
+    fn deciding_boards(&self) -> Mask {
+        let opponent = self.mover.opponent();
+        let boards = grid::places(grid::completions(self.won(opponent)) & self.open);
+        boards.map(|board| Mask::from(self.winning_cells(opponent, board) != 0) << board).sum()
+    }
+
     #[inline]
     fn mover(&self) -> Player {
         self.mover
@@ -331,6 +358,23 @@ mod tests {
             assert_eq!(state.winning_move().is_some(), state.moves().iter().any(wins), "{state:?}");
             assert!(state.winning_move().iter().all(wins), "{state:?}");
         }
+    }
+
+    #[test]
+    fn a_move_to_an_unsafe_cell_allows_a_win() {
+        let mut found = 0;
+        for (state, ..) in
+            random_positions().iter().filter(|(state, ..)| state.winning_move().is_none())
+        {
+            let is_safe = |mv: Move| {
+                grid::contains(state.safe_cells(mv.board(), state.deciding_boards()), mv.cell())
+            };
+            for mv in state.moves().into_iter().filter(|&mv| !is_safe(mv)) {
+                assert!(state.after(mv).winning_move().is_some(), "{mv} in {state:?}");
+                found += 1;
+            }
+        }
+        assert!(found > 1000);
     }
 
     #[test]

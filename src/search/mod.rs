@@ -5,20 +5,24 @@ mod budget;
 mod control;
 mod limits;
 pub mod mcts;
-mod memory;
+pub mod mirror;
+pub mod params;
 pub mod policy;
 mod report;
+pub mod skill;
 pub mod solve;
 mod table;
 mod time;
+mod wdl;
 
 use rayon::ThreadPool;
 
+pub use crate::memory::Memory;
 pub use budget::Budget;
 pub use control::Control;
 pub use limits::{LimitSpec, Limits};
-pub use memory::Memory;
 pub use report::{Line, Report, Score, Solution, Wdl};
+pub use wdl::WdlModel;
 
 use crate::game::Move;
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use crate::eval::{self, Evaluator};
-use crate::game::{Game, Move, Position};
+use crate::eval;
+use crate::game::{Move, Position};
 use crate::names::{NameError, serde_by_name};
 
 /// The value of a line for the side to move.
@@ -98,25 +98,10 @@ impl Line {
 
     /// A line that knows nothing about draws.
     pub(crate) fn new(score: Score, pv: Vec<Move>) -> Self {
-        Self {
-            score,
-            wdl: Wdl::new(score, eval::expected_score(eval::UNKNOWN_DRAWISHNESS)),
-            pv,
-            visits: None,
-        }
+        Self::with_drawishness(score, pv, eval::expected_score(eval::UNKNOWN_DRAWISHNESS))
     }
 
-    /// A line whose chance of a draw is the evaluator's, for the last unfinished position on it.
-    pub(crate) fn evaluated<G: Game>(
-        score: Score,
-        pv: Vec<Move>,
-        root: &G,
-        evaluator: &mut impl Evaluator<G>,
-    ) -> Self {
-        let end = pv.iter().fold(*root, |state, &mv| {
-            Some(state.after(mv)).filter(|next| !next.is_over()).unwrap_or(state)
-        });
-        let drawishness = eval::expected_score(evaluator.evaluate_wdl(&end).drawishness);
+    pub(crate) fn with_drawishness(score: Score, pv: Vec<Move>, drawishness: f64) -> Self {
         Self { score, wdl: Wdl::new(score, drawishness), pv, visits: None }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ninefold::engine::{Engine, Limits, Line, Options, Report, Score};
+use ninefold::engine::{Engine, Level, Limits, Line, Options, Report, Score};
 use ninefold::game::{BoardState, Move, Outcome, Player, Position, Variant};
 
 use crate::common::games::{after, endgames, moves, random_game};
@@ -23,7 +23,9 @@ fn reports(engine: &mut Engine, position: Position, lines: usize, limits: &Limit
     for report in &reports {
         let firsts: HashSet<_> = report.lines.iter().map(|line| line.pv[0]).collect();
         assert_eq!(firsts.len(), report.lines.len(), "{position}: {report:?}");
-        assert!(report.lines.is_sorted_by(|a, b| a.score.expected() >= b.score.expected()));
+        // A lower level's first line is its own choice, whatever that is worth.
+        let ranked = &report.lines[usize::from(engine.options().level != Level::Expert)..];
+        assert!(ranked.is_sorted_by(|a, b| a.score.expected() >= b.score.expected()));
         for line in &report.lines {
             line.pv.iter().copied().fold(position, after);
             assert_eq!(line.wdl.win + line.wdl.draw + line.wdl.loss, 1000);

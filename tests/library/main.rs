@@ -10,6 +10,7 @@ mod levels;
 mod naive;
 mod notation;
 mod policy;
+mod reports;
 mod rules;
 
 use ninefold::engine::{Engine, Options};

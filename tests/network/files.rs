@@ -53,7 +53,7 @@ fn a_damaged_network_is_refused_with_its_cause_and_changes_nothing() {
         (good[..14].to_vec(), "cut short: 14 of"),
         (good[..good.len() - 1].to_vec(), "cut short"),
         ([good.as_slice(), b"\n"].concat(), "runs on past"),
-        (with_byte(12, 3), "has format 2"),
+        (with_byte(12, 2), "has format 3"),
         (with_byte(100_000, 1), "checksum"),
     ] {
         fs::write(&path, bytes).unwrap();

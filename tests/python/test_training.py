@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import torch
 
+import calibrate
 from network import games, netfile, samples, training
 from ugi import Engine
 
@@ -43,7 +44,8 @@ def test_the_engine_computes_the_trainers_network(games_file):
                 engine.set_position(moves[: ply - 1])
                 engine.send(f"go nodes 0 searchmoves {moves[ply - 1]}")
                 words = engine.read_until("bestmove")[-2].split()
-                errors.append(abs(int(words[words.index("cp") + 1]) + logit * 400 / math.log(10)))
+                value = int(words[words.index("cp") + 1]) / model.calibration[game["count_rule"][0], 0].item()
+                errors.append(abs(value + logit * 400 / math.log(10)))
     assert len(errors) > 800
     assert np.mean(errors) < 3
     assert max(errors) < 30
@@ -77,10 +79,47 @@ def test_a_torn_game_is_left_out_and_a_damaged_file_is_named(games_file, tmp_pat
         (b"", "not a self-play file"),
         (good.replace(b'"format":1', b'"format":2'), "has format 2"),
         (good[:-336] + b"\xfe" * 336, "damaged at record 40"),
+        (good[:-300] + bytes(300), "damaged at record 40"),
+        (good[:-100] + b"\x01" + good[-99:], "damaged at record 40"),
+        (good[:-336] + bytes(336), "damaged at record 40"),
+        ((ROOT / "tests/data/format-1.games").read_bytes()[:-300] + bytes(300), "damaged at record 3"),
     ]:
         path.write_bytes(content)
         with pytest.raises(games.BadFileError, match=cause):
             games.read(path)
+
+
+def test_records_without_a_checksum_are_read(games_file, tmp_path):
+    line, _, body = games_file.read_bytes().partition(b"\n")
+    records = np.frombuffer(body, games.RECORD).copy()
+    records["checksum"] = 0
+    (tmp_path / "old").write_bytes(line + b"\n" + records.tobytes())
+    assert len(games.read(tmp_path / "old")[1]) == 40
+
+
+def test_the_calibration_finds_the_scales_that_made_the_results():
+    rng = np.random.default_rng(1)
+    value, drawishness = rng.normal(0, 0.8, 40_000), rng.normal(0, 1, 40_000)
+
+    def chances(value, drawishness):
+        expected = 1 / (1 + np.exp(-value))
+        half_draw = np.minimum(expected, 1 - expected) / (1 + np.exp(-drawishness))
+        return np.column_stack([expected - half_draw, 2 * half_draw, 1 - expected - half_draw])
+
+    results = (rng.random((40_000, 1)) > chances(1.3 * value, 0.8 * drawishness - 0.5).cumsum(axis=1)).sum(axis=1)
+    found = calibrate.fit(np.column_stack([value * 400 / math.log(10), chances(value, drawishness), results]))
+    assert found == pytest.approx([1.3, 0.8, -0.5], abs=0.06)
+
+
+def test_the_calibration_and_the_ladder_print_their_tables(tmp_path):
+    def rows(script, *flags):
+        command = [sys.executable, ROOT / "scripts" / script, *flags]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()[2:]
+
+    assert len(rows("calibrate.py", "--games", "30", "--nodes", "20", "--fit", tmp_path / "fitted.net")) == 4
+    assert not torch.equal(*(netfile.read(net).calibration for net in (EMBEDDED, tmp_path / "fitted.net")))
+    players = [row.split(" | ")[0] for row in rows("ladder.py", "--games", "40", "--top", "3")]
+    assert players == ["| `Skill` 2", "| `Skill` 3", "| `Level` easy"]
 
 
 def test_an_interrupted_training_learns_and_ends_as_an_unbroken_one(games_file, tmp_path, monkeypatch):

@@ -10,12 +10,14 @@ use thiserror::Error;
 use super::cache::Slot;
 use super::layer::{Dense, Neuron};
 use super::model::{ACCUMULATOR, CODE, Encoder, Head, Model, Projection, ROWS};
+use crate::eval::Calibration;
 use crate::game::{Move, grid};
 
 const MAGIC: &[u8] = b"ninefold-net";
-const FORMAT: u32 = 1;
-/// The length of every file of this format.
-const LENGTH: usize = 247_920;
+/// The length of every file of format 1, and of format 2, which adds the calibrations.
+const LENGTHS: [usize; 2] = [247_920, 247_944];
+/// What stands for 1 in a calibration.
+const CALIBRATION_ONE: f64 = 4096.0;
 
 /// Why a network is refused. Its message names the cause.
 #[derive(Debug, Error)]
@@ -30,12 +32,12 @@ enum Cause {
     NotAFile,
     #[error("it is not a ninefold network")]
     NotANetwork,
-    #[error("it has format {0}, and this version reads format {FORMAT}")]
+    #[error("it has format {0}, and this version reads formats 1 and 2")]
     Format(u32),
-    #[error("it is cut short: {0} of {LENGTH} bytes")]
-    Short(usize),
-    #[error("it is damaged: it runs on past a network's {LENGTH} bytes")]
-    Long,
+    #[error("it is cut short: {0} of {1} bytes")]
+    Short(usize, usize),
+    #[error("it is damaged: it runs on past a network's {0} bytes")]
+    Long(usize),
     #[error("it is damaged: its checksum does not match")]
     Checksum,
 }
@@ -47,7 +49,7 @@ impl Model {
             return Err(Cause::NotAFile.into());
         }
         let mut bytes = Vec::new();
-        let read = |file: File| file.take(LENGTH as u64 + 1).read_to_end(&mut bytes);
+        let read = |file: File| file.take(LENGTHS[1] as u64 + 1).read_to_end(&mut bytes);
         File::open(path).and_then(read).map_err(Cause::from)?;
         Self::from_bytes(&bytes)
     }
@@ -57,19 +59,24 @@ impl Model {
     }
 
     fn read(bytes: &[u8]) -> Result<Self, Cause> {
-        let short = || Cause::Short(bytes.len());
         let rest = bytes.strip_prefix(MAGIC).ok_or(Cause::NotANetwork)?;
-        let (format, rest) = rest.split_first_chunk().ok_or_else(short)?;
-        let (weights, checksum) = rest.split_last_chunk().ok_or_else(short)?;
-        match (u32::from_le_bytes(*format), u32::from_le_bytes(*checksum), bytes.len()) {
-            (format, ..) if format != FORMAT => Err(Cause::Format(format)),
-            (.., ..LENGTH) => Err(short()),
-            (_, checksum, LENGTH) if checksum == crc32fast::hash(&bytes[..LENGTH - 4]) => {
-                Ok(Reader(weights).network(checksum))
+        let (format, rest) =
+            rest.split_first_chunk().ok_or(Cause::Short(bytes.len(), LENGTHS[0]))?;
+        let length = match u32::from_le_bytes(*format) {
+            format @ 1..=2 => LENGTHS[format as usize - 1],
+            format => return Err(Cause::Format(format)),
+        };
+        let (weights, checksum) = match rest.split_last_chunk() {
+            _ if bytes.len() > length => return Err(Cause::Long(length)),
+            Some((weights, checksum)) if bytes.len() == length => {
+                (weights, u32::from_le_bytes(*checksum))
             }
-            (.., LENGTH) => Err(Cause::Checksum),
-            _ => Err(Cause::Long),
+            _ => return Err(Cause::Short(bytes.len(), length)),
+        };
+        if checksum != crc32fast::hash(&bytes[..length - 4]) {
+            return Err(Cause::Checksum);
         }
+        Ok(Reader(weights).network(checksum))
     }
 }
 
@@ -81,9 +88,31 @@ impl Reader<'_> {
         let (board, grid) = (self.encoder(), self.encoder());
         let (projections, hidden) = (self.projections(), self.dense());
         let (heads, policy) = ([self.head(), self.head()], self.neurons(Move::COUNT));
+        let calibrations = [self.calibration(), self.calibration()];
         debug_assert!(self.0.is_empty());
         let board_codes = vec![OnceLock::new(); grid::PATTERNS].into();
-        Model { checksum, board, board_codes, grid, projections, hidden, heads, policy }
+        Model {
+            checksum,
+            board,
+            board_codes,
+            grid,
+            projections,
+            hidden,
+            heads,
+            calibrations,
+            policy,
+        }
+    }
+
+    fn calibration(&mut self) -> Calibration {
+        if self.0.is_empty() {
+            return Calibration::NONE;
+        }
+        let numbers = self.biases(3);
+        let [value_scale, drawishness_scale, drawishness_offset] =
+            [0, 1, 2].map(|place| f64::from(numbers[place]) / CALIBRATION_ONE);
+        // A scale below zero would turn the order of the lines round.
+        Calibration { value_scale: value_scale.abs(), drawishness_scale, drawishness_offset }
     }
 
     fn encoder<const BLOCKS: usize>(&mut self) -> Encoder<BLOCKS> {

@@ -7,6 +7,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x16, i32x8};
+use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 /// The fraction bits of an activation.
 pub const ACTIVATION_BITS: u32 = 10;
@@ -17,7 +18,7 @@ pub const SUM_BITS: u32 = ACTIVATION_BITS + WEIGHT_BITS;
 pub const ONE: i16 = 1 << ACTIVATION_BITS;
 
 /// The numbers of one vector, placed so that a load never straddles a cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, IntoBytes, KnownLayout)]
 #[repr(C, align(32))]
 pub struct Block(pub [i16; 16]);
 

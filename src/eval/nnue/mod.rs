@@ -6,6 +6,7 @@ mod file;
 mod layer;
 mod model;
 
+use std::io;
 use std::sync::{Arc, LazyLock};
 
 use fearless_simd::{Level, dispatch};
@@ -16,8 +17,9 @@ use self::layer::ONE;
 pub use self::model::Model;
 use self::model::{Products, SENDING_BIAS};
 use super::simd::chosen_level;
-use super::{Evaluator, MAX_UNCERTAINTY, MAX_VALUE, StaticEval, WdlEval};
+use super::{Calibration, Evaluator, MAX_UNCERTAINTY, MAX_VALUE, StaticEval, WdlEval};
 use crate::game::{Move, Ultimate};
+use crate::memory::Memory;
 
 /// 400 / ln 10, to the nearest whole number.
 const CENTIPAWNS_PER_LOGIT: i32 = 174;
@@ -54,70 +56,83 @@ fn power_of_two(exponent: i32) -> i32 {
 pub struct Nnue {
     network: Arc<Model>,
     level: Level,
-    cache: RowCache,
-    /// The position looked at last, whose value and policy share `places` and `products`.
+    /// Holds a [`RowCache`].
+    cache: Memory,
+    /// The position looked at last, whose value and policy share `indices` and `products`.
     seen: Option<Ultimate>,
-    places: RowIndices,
+    indices: RowIndices,
     products: Products,
 }
 
 impl Nnue {
-    pub fn new(network: Arc<Model>) -> Self {
-        let (level, cache) = (chosen_level(), RowCache::new());
-        Self {
-            network,
-            level,
-            cache,
-            seen: None,
-            places: RowIndices::default(),
-            products: Products::default(),
-        }
+    pub fn new(network: Arc<Model>) -> io::Result<Self> {
+        let (level, cache) = (chosen_level(), RowCache::allocate()?);
+        let (indices, products) = Default::default();
+        Ok(Self { network, level, cache, seen: None, indices, products })
     }
 
-    #[inline]
+    pub fn set_network(&mut self, network: Arc<Model>) {
+        RowCache::in_memory(&mut self.cache).clear();
+        (self.network, self.seen) = (network, None);
+    }
+
+    /// Sums the accumulator and takes its pairwise products.
     fn refresh(&mut self, state: &Ultimate) {
-        self.places = self.cache.fetch(self.level, &self.network, state);
-        self.products =
-            dispatch!(self.level, simd => model::products(simd, self.cache.rows(&self.places)));
+        let cache = RowCache::in_memory(&mut self.cache);
+        cache.fetch(self.level, &self.network, state, &mut self.indices);
+        dispatch!(self.level, simd => self.products = model::products(simd, cache.rows(&self.indices)));
         self.seen = Some(*state);
+    }
+
+    /// The logits of the value, and of the head's output that `other` picks.
+    fn forward(&mut self, state: &Ultimate, other: Output) -> [i32; 2] {
+        self.refresh(state);
+        let head = &self.network.heads[state.tiebreak() as usize];
+        let other = match other {
+            Output::Drawishness => &head.drawishness,
+            Output::Uncertainty => &head.uncertainty,
+        };
+        dispatch!(self.level, simd => {
+            let inputs = self.network.head_inputs(simd, head, &self.products);
+            [head.value.apply(simd, &inputs), other.apply(simd, &inputs)]
+        })
     }
 }
 
+#[derive(Clone, Copy)]
+enum Output {
+    Drawishness,
+    Uncertainty,
+}
+
+// The vector code is compiled once for each instruction set, so none of it is inlined into the searches.
 impl Evaluator<Ultimate> for Nnue {
     const SELECTIVE: bool = true;
 
     #[inline]
     fn evaluate(&mut self, state: &Ultimate) -> StaticEval {
-        self.refresh(state);
-        let head = &self.network.heads[state.tiebreak() as usize];
-        let (logit, uncertainty) = dispatch!(self.level, simd => {
-            let inputs = self.network.head_inputs(simd, head, &self.products);
-            (head.value.apply(simd, &inputs), head.uncertainty.apply(simd, &inputs))
-        });
-        StaticEval { value: in_centipawns(logit), uncertainty: power_of_two(uncertainty) }
+        let [value, uncertainty] = self.forward(state, Output::Uncertainty);
+        StaticEval { value: in_centipawns(value), uncertainty: power_of_two(uncertainty) }
     }
 
-    #[inline]
     fn evaluate_wdl(&mut self, state: &Ultimate) -> WdlEval {
-        self.refresh(state);
-        let head = &self.network.heads[state.tiebreak() as usize];
-        let logits = dispatch!(self.level, simd => {
-            let inputs = self.network.head_inputs(simd, head, &self.products);
-            [head.value.apply(simd, &inputs), head.drawishness.apply(simd, &inputs)]
-        });
-        let [value, drawishness] = logits.map(in_centipawns);
+        let [value, drawishness] = self.forward(state, Output::Drawishness).map(in_centipawns);
         WdlEval { value, drawishness }
     }
 
-    #[inline]
+    fn calibration(&self, state: &Ultimate) -> Calibration {
+        self.network.calibrations[state.tiebreak() as usize]
+    }
+
     fn policy(&mut self, state: &Ultimate, moves: &mut [(i32, Move)]) {
         if self.seen.as_ref() != Some(state) {
             self.refresh(state);
         }
+        let cache = RowCache::in_memory(&mut self.cache);
         dispatch!(self.level, simd => {
             for (score, mv) in moves {
-                let playing = self.cache.policy_biases(&self.places, mv.board())[mv.cell()];
-                let sending = self.cache.policy_biases(&self.places, mv.cell())[SENDING_BIAS];
+                let playing = cache.policy_biases(&self.indices, mv.board())[mv.cell()];
+                let sending = cache.policy_biases(&self.indices, mv.cell())[SENDING_BIAS];
                 let logit = self.network.policy[mv.index()].apply(simd, &self.products);
                 *score = (logit + i32::from(playing) + i32::from(sending)) * 100 / i32::from(ONE);
             }
@@ -171,7 +186,7 @@ mod tests {
     fn every_instruction_set_gives_the_scalar_bits() {
         for network in [unused_network, wild_network] {
             let all_outputs = |level| {
-                let mut evaluator = Nnue { level, ..Nnue::new(network()) };
+                let mut evaluator = Nnue { level, ..Nnue::new(network()).unwrap() };
                 positions().iter().map(|state| outputs(&mut evaluator, state)).collect::<Vec<_>>()
             };
             let scalar = all_outputs(Level::fallback());
@@ -183,11 +198,11 @@ mod tests {
 
     #[test]
     fn the_cache_changes_no_result() {
-        let mut used = Nnue::new(Model::embedded());
+        let mut used = Nnue::new(Model::embedded()).unwrap();
         for (number, state) in positions().iter().enumerate() {
             let found = outputs(&mut used, state);
             if number % 16 == 0 {
-                assert_eq!(found, outputs(&mut Nnue::new(unused_network()), state));
+                assert_eq!(found, outputs(&mut Nnue::new(unused_network()).unwrap(), state));
             }
         }
     }

@@ -6,10 +6,11 @@
 use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u16x16;
+use fearless_simd::{Level, dispatch, u16x16};
 
 use super::features::{BoardView, FEATURES, Inputs};
 use super::layer::{ACTIVATION_BITS, Block, Dense, Neuron, flat};
+use crate::eval::Calibration;
 
 pub const ENCODER: usize = 64;
 pub const CODE: usize = 32;
@@ -44,6 +45,7 @@ pub struct Model {
     pub(super) hidden: Dense<PRODUCTS, { HIDDEN / 16 }>,
     /// For the draw rule, and for the count rule.
     pub(super) heads: [Head; 2],
+    pub(super) calibrations: [Calibration; 2],
     pub(super) policy: Vec<Neuron<{ PRODUCTS / 16 }>>,
 }
 
@@ -90,16 +92,11 @@ pub fn products<S: Simd>(simd: S, rows: [&FeatureRow; ROWS]) -> Products {
 }
 
 impl Model {
-    #[inline(always)]
-    pub(super) fn board_code<S: Simd>(&self, simd: S, board: BoardView) -> BoardCode {
-        // The closure of `get_or_init` would not be inlined, and so would lose the instruction set.
-        let known = &self.board_codes[board.pattern()];
-        if let Some(&code) = known.get() {
-            return code;
-        }
-        let code = self.board.encode(simd, &board.inputs());
-        known.set(code).ok();
-        code
+    pub(super) fn board_code(&self, level: Level, board: BoardView) -> &BoardCode {
+        self.board_codes[board.pattern()].get_or_init(|| {
+            let inputs = board.inputs();
+            dispatch!(level, simd => self.board.encode(simd, &inputs))
+        })
     }
 
     /// The activations that a head's outputs read.

@@ -1,8 +1,8 @@
 //! The history heuristic: how often each move has caused a cutoff where another failed to.
 
-use super::params;
 use super::reductions::PLY;
 use crate::game::{Move, Player};
+use crate::search::params;
 
 const LIMIT: i32 = 8192;
 
@@ -21,7 +21,7 @@ impl History {
     /// A move's history, on the scale of the policy's logits.
     #[inline]
     pub fn score(&self, mover: Player, mv: Move) -> i32 {
-        i32::from(self.cutoffs[mover.index()][mv.index()]) * params::HISTORY_WEIGHT / LIMIT
+        i32::from(self.cutoffs[mover.index()][mv.index()]) * params::history_weight() / LIMIT
     }
 
     /// Rewards the move that caused a cutoff, and busy down those tried before it.

@@ -7,7 +7,7 @@ mod abdada;
 mod history;
 mod move_picker;
 mod node;
-mod params;
+mod pv;
 mod reductions;
 mod root;
 mod time_scale;
@@ -151,7 +151,7 @@ impl<G: Game> SharedSearch<'_, G> {
             seldepth: worker.seldepth,
             nodes: worker.nodes + self.helpers_nodes.load(Relaxed),
             time: self.budget.elapsed(),
-            lines: root.lines(worker.evaluator),
+            lines: root.lines(worker),
             solution: None,
         }
     }

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::history::History;
 use super::reductions;
 use crate::eval::Evaluator;
+use crate::game::grid::{self, Mask};
 use crate::game::{Game, Move};
 
 /// Gives the TT move first. The others are scored only if that one does not settle the node.
@@ -14,12 +15,21 @@ pub struct MovePicker {
     scored: ArrayVec<(i32, Move), { Move::COUNT }>,
     top_logit: i32,
     given: usize,
+    /// The opponent's deciding boards: no move that sends there is given.
+    deciding: Mask,
+    /// How many moves it gives in all.
+    pub count: usize,
 }
 
 impl MovePicker {
     #[inline]
-    pub fn new(tt_move: Option<Move>) -> Self {
-        Self { tt_move, scored: ArrayVec::new(), top_logit: i32::MIN, given: 0 }
+    pub fn new(state: &impl Game, tt_move: Option<Move>, deciding: Mask) -> Self {
+        let is_safe = |mv: &Move| {
+            grid::contains(state.playable(), mv.board())
+                && grid::contains(state.safe_cells(mv.board(), deciding), mv.cell())
+        };
+        let (tt_move, count) = (tt_move.filter(is_safe), state.safe_move_count(deciding).into());
+        Self { tt_move, scored: ArrayVec::new(), top_logit: i32::MIN, given: 0, deciding, count }
     }
 
     /// The next move and its LMR weight, which is 0 for the first move alone.
@@ -32,10 +42,10 @@ impl MovePicker {
     ) -> Option<(Move, i32)> {
         let tried = self.given;
         self.given += 1;
-        if let Some(mv) = self.tt_move.filter(|&mv| tried == 0 && state.is_legal(mv)) {
+        if let Some(mv) = self.tt_move.filter(|_| tried == 0) {
             return Some((mv, 0));
         }
-        if tried == usize::from(state.move_count()) {
+        if tried == self.count {
             return None;
         }
         if self.scored.is_empty() {
@@ -56,8 +66,14 @@ impl MovePicker {
     }
 
     fn score<G: Game>(&mut self, state: &G, evaluator: &mut impl Evaluator<G>, history: &History) {
-        state.for_each_move(|mv| self.scored.push((0, mv)));
-        evaluator.policy(state, &mut self.scored);
+        for board in grid::places(state.playable()) {
+            for cell in grid::places(state.safe_cells(board, self.deciding)) {
+                self.scored.push((0, Move::at(board, cell)));
+            }
+        }
+        if self.count > 1 {
+            evaluator.policy(state, &mut self.scored);
+        }
         for (logit, mv) in &mut self.scored {
             *logit += history.score(state.mover(), *mv);
             self.top_logit = self.top_logit.max(*logit);

@@ -2,13 +2,14 @@
 
 use super::abdada::DeferredMoves;
 use super::move_picker::MovePicker;
-use super::params;
 use super::reductions::{self, EXHAUSTIVE, PLY};
 use super::tt_entry::{Bound, TtEntry};
 use super::value::{self, INFINITE, PROVEN};
 use super::worker::{Aborted, Worker};
 use crate::eval::{Evaluator, StaticEval};
 use crate::game::Game;
+use crate::game::grid::Mask;
+use crate::search::params;
 
 /// Where a node stands in the search, and what is asked of it.
 #[derive(Clone, Copy)]
@@ -62,24 +63,30 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             return Ok(value);
         }
 
-        // Step 3. Transposition table probe, and static evaluation on a miss.
+        // Step 3. Mated in two: every move sends the opponent to a board that wins the game.
+        let deciding = if E::SELECTIVE { state.deciding_boards() } else { 0 };
+        if deciding != 0 && state.safe_move_count(deciding) == 0 {
+            return Ok(-value::mate_in(frame.ply + 2));
+        }
+
+        // Step 4. Transposition table probe, and static evaluation on a miss.
         let key = state.key();
         let mut entry = self.probe(state, key);
 
-        // Step 4. Late move reductions, and reverse futility pruning where they leave no depth.
+        // Step 5. Late move reductions, and reverse futility pruning where they leave no depth.
         // A reduced search that fails low is followed by the full one.
         let mut depth = frame.depth - Self::reduction::<PV>(&entry, frame, lmr_weight);
         loop {
             let attempt = Frame { depth, ..frame };
             let value = if let Some(value) = tt_cutoff::<PV>(&entry, attempt) {
-                // Step 5. Transposition table cutoff.
+                // Step 6. Transposition table cutoff.
                 value
             } else if depth <= 0 {
-                // Step 6. A leaf returns its static eval. The game has no captures, so there is no quiescence search.
+                // Step 7. A leaf returns its static eval. The game has no captures, so there is no quiescence search.
                 entry.adjusted_eval()
             } else {
-                // Step 7. The move loop, and the transposition table store.
-                let value = self.search_moves::<PV>(state, &mut entry, attempt)?;
+                // Step 8. The move loop, and the transposition table store.
+                let value = self.search_moves::<PV>(state, &mut entry, attempt, deciding)?;
                 self.store(key, entry);
                 value
             };
@@ -96,6 +103,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         state: &G,
         entry: &mut TtEntry,
         mut frame: Frame,
+        deciding: Mask,
     ) -> Result<i32, Aborted> {
         let (selective, mut lmp_limit) = (is_selective::<G, E>(frame), i32::MAX);
         if selective {
@@ -104,20 +112,21 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             lmp_limit = reductions::lmp_limit(frame.depth, margin);
         }
 
-        // Step 7a. Move ordering: the TT move, then policy plus history.
-        let mut picker = MovePicker::new(entry.best);
+        // Step 8a. Move ordering: the TT move, then policy plus history. Moves that are mated at once are left out.
+        let mut picker = MovePicker::new(state, entry.best, deciding);
+        let moves = picker.count;
         let (mut best_value, mut bound) = (-INFINITE, Bound::Upper);
         let mut deferred = DeferredMoves::new(self.shared.busy, frame.depth);
         while let Some((mv, lmr_weight)) = deferred.next(state, || {
-            // Step 7b. Late move pruning, once a move is found that may not lose.
+            // Step 8b. Late move pruning, once a move is found that may not lose.
             let next = picker.next(state, self.evaluator, self.history);
             next.filter(|&(_, lmr_weight)| lmr_weight <= lmp_limit || best_value <= -PROVEN)
         }) {
-            // Step 7c. Extensions.
+            // Step 8c. Extensions.
             let child = state.after(mv);
-            let cost = if selective { reductions::move_cost(state, &child) } else { PLY };
+            let cost = if selective { reductions::move_cost(state, &child, moves) } else { PLY };
 
-            // Step 7d. Principal variation search.
+            // Step 8d. Principal variation search.
             let value = self.search_child::<PV>(&child, frame.child(cost), lmr_weight)?;
             best_value = best_value.max(value);
             if value > frame.alpha {
@@ -127,7 +136,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 }
             }
 
-            // Step 7e. Beta cutoff, and the history update.
+            // Step 8e. Beta cutoff, and the history update.
             if value >= frame.beta {
                 bound = Bound::Lower;
                 self.history.update(state.mover(), mv, picker.before(mv), frame.depth);
@@ -148,7 +157,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         }
         let margin = reductions::margin(entry.adjusted_eval(), entry.eval.uncertainty, frame.beta);
         let reduction = reductions::reduction(frame.depth, lmr_weight, margin);
-        if reduction >= params::MIN_REDUCTION { reduction } else { 0 }
+        if reduction >= params::min_reduction() { reduction } else { 0 }
     }
 
     /// The value, or a bound that settles the window, where the rules alone give one.

@@ -3,8 +3,9 @@
 //! They follow from a move's *LMR weight*, which grows with its place in the order and its distance from the policy's
 //! best, and from a node's *margin*: (static eval − bound) / the eval's uncertainty.
 
-use super::{params, value};
+use super::value;
 use crate::game::Game;
+use crate::search::params;
 
 /// The depth of one ply. Reductions come in finer steps.
 pub const PLY: i32 = 16;
@@ -14,17 +15,17 @@ pub const EXHAUSTIVE: i32 = 127 * PLY;
 const LOGIT: i32 = 100;
 const UNCERTAINTY: i32 = 16;
 
-/// The depth that the move from `state` to `child` costs: one ply, less its extensions.
+/// The depth that the move from `state` to `child`, one of `moves`, costs: one ply, less its extensions.
 #[inline]
-pub fn move_cost<G: Game>(state: &G, child: &G) -> i32 {
-    let move_cost = match state.move_count() {
-        1 => params::SINGLE_REPLY_COST,
-        10.. => params::FREE_MOVE_COST,
+pub fn move_cost<G: Game>(state: &G, child: &G, moves: usize) -> i32 {
+    let move_cost = match moves {
+        1 => params::single_reply_cost(),
+        10.. => params::free_move_cost(),
         _ => PLY,
     };
     // Winning a board takes its other empty cells out of play.
     let takes = child.plies_left() + 1 < state.plies_left();
-    move_cost - params::BOARD_WIN_EXTENSION * i32::from(takes)
+    move_cost - params::board_win_extension() * i32::from(takes)
 }
 
 /// (value − bound) / uncertainty, in sixteenths. A distance from a proven result says nothing.
@@ -33,7 +34,7 @@ pub fn margin(value: i32, uncertainty: i32, bound: i32) -> i32 {
     if value::is_proven(bound) {
         0
     } else {
-        (value - bound) * UNCERTAINTY / (uncertainty + params::MIN_UNCERTAINTY)
+        (value - bound) * UNCERTAINTY / (uncertainty + params::min_uncertainty())
     }
 }
 
@@ -43,13 +44,15 @@ pub fn lmr_weight(tried: usize, gap: i32) -> i32 {
     if tried == 0 {
         return 0;
     }
-    params::LMR_BASE + params::LMR_PER_MOVE * tried as i32 + params::LMR_PER_POLICY_GAP * gap / 16
+    params::lmr_base()
+        + params::lmr_per_move() * tried as i32
+        + params::lmr_per_policy_gap() * gap / 16
 }
 
 pub fn root_lmr_weight(tried: usize) -> i32 {
     match tried {
         0 => 0,
-        _ => params::ROOT_LMR_BASE + params::ROOT_LMR_PER_MOVE * tried.min(12) as i32,
+        _ => params::root_lmr_base() + params::root_lmr_per_move() * tried.min(12) as i32,
     }
 }
 
@@ -57,17 +60,18 @@ pub fn root_lmr_weight(tried: usize) -> i32 {
 #[inline]
 pub fn reduction(depth: i32, lmr_weight: i32, margin: i32) -> i32 {
     let at_depth = |fixed: i32, deep: i32| fixed * PLY + deep * depth / 16;
-    let margin = if margin < 0 { margin * params::NEGATIVE_MARGIN_WEIGHT / 16 } else { margin };
-    let late_move = lmr_weight * at_depth(params::LMR_SCALE, params::LMR_SCALE_PER_DEPTH) / LOGIT;
+    let margin = if margin < 0 { margin * params::negative_margin_weight() / 16 } else { margin };
+    let late_move =
+        lmr_weight * at_depth(params::lmr_scale(), params::lmr_scale_per_depth()) / LOGIT;
     let by_margin =
-        margin * at_depth(params::MARGIN_SCALE, params::MARGIN_SCALE_PER_DEPTH) / UNCERTAINTY;
+        margin * at_depth(params::margin_scale(), params::margin_scale_per_depth()) / UNCERTAINTY;
     (late_move + by_margin) / PLY
 }
 
 /// The LMR weight past which a node's moves are pruned.
 #[inline]
 pub fn lmp_limit(depth: i32, margin: i32) -> i32 {
-    params::LMP_BASE
-        + params::LMP_PER_PLY * depth / PLY
-        + params::LMP_PER_MARGIN * margin.min(0) / UNCERTAINTY
+    params::lmp_base()
+        + params::lmp_per_ply() * depth / PLY
+        + params::lmp_per_margin() * margin.min(0) / UNCERTAINTY
 }

@@ -2,14 +2,15 @@
 
 use super::abdada::DeferredMoves;
 use super::node::Frame;
-use super::params;
+use super::pv;
 use super::reductions::{self, EXHAUSTIVE, PLY};
 use super::time_scale::{Iteration, TimeScale};
 use super::value::{self, INFINITE, PROVEN};
 use super::worker::{Aborted, Worker};
 use crate::eval::Evaluator;
 use crate::game::{Game, Move, MoveList};
-use crate::search::Line;
+use crate::search::params;
+use crate::search::{Line, WdlModel};
 
 const ASPIRATION_DEPTH: i32 = 4;
 /// Selective iterations go on until their depth is this many times what the game can last, or this deep.
@@ -18,6 +19,8 @@ const SELECTIVE_REACH: (i32, i32) = (2, 100);
 #[derive(Clone)]
 struct RootMove {
     value: i32,
+    /// Whether it failed high, so that its value is only a lower bound.
+    is_bound: bool,
     pv: Vec<Move>,
 }
 
@@ -28,6 +31,7 @@ pub struct Root<G> {
     root_moves: Vec<RootMove>,
     lines: usize,
     window: i32,
+    wdl: WdlModel,
     /// The iteration that is exhaustive, and so the last.
     last_depth: i32,
     /// The depth of the last whole iteration.
@@ -47,19 +51,18 @@ impl<G: Game> Root<G> {
     ) -> Self {
         let mut evaluate_move = |mv: Move| {
             let child = state.after(mv);
-            match (child.outcome(), child.winning_move()) {
-                (Some(outcome), _) => {
-                    RootMove { value: value::of_outcome(outcome, state.mover(), 1), pv: vec![mv] }
-                }
-                (None, Some(reply)) => RootMove { value: -value::mate_in(2), pv: vec![mv, reply] },
-                (None, None) => RootMove { value: -worker.evaluate(&child).value, pv: vec![mv] },
-            }
+            let value = match (child.outcome(), child.winning_move()) {
+                (Some(outcome), _) => value::of_outcome(outcome, state.mover(), 1),
+                (None, Some(_)) => -value::mate_in(2),
+                (None, None) => -worker.evaluate(&child).value,
+            };
+            RootMove { value, is_bound: false, pv: vec![mv] }
         };
         let mut root_moves: Vec<_> = moves.iter().map(|&mv| evaluate_move(mv)).collect();
         root_moves.sort_by_key(|root_move| -root_move.value);
         let uncertainty = worker.evaluate(&state).uncertainty;
         let window =
-            params::ASPIRATION_WINDOW + params::ASPIRATION_PER_UNCERTAINTY * uncertainty / 16;
+            params::aspiration_window() + params::aspiration_per_uncertainty() * uncertainty / 16;
         let reach = if E::SELECTIVE { SELECTIVE_REACH.0 } else { 1 };
         let last_depth = (reach * i32::from(state.plies_left())).min(SELECTIVE_REACH.1);
         let time_scale = TimeScale::new(uncertainty);
@@ -68,6 +71,7 @@ impl<G: Game> Root<G> {
             root_moves,
             lines,
             window,
+            wdl: WdlModel::new(&state, worker.evaluator),
             last_depth,
             depth: 0,
             time_scale,
@@ -75,12 +79,21 @@ impl<G: Game> Root<G> {
         }
     }
 
-    pub fn lines(&self, evaluator: &mut impl Evaluator<G>) -> Vec<Line> {
-        let line = |&RootMove { value, ref pv }| match value {
-            0 if self.is_exact() => Line::proven_draw(pv.clone()),
-            _ => Line::evaluated(value::score(value), pv.clone(), &self.state, evaluator),
+    pub fn lines<E: Evaluator<G>>(&self, worker: &mut Worker<G, E>) -> Vec<Line> {
+        let line = |RootMove { value, mut pv, .. }| {
+            pv::complete(
+                worker.shared.table,
+                worker.evaluator,
+                &self.state,
+                (value, self.depth as usize),
+                &mut pv,
+            );
+            match value {
+                0 if self.is_exact() => Line::proven_draw(pv),
+                _ => self.wdl.line(value::score(value), pv),
+            }
         };
-        self.root_moves[..self.lines].iter().map(line).collect()
+        self.root_moves[..self.lines].iter().cloned().map(line).collect()
     }
 
     /// Whether more depth has nothing to add: every line is exact, or ends within the depth searched.
@@ -114,6 +127,15 @@ impl<G: Game> Root<G> {
             // A loss is proven only once every move has been searched. The other moves will not be read again.
             Err(Aborted) if self.lines > 1 || self.root_moves[0].value <= -PROVEN => {
                 self.root_moves[..self.lines].clone_from_slice(&before);
+            }
+            // A move that failed high is played, but a bound is no score: the last whole iteration's stands.
+            Err(Aborted) if self.root_moves[0].is_bound && self.root_moves[0].value < PROVEN => {
+                let (best, last) = (&mut self.root_moves[0], &before[0]);
+                if best.pv[0] == last.pv[0] {
+                    best.clone_from(last);
+                } else if !value::is_proven(last.value) {
+                    best.value = last.value;
+                }
             }
             Err(Aborted) => {}
         }
@@ -176,7 +198,8 @@ impl<G: Game> Root<G> {
                 alpha = value;
                 worker.extend_pv(0, mv);
                 let place = root_moves.iter().take_while(|other| other.pv[0] != mv).count();
-                root_moves[place] = RootMove { value, pv: worker.pv[0].to_vec() };
+                root_moves[place] =
+                    RootMove { value, is_bound: value >= beta, pv: worker.pv[0].to_vec() };
                 root_moves[..=place].rotate_right(1);
             }
             if value >= beta {

@@ -1,7 +1,7 @@
 //! The scale of the soft time limit: greater when the evaluation is uncertain and while the best move is unstable.
 
-use super::params;
 use crate::eval;
+use crate::search::params;
 
 /// The decay, at each iteration, of best move changes and score drops.
 const MEMORY: f64 = 0.7;
@@ -54,13 +54,13 @@ impl TimeScale {
     /// The percentage of the soft limit after which no iteration starts.
     pub fn percent(self) -> u32 {
         let terms = [
-            (params::TIME_PER_UNCERTAINTY, libm::log(self.uncertainty / USUAL_UNCERTAINTY)),
-            (params::TIME_PER_NODE_SHARE, USUAL_NODE_SHARE - self.node_share),
-            (params::TIME_PER_BEST_MOVE_CHANGE, self.best_move_changes - USUAL_BEST_MOVE_CHANGES),
-            (params::TIME_PER_SCORE_DROP, (self.score_drop / LARGE_SCORE_DROP).clamp(-1.0, 1.0)),
+            (params::time_per_uncertainty(), libm::log(self.uncertainty / USUAL_UNCERTAINTY)),
+            (params::time_per_node_share(), USUAL_NODE_SHARE - self.node_share),
+            (params::time_per_best_move_change(), self.best_move_changes - USUAL_BEST_MOVE_CHANGES),
+            (params::time_per_score_drop(), (self.score_drop / LARGE_SCORE_DROP).clamp(-1.0, 1.0)),
         ];
         let hundredths: f64 = terms.iter().map(|&(weight, term)| f64::from(weight) * term).sum();
-        (f64::from(params::TIME_SCALE) * libm::exp(hundredths / 100.0)) as u32
+        (f64::from(params::time_scale()) * libm::exp(hundredths / 100.0)) as u32
     }
 }
 

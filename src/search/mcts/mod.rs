@@ -131,7 +131,7 @@ fn report<G: Game, L: Leaf<G>>(
     budget: &Budget,
 ) -> Report {
     let lines = root.lines(leaf);
-    let depth = lines[0].pv.len() as u32;
+    let depth = root.depth::<L>() as u32;
     let (seldepth, time) = (seldepth.max(depth), budget.elapsed());
     Report { depth, seldepth, nodes, time, lines, solution: None }
 }

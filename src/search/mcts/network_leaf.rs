@@ -9,22 +9,16 @@ use super::value::Value;
 use crate::eval::{Evaluator, MAX_VALUE};
 use crate::game::{Game, Move};
 use crate::rng::Stream;
-use crate::search::{Line, Score};
+use crate::search::{Line, Score, WdlModel, params};
 
 const SURE: f32 = Value::SURE as f32;
 /// Values are proportional to centipawns up to about this many, and level off beyond.
 const KNEE: f32 = 400.0;
-const EXPLORATION: f32 = 0.105 * SURE;
-const LCB_WEIGHT: f32 = 0.13 * SURE;
 /// The prior of the policy's favourite, at an uncertainty of [`USUAL_UNCERTAINTY`].
 const USUAL_PRIOR: f32 = 8192.0;
 const USUAL_UNCERTAINTY: f32 = 40.0;
 /// Added to every uncertainty, so that no move goes unexplored.
 const MIN_UNCERTAINTY: f32 = 10.0;
-/// A prior halves for each this many hundredths of a logit below the favourite's.
-const HALVING: i32 = 280;
-/// The best of several noisy values is too high, so a position's own estimate counts as this many visits.
-const OWN_WEIGHT: f32 = 2.0;
 /// The seed adds up to this many centipawns to a value.
 const NOISE: f32 = 4.0;
 /// The most plies that a sample looks ahead.
@@ -39,15 +33,21 @@ fn squash(centipawns: f32) -> i32 {
 }
 
 #[inline]
+fn thousandths(count: i32) -> f32 {
+    count as f32 * (SURE / 1000.0)
+}
+
+#[inline]
 fn noise(rng: &mut Stream) -> f32 {
     f32::from(rng.next_u32() as u16) * (NOISE / f32::from(u16::MAX))
 }
 
-/// 2^(−gap / HALVING), interpolated linearly between whole exponents.
+/// 2^(−gap / halving), interpolated linearly between whole exponents.
 #[inline]
 fn prior_decay(gap: i32) -> f32 {
-    let gap = gap.min(8 * HALVING);
-    (2 * HALVING - gap % HALVING) as f32 / ((2 * HALVING) << (gap / HALVING)) as f32
+    let halving = params::mcts_prior_halving();
+    let gap = gap.min(8 * halving);
+    (2 * halving - gap % halving) as f32 / ((2 * halving) << (gap / halving)) as f32
 }
 
 impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
@@ -97,7 +97,7 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
     /// c · (visits + 1)^⅛.
     #[inline]
     fn exploration(visits: f32) -> f32 {
-        EXPLORATION / USUAL_PRIOR * (visits + 1.0).sqrt().sqrt().sqrt()
+        thousandths(params::mcts_exploration()) / USUAL_PRIOR * (visits + 1.0).sqrt().sqrt().sqrt()
     }
 
     #[inline]
@@ -107,12 +107,14 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
 
     #[inline]
     fn backup(moves: &Summary) -> i32 {
+        let own_weight = params::mcts_own_weight() as f32 / 10.0;
         let excess = (moves.best.size() - moves.estimate.size()) as f32;
-        moves.best.size() - (excess * OWN_WEIGHT / (moves.visits as f32 + 2.0 * OWN_WEIGHT)) as i32
+        moves.best.size() - (excess * own_weight / (moves.visits as f32 + 2.0 * own_weight)) as i32
     }
 
     fn lower_confidence_bound(edge: Edge) -> f32 {
-        edge.value.size() as f32 - LCB_WEIGHT / (edge.visits as f32 + 1.0).sqrt()
+        edge.value.size() as f32
+            - thousandths(params::mcts_lcb_weight()) / (edge.visits as f32 + 1.0).sqrt()
     }
 
     fn centipawns(edge: Edge) -> i32 {
@@ -120,7 +122,14 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
         ((KNEE * value / (1.0 - value * value).sqrt()) as i32).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
-    fn line(&mut self, root: &G, score: Score, pv: Vec<Move>) -> Line {
-        Line::evaluated(score, pv, root, self.0)
+    fn line(&mut self, root: &G, score: Score, mut pv: Vec<Move>) -> Line {
+        // A move that has had no visit gets the policy's reply.
+        if let [mv] = pv[..] {
+            let next = root.after(mv);
+            let mut replies: Vec<_> = next.moves().into_iter().map(|reply| (0, reply)).collect();
+            self.0.policy(&next, &mut replies);
+            pv.extend(replies.into_iter().max().map(|(_, reply)| reply));
+        }
+        WdlModel::new(root, self.0).line(score, pv)
     }
 }

@@ -8,14 +8,14 @@ use super::value::Value;
 use crate::eval;
 use crate::game::{Move, Playout};
 use crate::rng::{self, Purpose, Stream};
-use crate::search::{Line, Score, Wdl};
+use crate::search::{Line, Score};
 
 const SURE: f32 = Value::SURE as f32;
 const EXPLORATION: f32 = 0.9 * SURE;
 /// A move's lower confidence bound is its mean less this many of the greatest standard errors.
 const LCB_WEIGHT: f32 = 2.0 * SURE;
-/// The games that estimate a reported line's chance of a draw.
-const DRAW_GAMES: u32 = 64;
+/// The games that estimate the root's drawishness.
+const DRAW_GAMES: u32 = 128;
 
 #[derive(Clone, Copy)]
 pub struct PlayoutLeaf;
@@ -68,13 +68,13 @@ impl<G: Playout> Leaf<G> for PlayoutLeaf {
 
     /// The tree keeps no count of draws, so a few more games tell. They use no stream of the search's.
     fn line(&mut self, root: &G, score: Score, pv: Vec<Move>) -> Line {
-        let (state, mut counts) = (root.after(pv[0]), [0_u32; 3]);
+        let (state, mut counts) = (root.canonical(), [0_u32; 3]);
         let mut rng = rng::stream(state.key(), Purpose::Mcts, [0, 1]);
         for _ in 0..DRAW_GAMES {
             counts[(self.sample(&state, &mut rng).signum() + 1) as usize] += 1;
         }
         let [losses, draws, wins] = counts;
         let drawishness = f64::from(draws) / f64::from((draws + 2 * losses.min(wins)).max(1));
-        Line { wdl: Wdl::new(score, drawishness), ..Line::new(score, pv) }
+        Line::with_drawishness(score, pv, drawishness)
     }
 }

@@ -187,7 +187,7 @@ macro_rules! tests_of {
 }
 
 tests_of!(playouts, || PlayoutLeaf);
-tests_of!(network, || NetworkLeaf(Box::leak(Box::new(Nnue::new(Model::embedded())))));
+tests_of!(network, || NetworkLeaf(Box::leak(Box::new(Nnue::new(Model::embedded()).unwrap()))));
 
 fn threads_change_nothing<L: Leaf<Ultimate>>(leaf: fn() -> L) {
     let game = |threads| {

@@ -7,7 +7,7 @@ use super::node::ProofNode;
 use super::numbers::{Entry, ProofNumbers};
 use crate::eval::{Evaluator, MAX_VALUE};
 use crate::game::{Game, Move};
-use crate::search::{Line, Score};
+use crate::search::{Line, Score, WdlModel};
 
 /// The exact value of a move.
 #[derive(Clone, Copy)]
@@ -87,7 +87,7 @@ impl<E> SearchState<'_, E> {
         let line = |best: MoveValue| match (best.value(), best) {
             (_, MoveValue::Exact(exact)) => self.proven_line::<N>(root, exact),
             (value, MoveValue::Estimate { pv, .. }) => {
-                Line::evaluated(Score::Centipawns(value), pv, root, self.evaluator)
+                WdlModel::new(root, self.evaluator).line(Score::Centipawns(value), pv)
             }
         };
         values.into_iter().map(line).collect()

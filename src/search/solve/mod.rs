@@ -22,7 +22,7 @@ use self::lines::SolvedMove;
 use self::node::ClassicNode;
 use self::ultimate::UltimateNode;
 use super::table::{Extent, Table};
-use super::{Budget, Job, Report, Solution};
+use super::{Budget, Job, Line, Report, Score, Solution};
 use crate::eval::Evaluator;
 use crate::game::{Classic, Game, Move, Ultimate};
 
@@ -91,8 +91,37 @@ impl Solver {
             found if found.len() == lines => Solution::from_sign(found[0].value),
             _ => Solution::Unknown,
         };
-        Report { solution: Some(solution), ..report(&mut dfpn.state) }
+        let mut lines = report(&mut dfpn.state).lines;
+        if solution != Solution::Unknown {
+            // A limit that comes now leaves the value known, and only the line short.
+            lines.iter_mut().try_for_each(|line| play_out_mate(&mut dfpn, root, line)).ok();
+        }
+        Report { solution: Some(solution), lines, ..report(&mut dfpn.state) }
     }
+}
+
+/// Takes a mate's line to the end of the game, by proving again what the table has lost.
+fn play_out_mate<N: Predictable, E: Evaluator<N::Game>>(
+    dfpn: &mut Dfpn<N, E>,
+    root: N::Game,
+    line: &mut Line,
+) -> Result<(), Aborted> {
+    let Score::Mate(moves) = line.score else { return Ok(()) };
+    let winner = if moves > 0 { root.mover() } else { root.mover().opponent() };
+    let mut state = line.pv.iter().fold(root, |state, &mv| state.after(mv));
+    while !state.is_over() {
+        let mv = match state.winning_move() {
+            Some(mv) => mv,
+            None => dfpn.solve_root(&N::new(state, winner), &state.moves())?.mv,
+        };
+        line.pv.push(mv);
+        state = state.after(mv);
+        // The new proof may be longer than the lost one, and any bound above a true one is true.
+        if line.pv.len() > 2 * moves.unsigned_abs() as usize {
+            line.score = Score::mate(moves > 0, line.pv.len() as u32);
+        }
+    }
+    Ok(())
 }
 
 /// The best of some moves, none of which is worth more than `upper_bound`: 1, 0 or −1.

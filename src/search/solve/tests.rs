@@ -91,7 +91,12 @@ impl Fixture {
     fn new(bytes: usize) -> Self {
         let mut memory = Memory::new(1).unwrap();
         memory.bytes().fill(0xA5);
-        Self { solver: Solver::default(), memory, bytes, network: Nnue::new(Model::embedded()) }
+        Self {
+            solver: Solver::default(),
+            memory,
+            bytes,
+            network: Nnue::new(Model::embedded()).unwrap(),
+        }
     }
 
     fn run<G: Game>(
@@ -234,10 +239,16 @@ fn a_solve_cut_short_claims_only_what_is_true() {
         let whole = solve(Limits::default());
         assert_eq!(solve(Limits::default().nodes(whole.nodes).depth(whole.depth)), whole);
         let shallow = solve(Limits::default().depth(whole.depth - 1));
-        assert_eq!(shallow.solution, Some(Solution::Unknown));
+        // The last nodes may only play a mate out, when the value is known.
+        let was_played_out = whole.lines.iter().any(|line| matches!(line.score, Score::Mate(_)));
+        let is_true = |solution| {
+            solution == Some(Solution::Unknown) || (was_played_out && solution == whole.solution)
+        };
+        assert!(is_true(shallow.solution));
         for nodes in [0, whole.nodes / 2, whole.nodes - 1] {
             let report = solve(Limits::default().nodes(nodes));
-            assert_eq!((report.solution, report.nodes), (Some(Solution::Unknown), nodes));
+            assert!(is_true(report.solution) && report.nodes == nodes);
+            assert!(nodes > 0 || report.solution == Some(Solution::Unknown));
             assert_eq!(report.lines.len(), moves.len());
             let mates = report.lines.iter().filter(|line| matches!(line.score, Score::Mate(_)));
             proven += mates.filter_map(|line| minimax.confirm(root, line)).count();
@@ -248,7 +259,7 @@ fn a_solve_cut_short_claims_only_what_is_true() {
 
 #[test]
 fn every_instruction_set_predicts_the_scalar_bits() {
-    let mut network = Nnue::new(Model::embedded());
+    let mut network = Nnue::new(Model::embedded()).unwrap();
     let states = [15, 30, 45, 60].into_iter().flat_map(|vacancies| endings(vacancies).take(50));
     for (state, attacker) in states.flat_map(|state| [(state, Player::X), (state, Player::O)]) {
         let node = UltimateNode::new(state, attacker);

@@ -85,8 +85,10 @@ struct Learner {
 
 impl Learner {
     fn new(number: u64) -> Self {
-        let (rng, network) =
-            (rng::stream(0, Purpose::SelfPlay, [number, 0]), Nnue::new(Model::embedded()));
+        let (rng, network) = (
+            rng::stream(0, Purpose::SelfPlay, [number, 0]),
+            Nnue::new(Model::embedded()).expect("a few MiB are free"),
+        );
         Self { rng, network, next: None, gradient: CostModel::zeroed() }
     }
 
@@ -277,7 +279,7 @@ pub fn solve(weights: Option<&[u8]>, position: &Position, nodes: u64) -> Result<
         pool: None,
         progress: &mut |_| {},
     };
-    Ok(solver.solve_ultimate(job, &mut Nnue::new(Model::embedded())))
+    Ok(solver.solve_ultimate(job, &mut Nnue::new(Model::embedded()).expect("a few MiB are free")))
 }
 
 #[cfg(test)]

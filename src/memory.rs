@@ -1,4 +1,4 @@
-//! The one block of memory, `Hash` MiB long, that holds the table or the tree.
+//! Large blocks of memory: the table or the tree, and each thread's cache for the network.
 
 use std::io;
 
@@ -10,6 +10,7 @@ impl Memory {
         allocate(mebibytes.checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?).map(Self)
     }
 
+    #[inline]
     pub fn bytes(&mut self) -> &mut [u8] {
         zerocopy::IntoBytes::as_mut_bytes(&mut self.0[..])
     }

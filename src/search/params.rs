@@ -1,0 +1,119 @@
+//! The searches' tuned numbers, each with the range in which it may be tuned.
+//!
+//! The Cargo feature `tune` makes each one a spin option of the same name. Depths are in sixteenths of a ply, and
+//! policy logits in hundredths.
+
+/// Declares each parameter as a function: a constant one, or under `tune` one that reads [`tune`].
+macro_rules! params {
+    ($($(#[$doc:meta])* $name:ident = $default:literal in $min:literal..=$max:literal;)*) => {
+        $(
+            $(#[$doc])*
+            #[inline]
+            pub fn $name() -> i32 {
+                #[cfg(feature = "tune")]
+                return tune::get(Index::$name as usize);
+                #[cfg(not(feature = "tune"))]
+                $default
+            }
+        )*
+
+        #[cfg(feature = "tune")]
+        #[expect(non_camel_case_types)]
+        enum Index { $($name),* }
+
+        #[cfg(feature = "tune")]
+        pub const ALL: &[tune::Param] =
+            &[$(tune::Param { name: stringify!($name), default: $default, min: $min, max: $max }),*];
+    };
+}
+
+params! {
+    /// The first aspiration window, to each side: these centipawns, plus these sixteenths of the root's uncertainty.
+    aspiration_window = 12 in 2..=50;
+    aspiration_per_uncertainty = 2 in 0..=10;
+
+    /// The depth that a move costs when it is the only one, and when it is one of many in a free choice of boards.
+    single_reply_cost = 6 in 1..=16;
+    free_move_cost = 26 in 12..=44;
+    /// How much less a move costs if it wins a board.
+    board_win_extension = 5 in 0..=12;
+
+    /// Added to a static eval's uncertainty, in centipawns, before a margin is divided by it.
+    min_uncertainty = 10 in 1..=50;
+
+    /// A later move's LMR weight is base + per move · the moves before it + per gap · its policy gap / 16.
+    lmr_base = 30 in 1..=100;
+    lmr_per_move = 17 in 0..=50;
+    lmr_per_policy_gap = 12 in 0..=30;
+    /// The same at the root, which has no policy.
+    root_lmr_base = 50 in 1..=150;
+    root_lmr_per_move = 20 in 0..=50;
+
+    /// The reduction for an LMR weight of 100: a fixed part, and a part for each sixteen plies of depth.
+    lmr_scale = 7 in 0..=24;
+    lmr_scale_per_depth = 17 in 0..=60;
+    /// The same for a margin of one uncertainty.
+    margin_scale = 42 in 10..=90;
+    margin_scale_per_depth = 48 in 0..=120;
+    /// A negative margin takes back these sixteenths of what a positive one would reduce.
+    negative_margin_weight = 12 in 0..=28;
+    /// A smaller reduction does not repay the second search that it risks.
+    min_reduction = 12 in 1..=32;
+
+    /// A move is pruned when its LMR weight passes base + per ply · depth + per margin · min(margin, 0).
+    lmp_base = 170 in 20..=400;
+    lmp_per_ply = 100 in 10..=220;
+    lmp_per_margin = 100 in 0..=250;
+
+    /// What a perfect history adds to a move's policy logit.
+    history_weight = 100 in 0..=300;
+
+    /// No iteration starts after this percentage of the soft limit, as it would take about half as long again.
+    time_scale = 85 in 40..=130;
+    /// What each measure of the time scale adds to its logarithm, in hundredths.
+    time_per_uncertainty = 90 in 0..=200;
+    time_per_node_share = 120 in 0..=250;
+    time_per_best_move_change = 35 in 0..=100;
+    time_per_score_drop = 30 in 0..=100;
+
+    /// MCTS's exploration factor and the weight of its lower confidence bound, in thousandths of a sure win.
+    mcts_exploration = 105 in 30..=250;
+    mcts_lcb_weight = 130 in 0..=350;
+    /// A prior halves for each this much of policy gap.
+    mcts_prior_halving = 280 in 80..=700;
+    /// The best of several noisy values is too high, so a position's own eval counts as these tenths of a visit.
+    mcts_own_weight = 20 in 1..=70;
+}
+
+/// The values in force. A process has one set, so its engines must not search with different ones at once.
+#[cfg(feature = "tune")]
+pub mod tune {
+    use std::sync::atomic::AtomicI32;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use super::ALL;
+
+    pub struct Param {
+        pub name: &'static str,
+        pub default: i32,
+        pub min: u64,
+        pub max: u64,
+    }
+
+    pub type Values = [i32; ALL.len()];
+
+    static VALUES: [AtomicI32; ALL.len()] = [const { AtomicI32::new(0) }; ALL.len()];
+
+    pub fn defaults() -> Values {
+        std::array::from_fn(|index| ALL[index].default)
+    }
+
+    pub fn install(values: &Values) {
+        VALUES.iter().zip(values).for_each(|(slot, &value)| slot.store(value, Relaxed));
+    }
+
+    #[inline]
+    pub fn get(index: usize) -> i32 {
+        VALUES[index].load(Relaxed)
+    }
+}
