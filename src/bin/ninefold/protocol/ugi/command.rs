@@ -28,6 +28,8 @@ pub enum Inquiry {
     /// `ugi` or `uci`, with the word that ends its reply.
     Handshake(&'static str),
     Query(Result<Query, Box<Error>>),
+    /// `query eval`, which needs the network too.
+    Eval,
     Diagram,
     Help,
     /// A refused line that is owed its error and no more.
@@ -83,6 +85,10 @@ impl Command {
             "setoption" => set_option(line, arguments),
             "position" => setup(arguments).map(|setup| Self::Position(Ok(setup.into()))),
             "go" => go(arguments).map(|go| Self::Go(Ok(go.into()))),
+            "query" if arguments.first() == Some(&"eval") => match arguments.get(1) {
+                None => Ok(Self::Inquiry(Inquiry::Eval)),
+                Some(word) => Err(Error::trailing(word, "eval")),
+            },
             "query" => query(arguments).map(|query| Self::Inquiry(Inquiry::Query(Ok(query)))),
             _ => Err(Error::UnknownCommand(name.into())),
         };
@@ -154,7 +160,8 @@ fn setup(arguments: &[&str]) -> Result<Setup, Error> {
 }
 
 fn query(arguments: &[&str]) -> Result<Query, Error> {
-    const QUESTIONS: &str = "a question (p1turn, gameover, result, fen, moves, policy or state)";
+    const QUESTIONS: &str =
+        "a question (p1turn, gameover, result, fen, moves, policy, state or eval)";
     match arguments {
         ["p1turn"] => Ok(Query::P1Turn),
         ["gameover"] => Ok(Query::GameOver),

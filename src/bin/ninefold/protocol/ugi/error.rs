@@ -19,6 +19,10 @@ pub enum Error {
     Trailing { word: String, after: String },
     #[error("{limit} cannot be {}: it takes a whole number from {least} to {most}", quoted(.word))]
     Number { limit: String, word: String, least: i128, most: i128 },
+    #[error("the network values unfinished games of Ultimate only")]
+    NoEvaluation,
+    #[error("cannot allocate the network's cache: {0}")]
+    Memory(std::io::Error),
     #[error("{} is not UTF-8 text", quoted(.0))]
     NotUtf8(String),
     #[error("the line that starts with {} is too long: the most is {} MiB", quoted(.0), MAX_LINE >> 20)]

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use ninefold::engine::{Control, Limits, Options};
+use ninefold::engine::{Control, Limits, Network, Options};
 use ninefold::game::Position;
 
 use super::command::Command;
@@ -35,6 +35,7 @@ struct State {
 pub struct Work {
     pub control: Control,
     pub position: Position,
+    pub network: Network,
     /// What makes the search unlimited, if it starts so.
     pub unlimited: Option<(Options, Limits)>,
 }
@@ -122,7 +123,7 @@ impl Inbox {
                 Some(Command::IsReady) => self.responder.output.send(Reply::ReadyOk),
                 Some(Command::PonderHit) => work.control.ponderhit(),
                 Some(Command::Inquiry(inquiry)) => {
-                    self.responder.answer(&inquiry, Some(&work.position))
+                    self.responder.answer(&inquiry, Some(&work.position), &work.network)
                 }
                 _ => {}
             }

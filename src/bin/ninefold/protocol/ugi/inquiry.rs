@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ninefold::engine::Options;
+use ninefold::engine::{Network, Options};
 use ninefold::game::Position;
 
 use super::command::{Inquiry, Query};
@@ -24,7 +24,7 @@ impl Responder {
     }
 
     /// Answers about a position, which is `None` after a refused one.
-    pub fn answer(&self, inquiry: &Inquiry, position: Option<&Position>) {
+    pub fn answer(&self, inquiry: &Inquiry, position: Option<&Position>, network: &Network) {
         let send = |reply| self.output.send(reply);
         match (inquiry, position) {
             (Inquiry::Handshake(end), _) => send(Reply::Handshake(&self.defaults, end)),
@@ -33,11 +33,18 @@ impl Responder {
             (Inquiry::Diagram, Some(position)) => send(Reply::Diagram(position)),
             (Inquiry::Diagram, None) => self.output.send(Reply::Error(&Error::NoPosition("d"))),
             (Inquiry::Query(Err(error)), _) => self.refuse_query(error),
+            (Inquiry::Eval, Some(position)) => match network.evaluate(position) {
+                Ok(Some(evaluation)) => self.output.send(Reply::Evaluation(&evaluation)),
+                Ok(None) => self.refuse_query(&Error::NoEvaluation),
+                Err(cause) => self.refuse_query(&Error::Memory(cause)),
+            },
             (&Inquiry::Query(Ok(query)), Some(position)) => send(Reply::Answer(query, position)),
             // These two end a harness's game, where an error would leave it playing on.
             (Inquiry::Query(Ok(Query::GameOver)), None) => send(Reply::Response("true")),
             (Inquiry::Query(Ok(Query::Result)), None) => send(Reply::Response("none")),
-            (Inquiry::Query(Ok(_)), None) => self.refuse_query(&Error::NoPosition("query")),
+            (Inquiry::Query(Ok(_)) | Inquiry::Eval, None) => {
+                self.refuse_query(&Error::NoPosition("query"))
+            }
         }
     }
 

@@ -1,9 +1,12 @@
 //! From a typed reply to its lines: single spaces, and none trailing.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use ninefold::engine::{self, OptionKind, OptionSpec, Options, Report, Score, Solution, Wdl};
+use ninefold::engine::{
+    self, Evaluation, OptionKind, OptionSpec, Options, Report, Score, Solution, Wdl,
+};
 use ninefold::game::{BoardState, Move, Outcome, Player, Position};
 use serde::Serialize;
 
@@ -25,7 +28,7 @@ go perft N: count the move sequences of N plies
 limits: depth N, nodes N, movetime MS, p1time MS, p2time MS, p1inc MS, p2inc MS, movestogo N, infinite
 stop: end every search sent so far
 ponderhit: start the clock of a pondering search
-query p1turn|gameover|result|fen|moves|policy|state: ask about the position
+query p1turn|gameover|result|fen|moves|policy|state|eval: ask about the position
 d: draw the position
 help: list the commands
 quit: exit";
@@ -45,6 +48,7 @@ pub enum Reply<'a> {
     PerftMove(Move, u64),
     PerftTotal(u64),
     Answer(Query, &'a Position),
+    Evaluation(&'a Evaluation),
     Response(&'a str),
     Diagram(&'a Position),
     Help,
@@ -85,6 +89,7 @@ impl Reply<'_> {
             Self::PerftMove(mv, leaves) => writeln!(out, "{mv}: {leaves}"),
             Self::PerftTotal(leaves) => writeln!(out, "Nodes searched: {leaves}"),
             Self::Answer(query, position) => write_answer(out, query, position),
+            Self::Evaluation(evaluation) => write_evaluation(out, evaluation),
             Self::Response(word) => write_words(out, "response", [word]),
             Self::Diagram(position) => writeln!(out, "{}", position.diagram()),
             Self::Help => writeln!(out, "{HELP}"),
@@ -155,6 +160,19 @@ fn write_info(out: &mut impl Write, report: &Report, show_wdl: bool) -> io::Resu
         write_words(out, "pv", &line.pv)?;
     }
     Ok(())
+}
+
+fn write_evaluation(out: &mut impl Write, evaluation: &Evaluation) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Json {
+        score: Score,
+        wdl: [u16; 3],
+        policy: BTreeMap<String, f64>,
+    }
+    let Evaluation { score, wdl, ref policy, .. } = *evaluation;
+    let policy = policy.iter().map(|&(mv, chance)| (mv.to_string(), chance)).collect();
+    let json = Json { score, wdl: [wdl.win, wdl.draw, wdl.loss], policy };
+    write_words(out, "response", [serde_json::to_string(&json)?])
 }
 
 fn write_answer(out: &mut impl Write, query: Query, position: &Position) -> io::Result<()> {

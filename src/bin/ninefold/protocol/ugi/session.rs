@@ -45,7 +45,9 @@ impl<'a> Session<'a> {
             Command::IsReady => self.output.send(Reply::ReadyOk),
             // These act on a search, and the inbox has seen to any that there was.
             Command::Stop | Command::PonderHit | Command::Quit => {}
-            Command::Inquiry(inquiry) => self.responder.answer(&inquiry, self.position()),
+            Command::Inquiry(inquiry) => {
+                self.responder.answer(&inquiry, self.position(), self.engine.network())
+            }
             Command::NewGame => {
                 self.engine.new_game();
                 self.has_position = true;
@@ -111,7 +113,8 @@ impl<'a> Session<'a> {
 
     fn go(&mut self, go: &Go) -> Result<(), Error> {
         let position = *self.position().ok_or(Error::NoPosition("go"))?;
-        let work = Work { control: Control::default(), position, unlimited: None };
+        let network = self.engine.network().clone();
+        let work = Work { control: Control::default(), position, network, unlimited: None };
         match *go {
             Go::Search(ref limits) => self.search(work, limits)?,
             Go::Perft(depth) => self.perft(work, depth),
