@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import features
 from .features import ANYWHERE, SYMMETRIES, Floats
-from .games import MATE, UNSEARCHED
+from .games import MATE, UNSEARCHED, after
 
 #: A label is this much the next position's label, and the rest its own search's value: TD(lambda).
 LAMBDA = 0.7
@@ -61,7 +61,6 @@ def from_games(games: NDArray[np.void]) -> NDArray[np.void]:
     labels = _labels(games)
     strayed = (games["played"] != games["best"]) & (np.arange(81) < games["plies"][:, None])
     last_stray = (strayed * np.arange(81)).max(axis=1, initial=0)
-    rows = np.arange(len(games))
     patterns = np.zeros((len(games), 9), np.int64)
     target = np.full(len(games), ANYWHERE)
     found = []
@@ -76,12 +75,7 @@ def from_games(games: NDArray[np.void]) -> NDArray[np.void]:
         samples["drawn"] = np.where(ply > last_stray, games["result"] == 0, -1)[keep]
         found.append(samples)
 
-        board, cell = np.divmod(games["played"][:, ply].astype(np.int64), 9)
-        patterns[rows, board] += playing * 3**cell
-        patterns = features.SWAPPED[patterns]
-        is_open = features.EMPTY[patterns] != 0
-        free = np.where(is_open.sum(axis=1) == 1, is_open.argmax(axis=1), ANYWHERE)
-        target = np.where(is_open[rows, cell], cell, free)
+        patterns, target = after(patterns, games["played"][:, ply], playing)
     return np.concatenate(found)
 
 

@@ -88,12 +88,55 @@ fn a_run_cut_off_anywhere_carries_on_to_the_same_file() {
 }
 
 #[test]
+fn a_damaged_end_is_found_and_played_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, whole) = (folder.path().join("games"), fresh("--games 4"));
+    for zeroed in [100, 300, RECORD, RECORD + 200] {
+        let mut damaged = whole.clone();
+        damaged[whole.len() - zeroed..].fill(0);
+        fs::write(&path, damaged).unwrap();
+        let output = attempt(&path, "--games 4");
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains("damaged from record"),
+            "{output:?}"
+        );
+        assert_eq!(fs::read(&path).unwrap(), whole, "{zeroed} bytes");
+    }
+}
+
+#[test]
+fn records_without_a_checksum_are_kept_and_a_smaller_count_is_noted() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut file) = (folder.path().join("games"), fresh("--games 3"));
+    let header = file.len() - 3 * RECORD;
+    file[header..].chunks_mut(RECORD).for_each(|record| record[11] = 0);
+    fs::write(&path, &file).unwrap();
+    let output = attempt(&path, "--games 2");
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("already holds 3 games"),
+        "{output:?}"
+    );
+    assert_eq!(fs::read(&path).unwrap(), file);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_gets_the_same_bytes_as_a_file() {
+    assert_eq!(attempt(Path::new("/dev/stdout"), "--games 3").stdout, fresh("--games 3"));
+}
+
+#[test]
 fn any_other_file_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (path, good) = (folder.path().join("games"), fresh("--games 2"));
     let mut shuffled = good.clone();
     shuffled[good.len() - 2 * RECORD..].rotate_left(RECORD);
+    let mut changed = good.clone();
+    changed[good.len() - RECORD - 100] ^= 1;
     for (content, cause) in [
+        (changed, "damaged at record 1"),
+        (fresh("--games 2 --skill 7"), "skill 7"),
+        (b"{\"notes\":1}\n".to_vec(), "not a self-play file"),
         (fresh("--games 2 --seed 5"), "seed 5, not 0"),
         (fresh("--games 2 --tiebreak count"), "tiebreak \"count\""),
         (b"{\"kind\":\"ninefold-selfplay\",\"format\":2}\n".to_vec(), "has format 2"),

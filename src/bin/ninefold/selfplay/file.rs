@@ -1,25 +1,27 @@
 //! A self-play file: one line of JSON that says how the games were made, then their records in order.
 
-use std::fs::File;
-use std::io::{BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use ninefold::text::printable;
 use serde_json::Value;
 use zerocopy::{FromZeros, IntoBytes};
 
 use super::record::Record;
 use crate::lines::{self, Found, MAX_LINE};
+use crate::output::{Appender, Kind};
 
 pub const KIND: &str = "ninefold-selfplay";
 pub const FORMAT: u64 = 1;
 
-const RECORD_SIZE: u64 = size_of::<Record>() as u64;
+/// The header says more exactly, and a first write may have been cut short anywhere.
+const OUTPUT_KIND: Kind = Kind { name: "a self-play file", matches: |head| head.starts_with(b"{") };
 
 /// A file that is open for more games, and locked against a second writer.
 pub struct GameFile {
-    file: File,
-    /// How many whole records it held when it was opened.
+    file: Appender,
+    /// How many sound records it held when it was opened.
     pub games: u64,
 }
 
@@ -27,61 +29,92 @@ impl GameFile {
     /// Starts a file, or carries on one with the same header. `index_of` gives the game that belongs at each place.
     pub fn open(
         path: &Path,
+        inputs: &[&Path],
         header: &Value,
         index_of: impl Fn(u64) -> u64,
-    ) -> anyhow::Result<Self> {
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        file.try_lock().context("another run is writing to it")?;
-        let first_line = format!("{header}\n");
-        let (mut found, length) = (Vec::new(), file.metadata()?.len());
-        let ending = lines::read_line(&mut BufReader::new(&file), &mut found, MAX_LINE)?;
-        if length < first_line.len() as u64
-            && first_line.as_bytes().starts_with(&found)
-            && length == found.len() as u64
-        {
-            file.rewind()?;
-            file.write_all(first_line.as_bytes())?;
+    ) -> Result<Self> {
+        let (file, first_line) =
+            (Appender::open(path, OUTPUT_KIND, inputs)?, format!("{header}\n"));
+        let name = printable(&path.display().to_string());
+        let read = |mut contents| -> Result<_> {
+            let start = read_header(&mut contents, header)?;
+            start.map(|start| Ok((start, count_records(&mut contents, &index_of)?))).transpose()
+        };
+        let found = file.contents()?.map(read).transpose();
+        let Some((start, [games, damaged])) =
+            found.with_context(|| format!("cannot write {name}"))?.flatten()
+        else {
+            file.truncate(0)?;
+            file.append(first_line.as_bytes())?;
             return Ok(Self { file, games: 0 });
+        };
+        if damaged > 0 {
+            let first = games + 1;
+            writeln!(io::stderr(), "warning: {name} is damaged from record {first} to its end: those games are played again").ok();
         }
-        ensure!(ending == Found::Line, "it is not a self-play file");
-        check_header(&serde_json::from_slice(&found).unwrap_or_default(), header)?;
-
-        let start = found.len() as u64 + 1;
-        let games = length.saturating_sub(start) / RECORD_SIZE;
-        file.seek(SeekFrom::Start(start))?;
-        let mut records = BufReader::new(&file);
-        for place in 0..games {
-            let mut record = Record::new_zeroed();
-            records.read_exact(record.as_mut_bytes())?;
-            let index = record.index();
-            ensure!(
-                index == index_of(place),
-                "it is damaged: game {index} stands where game {} belongs",
-                index_of(place)
-            );
-        }
-        // The next record overwrites a torn one.
-        file.seek(SeekFrom::Start(start + games * RECORD_SIZE))?;
+        file.truncate(start + games * size_of::<Record>() as u64)?;
         Ok(Self { file, games })
     }
 
-    pub fn append(&mut self, records: &[Record]) -> std::io::Result<()> {
-        self.file.write_all(records.as_bytes())
+    pub fn append(&self, record: &Record) -> Result<()> {
+        self.file.append(record.as_bytes())
+    }
+
+    pub fn sync(&self) -> Result<()> {
+        self.file.sync()
     }
 }
 
-fn check_header(found: &Value, wanted: &Value) -> anyhow::Result<()> {
-    ensure!(found["kind"] == KIND, "it is not a self-play file");
+/// The length of the header's line: `None` if the file holds only a part of the wanted one.
+fn read_header(contents: &mut impl BufRead, wanted: &Value) -> Result<Option<u64>> {
+    let head = contents.fill_buf()?;
+    if wanted.to_string().as_bytes().starts_with(head) {
+        return Ok(None);
+    }
+    let mut line = Vec::new();
+    let is_line = lines::read_line(contents, &mut line, MAX_LINE)? == Found::Line;
+    let found: Value = serde_json::from_slice(&line).unwrap_or_default();
+    ensure!(is_line && found["kind"] == KIND, "it is not a self-play file");
+    let shown = |key: &str| printable(&found[key].to_string());
     ensure!(
         found["format"] == FORMAT,
         "it has format {}, and this version writes format {FORMAT}",
-        found["format"]
+        shown("format")
     );
-    match wanted.as_object().into_iter().flatten().find(|&(key, value)| found[key] != *value) {
-        Some((key, value)) => {
-            bail!("its games were made with {key} {}, not {value}: choose another file", found[key])
+    let mut keys =
+        wanted.as_object().into_iter().flatten().chain(found.as_object().into_iter().flatten());
+    match keys.find(|(key, _)| found[key] != wanted[key]) {
+        Some((key, _)) => {
+            bail!(
+                "its games were made with {} {}, not {}: choose another file",
+                printable(key),
+                shown(key),
+                wanted[key]
+            )
         }
-        None => Ok(()),
+        None => Ok(Some(line.len() as u64 + 1)),
+    }
+}
+
+/// The sound records, and the damaged ones after them. A crash leaves damage only at the end, so any other is refused.
+fn count_records(contents: &mut impl BufRead, index_of: impl Fn(u64) -> u64) -> Result<[u64; 2]> {
+    let (mut sound, mut damaged) = (0, 0);
+    loop {
+        let mut record = Record::new_zeroed();
+        match contents.read_exact(record.as_mut_bytes()) {
+            Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => return Ok([sound, damaged]),
+            read => read?,
+        }
+        if !record.is_sound() {
+            damaged += 1;
+            continue;
+        }
+        ensure!(damaged == 0, "it is damaged at record {}", sound + 1);
+        let (index, expected) = (record.index(), index_of(sound));
+        ensure!(
+            index == expected,
+            "it is damaged: game {index} stands where game {expected} belongs"
+        );
+        sound += 1;
     }
 }

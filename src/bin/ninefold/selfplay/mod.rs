@@ -4,11 +4,13 @@ mod file;
 mod game;
 mod record;
 
+use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::Context;
 use ninefold::engine::{Engine, Options};
 use ninefold::game::Tiebreak;
+use ninefold::text::printable;
 use serde_json::{Value, json};
 
 use self::file::GameFile;
@@ -31,7 +33,7 @@ pub struct Plan {
 impl Plan {
     /// All but the number of games, which may grow.
     fn header(&self, engine: &Engine) -> Value {
-        json!({
+        let mut header = json!({
             "kind": file::KIND,
             "format": file::FORMAT,
             "multipv": self.options.multi_pv,
@@ -46,7 +48,12 @@ impl Plan {
             "tiebreak": self.tiebreak,
             "nodes": self.nodes,
             "shard": self.shard.to_string(),
-        })
+        });
+        // Files from before the option have no such key.
+        if self.options.skill != Options::default().skill {
+            header["skill"] = self.options.skill.into();
+        }
+        header
     }
 }
 
@@ -59,10 +66,19 @@ pub fn run(
 ) -> anyhow::Result<()> {
     let engines =
         (0..jobs).map(|_| Engine::new(plan.options.clone())).collect::<Result<Vec<_>, _>>()?;
-    let cannot_write = format!("cannot write to {}", path.display());
-    let shard = plan.shard;
-    let mut file = GameFile::open(path, &plan.header(&engines[0]), |place| shard.item(place))
-        .context(cannot_write.clone())?;
+    let (shard, inputs) = (plan.shard, Vec::from_iter(plan.options.eval_file.as_deref()));
+    let file = Arc::new(GameFile::open(path, &inputs, &plan.header(&engines[0]), |place| {
+        shard.item(place)
+    })?);
+    if file.games > shard.share(plan.games) {
+        let name = printable(&path.display().to_string());
+        writeln!(
+            io::stderr(),
+            "note: {name} already holds {} games, more than --games asks for: all are kept",
+            file.games
+        )
+        .ok();
+    }
 
     let mut done = file.games;
     on_progress(done);
@@ -71,11 +87,12 @@ pub fn run(
         let plan = plan.clone();
         move |index| game::play(&mut engine, &plan, index)
     };
+    let writer = file.clone();
     let write = move |record: anyhow::Result<_>| {
-        file.append(&[record?]).with_context(|| cannot_write.clone())?;
+        writer.append(&record?)?;
         done += 1;
         on_progress(done);
         Ok(())
     };
-    ordered::run(games, engines.into_iter().map(worker).collect(), write).map(drop)
+    ordered::run(games, engines.into_iter().map(worker).collect(), write).and_then(|_| file.sync())
 }

@@ -1,7 +1,7 @@
 //! One self-play game as it is stored. `docs/network.md` gives the layout.
 
 use ninefold::engine::Score;
-use ninefold::game::{Move, Outcome, Player, Tiebreak};
+use ninefold::game::{Move, Outcome, Player, Position, Tiebreak, Variant};
 use zerocopy::little_endian::{I16, U64};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
@@ -19,7 +19,8 @@ pub struct Record {
     /// 1 if X won, −1 if O did.
     result: i8,
     plies: u8,
-    reserved: u8,
+    /// From 1 to 255. A record with 0 has none.
+    checksum: u8,
     played: [u8; Move::COUNT],
     best: [u8; Move::COUNT],
     values: [I16; Move::COUNT],
@@ -49,5 +50,34 @@ impl Record {
 
     pub fn finish(&mut self, outcome: Outcome) {
         self.result = outcome.sign_for(Player::X) as i8;
+        self.checksum = self.expected_checksum();
+    }
+
+    /// Whether it matches its checksum, if it has one, and is a whole game.
+    pub fn is_sound(&self) -> bool {
+        (self.checksum == 0 || self.checksum == self.expected_checksum())
+            && self.replay() == Some(self.result)
+    }
+
+    fn expected_checksum(&self) -> u8 {
+        (crc32fast::hash(Self { checksum: 0, ..self.clone() }.as_bytes()) % 255 + 1) as u8
+    }
+
+    /// The result that the moves lead to, if they are legal and end the game.
+    fn replay(&self) -> Option<i8> {
+        let tiebreak = *[Tiebreak::Draw, Tiebreak::Count].get(usize::from(self.tiebreak))?;
+        let mut position = Position::start(Variant::Ultimate).with_tiebreak(tiebreak);
+        let last = usize::from(self.plies).checked_sub(1)?;
+        for (&played, &best) in self.played.get(..=last)?.iter().zip(&self.best) {
+            if best != UNSEARCHED {
+                position.check(Move::from_index(best.into())?).ok()?;
+            }
+            position.play(Move::from_index(played.into())?).ok()?;
+        }
+        let result = position.outcome()?.sign_for(Player::X) as i8;
+        // A search that chooses the deciding move sees the end.
+        let lost_its_scores =
+            result != 0 && self.played[last] == self.best[last] && self.values[last] == 0;
+        (!lost_its_scores).then_some(result)
     }
 }
