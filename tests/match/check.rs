@@ -1,4 +1,4 @@
-//! `ninefold check`, on engines with faults of protocol. tests/python/test_bot_guide.py has those of the rules.
+//! `ninefold check`, on engines with faults of protocol. `test_bot_guide.py` has those of the rules.
 
 use serde_json::Value;
 

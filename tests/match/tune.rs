@@ -42,10 +42,10 @@ fn it_finds_a_known_optimum() {
 
 #[test]
 fn the_result_is_the_same_at_any_concurrency_and_after_an_interruption() {
-    let folder = Folder::new();
-    let words = "tune --engine --param Hash=1..2:1 --param MultiPV=1..80:40 --nodes 30 --games 40 --lookahead 3";
+    let folder = folder();
+    let words = format!("{TUNE} --games 40 --lookahead 3");
     let single = folder.json(&format!("{words} --out single"));
-    assert_ne!(single["params"]["MultiPV"], 40);
+    assert_ne!(single["params"]["B"], 7.5);
     assert_eq!(folder.json(&format!("{words} --concurrency 5 --out parallel")), single);
     let whole = folder.read("parallel");
     for cut in [10, whole.len() - 400, whole.len()] {

@@ -39,12 +39,12 @@ pub fn check_engine(player: &mut Player) -> Result<EngineInfo> {
 
 /// Why the engine may play by other rules than the referee's.
 fn rules_mismatch(player: &Player) -> Option<&'static str> {
-    fn differs<T: FromStr + PartialEq>(given: Option<&str>, rule: T) -> bool {
-        given.is_some_and(|given| given.parse().is_ok_and(|given: T| given != rule))
+    fn differs<T: FromStr + PartialEq>(given: Option<&str>, rule: &T) -> bool {
+        given.is_some_and(|given| given.parse().is_ok_and(|given: T| given != *rule))
     }
     let (spec, settings) = (&player.program.spec, player.settings);
-    if differs(spec.option("Game"), settings.game)
-        || differs(spec.option("Tiebreak"), settings.tiebreak)
+    if differs(spec.option("Game"), &settings.game)
+        || differs(spec.option("Tiebreak"), &settings.tiebreak)
     {
         return Some("is given other rules than the referee's, which --game and --tiebreak set");
     }

@@ -11,7 +11,7 @@ use std::num::NonZero;
 use ninefold::game::{Move, Player, Position, Variant};
 use serde::Serialize;
 
-use super::header::{Header, Settings};
+use super::header::{EngineInfo, Header, Settings};
 use super::schedule::Schedule;
 use crate::record::{Reason, Record};
 use crate::stats::{Pentanomial, Sprt, Verdict};
@@ -30,7 +30,7 @@ impl Entry {
             Some(end) => {
                 let end = end.canonical().0;
                 Move::all().for_each(|cell| {
-                    hasher.write_u8(end.mark(cell).map_or(2, |side| side.index() as u8))
+                    hasher.write_u8(end.mark(cell).map_or(2, |side| side.index() as u8));
                 });
             }
             // Many different classic games end with the same marks.
@@ -190,7 +190,7 @@ impl Standings {
             scores: vec![Score::default(); schedule.pairings.len()],
             schedule,
             slowest_moves: vec![None; header.engines.len()],
-            is_bot: header.engines.iter().map(|engine| engine.is_bot()).collect(),
+            is_bot: header.engines.iter().map(EngineInfo::is_bot).collect(),
             settings: header.settings,
             entries: Entries::default(),
             conflicts: 0,

@@ -82,7 +82,7 @@ pub fn handshake(
         match line.split_whitespace().collect::<Vec<_>>().as_slice() {
             ["ugiok", ..] => break,
             ["id", "name", id @ ..] => {
-                handshake.id = Some(id.join(" ").chars().take(200).collect())
+                handshake.id = Some(id.join(" ").chars().take(200).collect());
             }
             ["option", "name", option @ ..] => handshake.options.push(UgiOption::parse(option)),
             _ => {}

@@ -17,7 +17,7 @@ use super::openings::{Opening, Openings};
 use super::pipeline::{Adaptive, Pipeline};
 use super::referee::GameSetup;
 use super::runner::{Finished, Run, Runner};
-use super::standings::{Standings, Tally};
+use super::standings::{Score, Standings, Tally};
 use super::{Limit, Protocol, Spec, journal, table};
 use crate::record::Record;
 use crate::stats;
@@ -45,7 +45,7 @@ pub fn rate(mut run: Run) -> Result<Finished<Rated>> {
     let mut records = HashMap::new();
     let resume = |path| {
         journal::open(path, &run.files_besides_out(), &header, |record| {
-            _ = records.insert(record.game, record)
+            _ = records.insert(record.game, record);
         })
     };
     let journal = run.out.as_deref().map(resume).transpose()?;
@@ -100,7 +100,7 @@ struct Rater {
 
 impl Rater {
     fn tallies(&self) -> impl Iterator<Item = &Tally> {
-        self.standings.scores.iter().map(|score| score.tally())
+        self.standings.scores.iter().map(Score::tally)
     }
 
     /// The skill, and half the width of its 95% interval.
