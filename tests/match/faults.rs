@@ -204,5 +204,5 @@ fn a_low_limit_on_open_files_is_raised_or_refused_at_the_start() {
 #[test]
 fn endless_openings_are_refused() {
     let (status, stderr) = in_shell(&format!("yes e5 | \"$0\" {DUEL} --games 2 --openings -"));
-    assert!(status == Some(1) && stderr.contains("more than 1000000 openings"), "{stderr}");
+    assert!(status == Some(1) && stderr.contains("more than 100000 openings"), "{stderr}");
 }

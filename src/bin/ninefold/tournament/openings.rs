@@ -16,8 +16,8 @@ use crate::input;
 use crate::rng::{Purpose, Stream, stream};
 use ninefold::game::{Move, Position, Variant};
 
-/// The most openings in a file, so that an endless one is refused.
-const MAX_OPENINGS: u64 = 1_000_000;
+/// The most openings from a pipe, so that an endless one is refused.
+const MAX_PIPED_OPENINGS: u64 = 100_000;
 
 /// Legal moves that leave the game open.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,14 +80,15 @@ fn read_file(
 ) -> Result<(Vec<Opening>, String)> {
     let (file, rounds) = (path.display(), settings.games / 2);
     let (mut openings, mut hasher, mut count, mut composed) = (Vec::new(), Sha256::new(), 0, 0);
+    let is_finite = path != Path::new("-") && path.is_file();
     let mut warned = input::Warned::default();
     for entry in input::Reader::open(path, input)? {
         let entry = entry?;
         warned.warn(entry.line, &entry.warnings, say);
         count += 1;
         ensure!(
-            count <= MAX_OPENINGS,
-            "{file} holds more than {MAX_OPENINGS} openings, which is the limit"
+            is_finite || count <= MAX_PIPED_OPENINGS,
+            "{file} holds more than {MAX_PIPED_OPENINGS} openings, the limit for a pipe: save them to a file"
         );
         let checked = entry.record.map_err(Into::into).and_then(|record| checked(record, settings));
         let opening = checked.with_context(|| format!("{file}, line {}", entry.line))?;

@@ -1,6 +1,7 @@
 //! The referee's side of UGI.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -177,6 +178,9 @@ fn read_info<'a>(mut words: impl Iterator<Item = &'a str>, search: &mut Search) 
 
 /// The `position` command, without its newline.
 pub fn position_command(start: &Position, moves: &[Move]) -> String {
+    // Every turn lists all the moves so far, so each is formatted only once.
+    static WORDS: LazyLock<Vec<String>> =
+        LazyLock::new(|| Move::all().map(|mv| format!(" {mv}")).collect());
     let mut text = String::with_capacity(400);
     if *start == Position::start(start.variant()).with_tiebreak(start.tiebreak()) {
         text += "position startpos";
@@ -187,7 +191,7 @@ pub fn position_command(start: &Position, moves: &[Move]) -> String {
         text += " moves";
     }
     for mv in moves {
-        write!(text, " {mv}").ok();
+        text += &WORDS[mv.index()];
     }
     text
 }
