@@ -334,3 +334,15 @@ fn jobs_without_work_take_no_memory() {
         .unwrap();
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
 }
+
+#[test]
+fn with_no_limit_an_endgame_gets_the_solvers_answer() {
+    let position = "1xoxoxx2/o3o1x2/o1ox1o1ox/2o1o1ox1/xo6x/o2x1x3/xxo3x2/2o1x1x1o/9 o 17 i7";
+    let answer = &run("analyze", position).records()[0];
+    assert_eq!(answer["bestmove"], "h3");
+    assert!(
+        answer["score"]["mate"].as_i64().unwrap() > 0 && answer.get("solution").is_none(),
+        "{answer}"
+    );
+    assert_eq!(run("analyze --nodes 1000", position).records()[0]["nodes"], 1000);
+}

@@ -1,6 +1,6 @@
 //! One position, one fresh search, one answer.
 
-use ninefold::engine::{self, Engine, Limits, Line, Options, Report, Search};
+use ninefold::engine::{self, Engine, Limits, Line, Options, Report, Score, Search, Solution};
 use ninefold::game::{Move, Position, Symmetry, Variant};
 use serde_json::Value;
 
@@ -9,6 +9,9 @@ use crate::input::{Entry, EntryError, Record};
 
 /// The nodes for a search that was given no limit.
 const DEFAULT_NODES: u64 = 200_000;
+/// With no limit, a position with this many marks is also solved, if that takes no more than this many nodes.
+const ENDGAME_MARKS: usize = 30;
+const ENDGAME_NODES: u64 = 1_500_000;
 const DEFAULT_SOLVE_NODES: u64 = 20_000_000;
 
 /// Where in the input a position comes from.
@@ -105,9 +108,13 @@ impl Analyst {
                 let is_policy = position.variant() == Variant::Classic
                     && matches!(options.search, Search::Auto | Search::Policy)
                     && !solves;
+                let tries_solver = !solves
+                    && !own.has_bound()
+                    && !self.limits.has_bound()
+                    && is_endgame(&position, &options);
                 let lists_lines = options.multi_pv > 1;
                 let report = self
-                    .search(position, options, limits, is_policy)
+                    .search(position, options, limits, (is_policy, tries_solver))
                     .map_err(|cause| cause.to_string())?;
                 let warning = if is_policy {
                     Some(POLICY)
@@ -127,7 +134,7 @@ impl Analyst {
         position: Position,
         options: Options,
         mut limits: Limits,
-        is_policy: bool,
+        (is_policy, tries_solver): (bool, bool),
     ) -> Result<Report, engine::Error> {
         let engine = self.engine(options)?;
         engine.new_game();
@@ -140,6 +147,14 @@ impl Analyst {
             limits.search_moves = images(&limits.search_moves, symmetry, position.variant());
         }
         let mut report = engine.search(&limits)?;
+        if tries_solver && report.lines.iter().any(|line| !matches!(line.score, Score::Mate(_))) {
+            let solved = engine.search(&limits.nodes(ENDGAME_NODES).solve())?;
+            if solved.solution != Some(Solution::Unknown) {
+                report.lines = solved.lines;
+            }
+            report.nodes += solved.nodes;
+            report.time += solved.time;
+        }
         if let Some(inverse) = symmetry.map(Symmetry::inverse) {
             let moves = report.lines.iter_mut().flat_map(|line| &mut line.pv);
             moves.for_each(|mv| *mv = inverse.apply(*mv, position.variant()));
@@ -147,6 +162,14 @@ impl Analyst {
         report.lines.extend(Line::of_finished(&position));
         Ok(report)
     }
+}
+
+/// Whether the solver may know better than the search. A user who chose a search or a weaker player gets that alone.
+fn is_endgame(position: &Position, options: &Options) -> bool {
+    let marks = Move::all().filter(|&cell| position.mark(cell).is_some()).count();
+    let full = Options::default();
+    marks >= ENDGAME_MARKS
+        && (options.search, options.level, options.skill) == (full.search, full.level, full.skill)
 }
 
 /// A symmetry that gives the canonical image. A symmetric position has several: then the moves to search decide, and
