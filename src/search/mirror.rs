@@ -55,12 +55,13 @@ impl<'a> Mirrors<'a> {
         (0..).zip(&images).map(image).collect()
     }
 
-    /// A move's images among the moves, in order, each with a symmetry that gives it.
+    /// A move and its images among the moves, in order, each with a symmetry that gives it.
     fn images(&self, mv: Move) -> Vec<(Move, Symmetry)> {
         let all =
             self.symmetries.iter().map(|&symmetry| (symmetry.apply(mv, self.variant), symmetry));
-        let mut images: Vec<_> =
-            all.filter(|(image, _)| self.moves.binary_search(image).is_ok()).collect();
+        let mut images: Vec<_> = all
+            .filter(|(image, _)| *image == mv || self.moves.binary_search(image).is_ok())
+            .collect();
         images.sort_by_key(|&(image, _)| image);
         images.dedup_by_key(|&mut (image, _)| image);
         images
