@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use ninefold::notation::Error::{Empty, Move, Unclosed};
 use ninefold::notation::{self, Notation};
 use serde_json::Value;
 
@@ -160,49 +161,25 @@ impl Reader {
 
     /// Reads the game that starts on a line; `None` if the line turns out to be a comment.
     fn read_game(&mut self, line: Line) -> Result<Option<Entry>> {
-        let (number, first) = (line.number, line.text().trim_start().chars().next());
-        let json = (first == Some('{')).then(|| json::object(line.text()).err()).flatten();
+        let (number, text) = (line.number, line.text().trim_start());
+        let has_tag = text.starts_with('[');
+        let is_note = text.starts_with(['#', '%'])
+            || (self.entries == 0 || self.in_pgn) && text.starts_with("; ");
+        // A brace that opens no game is more likely broken JSON than a comment.
+        let json =
+            (text.starts_with('{') && !self.in_pgn).then(|| json::object(text).err()).flatten();
         let record = match games::read(line, &mut self.source, &self.settings)? {
-            Err(EntryError::Notation(notation::Error::Empty))
-                if self.in_pgn || matches!(first, Some('#' | '%')) =>
-            {
-                return Ok(None);
-            }
-            Err(_)
-                if first == Some(';')
-                    && self.settings.format == Format::Auto
-                    && self.is_before_pgn()? =>
-            {
-                return Ok(None);
-            }
-            Err(
-                error @ EntryError::Notation(notation::Error::Empty | notation::Error::Unclosed(_)),
-            ) => Err(json.filter(|_| !self.in_pgn).unwrap_or(error)),
+            Err(_) if is_note && self.settings.format == Format::Auto => return Ok(None),
+            Err(EntryError::Notation(Empty)) if is_note || self.in_pgn => return Ok(None),
+            Err(error @ EntryError::Notation(Empty | Unclosed(_))) => Err(json.unwrap_or(error)),
             record => record,
         };
         let game = record.as_ref().ok().map(|record| &record.game);
-        self.in_pgn |= game.is_some_and(|game| !game.tags.is_empty()) && first == Some('[');
+        self.in_pgn |= game.is_some_and(|game| !game.tags.is_empty()) && has_tag;
         let is_chain = self.settings.format == Format::Auto
             && self.chain.is_found(self.entries, game, &mut self.source)?;
         let warnings = is_chain.then(|| Chain::WARNING.into()).into_iter().collect();
         Ok(Some(Entry { warnings, ..self.entry(number, record) }))
-    }
-
-    /// Whether a tag of PGN comes next, after any comments.
-    fn is_before_pgn(&mut self) -> io::Result<bool> {
-        let mut seen = Vec::new();
-        let first = |line: &Line| line.text().trim_start().chars().next();
-        while seen.len() < LOOK_AHEAD
-            && seen.last().is_none_or(|line| matches!(first(line), None | Some(';' | '%')))
-            && let Some(line) = self.source.look_ahead()?
-        {
-            seen.push(line);
-        }
-        let is_tag = seen
-            .last()
-            .is_some_and(|line| first(line) == Some('[') && !json::starts_array(line.text()));
-        self.source.unread(seen);
-        Ok(is_tag || self.in_pgn)
     }
 
     /// Takes a header at the top, or another one in a table, as joined files have.
@@ -240,13 +217,9 @@ impl Reader {
                     "a comment above looks like a header: if it is one, give --input-format table",
                 );
             }
-            Err(EntryError::Notation(notation::Error::Move(2.., _)))
-                if is_guess && !text.contains('\t') =>
-            {
-                Some(
-                    "a comment above is taken for a header: if it is none, give --input-format lines",
-                )
-            }
+            Err(EntryError::Notation(Move(2.., _))) if is_guess && !text.contains('\t') => Some(
+                "a comment above is taken for a header: if it is none, give --input-format lines",
+            ),
             _ => None,
         };
         self.header = self.commented_header.take();
@@ -255,7 +228,7 @@ impl Reader {
 
     /// After an unreadable line at the top: if a header comes before any entry, skips to it.
     fn skip_title(&mut self) -> io::Result<bool> {
-        let mut seen = Vec::new();
+        let (mut seen, mut commented) = (Vec::new(), None);
         while self.entries == 0 && self.header.is_none() && seen.len() < LOOK_AHEAD {
             let Some(line) = self.source.look_ahead()? else { break };
             let text = line.text();
@@ -263,7 +236,15 @@ impl Reader {
                 || text.trim_start().starts_with('{')
                 || fields::record_of_text(text, &self.settings).is_ok();
             let take = if is_entry { Self::take_header_with_id } else { Self::take_header };
-            if !is_comment(text) && take(self, text) {
+            if is_comment(text) {
+                commented = Header::read_comment(text.trim_start()).or(commented);
+            } else if take(self, text) {
+                return Ok(true);
+            } else if !is_entry
+                && commented.as_ref().is_some_and(|header| header.fits(text, &self.settings))
+            {
+                self.header = commented;
+                self.source.unread([line]);
                 return Ok(true);
             }
             seen.push(line);

@@ -44,6 +44,10 @@ impl Header {
     fn split_at(line: &str, delimiter: char) -> Option<Self> {
         let cells = split(line.strip_prefix('#').unwrap_or(line), delimiter)?;
         let mut names: Vec<String> = cells.iter().map(|cell| fields::normalize(cell)).collect();
+        // A spreadsheet may have quoted or moved the first cell of `# id`.
+        if !names.iter().any(|name| name == "id") {
+            names.iter_mut().filter(|name| *name == "#id").for_each(|name| *name = "id".into());
+        }
         while names.pop_if(|name| name.is_empty()).is_some() {}
         if !names.iter().any(|name| POSITION_KEYS.contains(&name.as_str()))
             || cells.iter().any(|cell| holds_game(cell))

@@ -316,7 +316,12 @@ fn an_id_comes_from_epd_a_tag_a_commented_header_or_a_saved_game() {
         (vec![AFTER_A4.into(); 2], vec!["one; two".into(), Value::Null])
     );
     assert_eq!(ids("[GameId \"4\"] *\n[GameId \"007\"] *"), [Value::from(4), "007".into()]);
-    for table in ["# id\tmoves\n1\te5", "# Puzzles, with moves\n## id, moves\n# easy\n1, e5"] {
+    for table in [
+        "# id\tmoves\n1\te5",
+        "Title\n# id\tmoves\n1\te5",
+        "moves,\"# id\"\ne5,1",
+        "# Puzzles, with moves\n## id, moves\n# easy\n1, e5",
+    ] {
         assert_eq!((read(table), ids(table)), (vec![AFTER_E5.into()], vec!["1".into()]));
         assert_eq!(warnings(reader(table)), "");
     }
