@@ -326,8 +326,9 @@ fn both_commands_take_the_input_flags_and_warn_once() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn jobs_without_work_take_no_memory() {
-    let script = r#"ulimit -v 4000000; echo e5 | "$0" analyze --nodes 100 --hash 256 -j 1024"#;
+fn many_jobs_run_under_a_memory_cap() {
+    let script = r#"ulimit -v 1000000; echo e5 | "$0" analyze --nodes 10 --hash 256 -j 1024 &&
+        yes e5 | head -200 | "$0" analyze --nodes 10 --hash 1 -j 128"#;
     let done = std::process::Command::new("sh")
         .args(["-c", script, env!("CARGO_BIN_EXE_ninefold")])
         .output()

@@ -109,9 +109,12 @@ where
     let (mut running, mut ending) = (1, Ok(()));
     while running > 0 && ending.is_ok() {
         match events.recv()? {
-            // If the system refuses a thread, those that run do the work.
+            // If memory is short or the system refuses a thread, those that run do the work.
             Event::Busy => {
-                running += workers.next().map_or(0, |next| usize::from(start(next).is_ok()))
+                running += workers
+                    .next()
+                    .filter(|_| has_headroom())
+                    .map_or(0, |next| usize::from(start(next).is_ok()))
             }
             Event::Ended(result) => {
                 ending = result.unwrap_or_else(|cause| panic::resume_unwind(cause));
@@ -163,6 +166,12 @@ impl<R, S: Sink<R>> Output<S, R> {
         }
         Ok(())
     }
+}
+
+/// Whether another job can start. A failed allocation aborts, so under a cap such as `ulimit -v` this asks first.
+fn has_headroom() -> bool {
+    const HEADROOM: usize = 256 << 20;
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(HEADROOM).is_ok()
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
