@@ -56,7 +56,8 @@ fn moves_are_never_dropped_in_silence() {
 
 #[test]
 fn a_numeric_game_reads_in_its_own_notation_which_a_refusal_names() {
-    let notations: [(Notation, fn(&Move) -> String); 3] = [
+    type Write = fn(&Move) -> String;
+    let notations: [(Notation, Write); 3] = [
         (Notation::RowCol, |mv| format!("{} {}\n", 8 - mv.row(), mv.column())),
         (Notation::Index, |mv| format!("{},", 9 * mv.board() + mv.cell())),
         (Notation::BoardCell, |mv| format!("{}.{} ", mv.board() + 1, mv.cell() + 1)),

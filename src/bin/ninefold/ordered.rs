@@ -111,10 +111,8 @@ where
         match events.recv()? {
             // If memory is short or the system refuses a thread, those that run do the work.
             Event::Busy => {
-                running += workers
-                    .next()
-                    .filter(|_| has_headroom())
-                    .map_or(0, |next| usize::from(start(next).is_ok()))
+                let next = workers.next().filter(|_| has_headroom());
+                running += usize::from(next.is_some_and(|next| start(next).is_ok()));
             }
             Event::Ended(result) => {
                 ending = result.unwrap_or_else(|cause| panic::resume_unwind(cause));

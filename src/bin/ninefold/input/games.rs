@@ -36,11 +36,13 @@ pub fn read(
         if size > MAX_LINE || (line.is_long() && rest.is_none()) {
             return Ok(Err(EntryError::TooLong("game")));
         } else if let Some(length) = rest {
-            let is_whole = matches!(text, Cow::Owned(_)) && !taken.is_empty();
-            if is_whole {
-                source.unread([line])
-            } else {
-                source.unread_end(line, length)
+            // What is left of a quoted line has no place in the line as it was written.
+            match text {
+                Cow::Borrowed(_) => source.unread_end(line, length),
+                Cow::Owned(_) if taken.is_empty() => {
+                    return Ok(Err(notation::Error::SecondGame.into()));
+                }
+                Cow::Owned(_) => source.unread([line]),
             }
             break;
         }

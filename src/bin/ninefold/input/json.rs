@@ -75,6 +75,14 @@ pub struct Item {
     pub text: Result<String, EntryError>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Place {
+    #[default]
+    Structure,
+    String,
+    Escape,
+}
+
 /// Cuts an array into its items, or finds the end of an object that spans lines. Unlike a JSON parser, it goes on
 /// after a bad item, and takes a line that cannot continue a torn value for one of its own.
 #[derive(Default)]
@@ -84,8 +92,7 @@ pub struct Splitter {
     is_array: bool,
     first_line: u64,
     depth: usize,
-    in_string: bool,
-    escaped: bool,
+    place: Place,
     /// The latest character that was not space.
     last: char,
     item: String,
@@ -134,7 +141,7 @@ impl Splitter {
     fn continues_with(&self, line: &str) -> bool {
         let wants_value = "[{,:".contains(self.last);
         match line.trim_start().chars().next() {
-            _ if self.in_string => false,
+            _ if self.place != Place::Structure => false,
             None | Some('}' | ']' | ',' | ':') => true,
             Some('{') => wants_value && self.last != '{',
             Some('[' | '"') => wants_value,
@@ -145,7 +152,7 @@ impl Splitter {
     /// Takes more of the value. Once the value ends, returns the length of what follows it.
     fn feed(&mut self, line: &Line) -> Option<usize> {
         for (at, symbol) in line.text().char_indices() {
-            let is_structure = !self.in_string;
+            let is_structure = self.place == Place::Structure;
             self.track(symbol);
             match symbol {
                 '[' if is_structure && self.is_array && self.depth == 1 => {}
@@ -159,7 +166,7 @@ impl Splitter {
                 }
                 _ if self.item.is_empty() && symbol.is_whitespace() => {}
                 _ if self.item.is_empty() => {
-                    (self.item, self.item_line) = (symbol.into(), line.number)
+                    (self.item, self.item_line) = (symbol.into(), line.number);
                 }
                 _ => self.item.extend((self.item.len() <= MAX_LINE).then_some(symbol)),
             }
@@ -168,12 +175,12 @@ impl Splitter {
     }
 
     fn track(&mut self, symbol: char) {
-        match symbol {
-            _ if self.escaped => self.escaped = false,
-            '\\' if self.in_string => self.escaped = true,
-            '"' => self.in_string = !self.in_string,
-            '[' | '{' if !self.in_string => self.depth += 1,
-            ']' | '}' if !self.in_string => self.depth = self.depth.saturating_sub(1),
+        match (self.place, symbol) {
+            (Place::Escape, _) | (Place::Structure, '"') => self.place = Place::String,
+            (Place::String, '\\') => self.place = Place::Escape,
+            (Place::String, '"') => self.place = Place::Structure,
+            (Place::Structure, '[' | '{') => self.depth += 1,
+            (Place::Structure, ']' | '}') => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
         if !symbol.is_whitespace() {
@@ -217,7 +224,7 @@ impl Splitter {
 
     /// Ends a value that was never closed.
     fn fail(&mut self) {
-        if self.is_array && self.depth == 1 && !self.in_string {
+        if self.is_array && self.depth == 1 && self.place == Place::Structure {
             self.end_item();
         }
         self.items.retain(|_| self.has_games);

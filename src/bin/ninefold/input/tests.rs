@@ -124,6 +124,7 @@ fn a_bad_entry_names_its_cause_and_costs_only_itself() {
         ("hello", "'hello' is not a move"),
         ("fen", "the position is empty"),
         ("1-0", "neither a position"),
+        (r#""[A ""a""] * [A ""éééé""] *""#, "more than one game"),
         ("2. b8 e8", "numbered from 2"),
         ("1...d6", "start with one of O's"),
         (r#"["e5", "d66", "b8"]"#, "'d66' is not a move"),
