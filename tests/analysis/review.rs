@@ -1,6 +1,6 @@
 use std::fs;
 
-use ninefold::game::{Position, Variant};
+use ninefold::game::{Position, Symmetry, Variant};
 use serde_json::{Value, json};
 
 use crate::{line_of, minimax, random_game, run, run_with};
@@ -52,6 +52,7 @@ fn a_classic_review_agrees_with_minimax() {
             position.play(mv).unwrap();
             let after = 1.0 - minimax(position);
             assert_eq!([&note["before"], &note["after"]], [before, after], "{note}");
+            assert_eq!([&note["before_proven"], &note["after_proven"]], [true, true], "{note}");
             assert_eq!(note["label"] == "blunder", after < before, "{note}");
             assert_eq!(note["missed_win"], before > 0.5 && after < before, "{note}");
         }
@@ -158,4 +159,122 @@ fn a_page_replaces_only_a_page() {
     fs::write(&path, run("review - --html -", &journal(&[(0, "old")])).stdout).unwrap();
     assert_eq!(review().status, 0);
     assert!(fs::read_to_string(&path).unwrap().contains("new (X)"));
+}
+
+#[test]
+fn the_better_move_is_proven_and_no_lost_game_is_lost_again() {
+    let game = "i3 i7 i1 g2 a4 b2 e5 e6 d9 a9 c8 i6 g8 c5 h5 d6 a8 a5 b4 d3 b9 e9 d8 b5 f6 g7 b3 e7 f2 g6 \
+        b7 f1 h1 f3 h9 e8 d4 a1 a3 a7 c2 g4 b1 e1 e2 c3 h7 e3 b8 i5 i4 i2 h6 h2";
+    let review = &run("review - --json", game).records()[0];
+    assert_eq!([&notes(review)[30]["better"], &notes(review)[33]["better"]], ["c7", "e3"]);
+    for (ply, note) in notes(review).iter().enumerate() {
+        assert!(
+            ply < 30 || (note["before_proven"] == true && note["after_proven"] == true),
+            "{note}"
+        );
+        let allows_win = note["reasons"].to_string().contains("allowed_win");
+        let is_newly_lost =
+            note["before_proven"] == true && note["before"] != 0.0 && note["after"] == 0.0;
+        assert_eq!(allows_win, is_newly_lost, "{note}");
+    }
+}
+
+#[test]
+fn mirror_images_get_mirror_image_reviews() {
+    for variant in [Variant::Ultimate, Variant::Classic] {
+        let game = random_game(variant, 5);
+        let image = |symmetry: Symmetry| {
+            line_of(&game.iter().map(|&mv| symmetry.apply(mv, variant)).collect::<Vec<_>>())
+        };
+        let command = format!("review - --json --nodes 100 --game {variant}");
+        let reviews = run(&command, &Symmetry::all().map(image).collect::<String>()).records();
+        for (symmetry, review) in Symmetry::all().zip(&reviews) {
+            let map =
+                |word: &str| word.parse().ok().map(|mv| symmetry.apply(mv, variant).to_string());
+            let moves_in = |value: &Value, map: &dyn Fn(&str) -> Option<String>| -> Vec<String> {
+                let text = value.to_string();
+                let words = text.split(|symbol: char| !symbol.is_alphanumeric());
+                words.filter(|word| word.ends_with(char::is_numeric)).filter_map(map).collect()
+            };
+            let same =
+                |word: &str| word.parse::<ninefold::game::Move>().ok().map(|mv| mv.to_string());
+            for (first, note) in notes(&reviews[0]).iter().zip(notes(review)) {
+                for key in ["before", "after", "label", "missed_win"] {
+                    assert_eq!(first[key], note[key], "{first} {note}");
+                }
+                for key in ["better", "pv", "reasons"] {
+                    assert_eq!(
+                        moves_in(&first[key], &map),
+                        moves_in(&note[key], &same),
+                        "{first} {note}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sacrifice_is_praised_only_if_the_other_moves_are_worse() {
+    let games: String = (0..6).map(|seed| line_of(&random_game(Variant::Ultimate, seed))).collect();
+    let mut praised = 0;
+    for review in run("review - --json --nodes 200", &games).records() {
+        for pair in notes(&review).windows(2) {
+            if pair[1]["after_proven"] == true && pair[1]["reasons"][0]["kind"] == "sacrifice" {
+                let request = json!({"fen": pair[0]["fen"], "multipv": 81}).to_string();
+                let answer = &run("analyze --solve", &request).records()[0];
+                let lines = answer["lines"].as_array().unwrap();
+                assert_ne!(lines[0]["wdl"], lines[lines.len() - 1]["wdl"], "{}", pair[1]);
+                praised += 1;
+            }
+        }
+    }
+    assert!(praised > 0);
+}
+
+/// Two classic games. In the first, b's losing move is of the opening; in the second, a loses on time after one of its own.
+fn small_match() -> String {
+    let game = |game, x, o, moves: &str, reason, detail| {
+        let moves: Vec<_> = moves.split(' ').collect();
+        json!({"game": game, "x": x, "o": o, "fen": "3/3/3 x 1", "moves": moves, "result": "p1win", "reason": reason, "opening": 2, "detail": detail})
+    };
+    let header = json!({"format": 1, "game": "classic", "tiebreak": "draw"});
+    let first = game(0, "a", "b", "b2 b3 a1 c3 a3 a2 c1", "line", None);
+    let second = game(1, "b", "a", "a3 b2 c1 c3 a1", "time", Some("it took 9 s"));
+    format!("{header}\n{first}\n{second}\n")
+}
+
+#[test]
+fn a_matchs_opening_is_nobodys_error_and_a_forfeit_has_its_detail() {
+    let reviews = run("review - --json", &small_match()).records();
+    let given = &notes(&reviews[0])[1];
+    assert_eq!([&given["before"], &given["after"]], [0.5, 0.0]);
+    assert_eq!((&given["label"], &given["better"]), (&json!("opening"), &Value::Null));
+    assert_eq!(reviews[0]["summary"]["o"]["blunders"], 0);
+    assert_eq!(reviews[1]["detail"], "it took 9 s");
+    assert!(run("review -", &small_match()).stdout.contains("X wins (time: it took 9 s)"));
+}
+
+#[test]
+fn the_summary_gives_each_engine_its_own_errors() {
+    let [summary] = &run("review - --summary --json", &small_match()).records()[..] else {
+        panic!()
+    };
+    let [a, b] = &summary["engines"].as_array().unwrap()[..] else { panic!("{summary}") };
+    let counts = |engine: &Value| {
+        ["games", "wins", "losses", "forfeits", "moves", "blunders"].map(|key| engine[key].clone())
+    };
+    assert_eq!((&a["name"], &b["name"]), (&json!("a"), &json!("b")));
+    assert_eq!([counts(a), counts(b)], [[2, 1, 1, 1, 4, 1], [2, 1, 1, 0, 4, 0]]);
+    assert_eq!(a["phases"]["middlegame"]["blunders"], 1);
+    assert_eq!(a["reasons"], json!({"allowed_win": 1, "double_threat": 1}));
+    assert_eq!((&a["worst"][0]["index"], &a["worst"][0]["move"]), (&json!(1), &json!("c3")));
+    assert_eq!(b["worst"], json!([]));
+
+    let text = run("review - --summary", &small_match()).stdout;
+    assert!(text.starts_with("a: 2 games, 1 won, 0 drawn, 1 lost (1 by forfeit)"), "{text}");
+    let position =
+        text.lines().skip_while(|line| !line.contains("game 1, 2. O c3")).nth(1).unwrap();
+    let answer = &run("analyze --solve", position).records()[0];
+    assert_eq!((&answer["fen"], &answer["solution"]), (&a["worst"][0]["fen"], &json!("draw")));
 }

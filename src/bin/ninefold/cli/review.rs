@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use serde_json::json;
 
 use super::batch::{self, BatchFlags, Printer};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
-use crate::analysis::review::{PAGE, Place, Review, Reviewer, page};
+use crate::analysis::review::{Failure, Output, PAGE, Review, Reviewer};
 use crate::input::{Entry, Reader, Settings};
 use crate::ordered::{self, Sink};
 use crate::output::Replacement;
@@ -30,23 +29,34 @@ pub struct Args {
     index: Option<u64>,
     #[command(flatten)]
     batch: BatchFlags,
-    /// Print one JSON object for each game
+    /// Print one JSON object for each game, or one for the summary
     #[arg(long, conflicts_with = "html")]
     json: bool,
     /// Write a web page with a chart and a board to step through; '-' for stdout
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Print each player's errors over all the games: by phase, by reason, and the worst moves
+    #[arg(long, conflicts_with = "html")]
+    summary: bool,
     #[command(flatten)]
     engine: EngineFlags,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { file, input, index, batch, json, html, engine: EngineFlags { options, given } } =
-        args;
+    let Args {
+        file,
+        input,
+        index,
+        batch,
+        json,
+        html,
+        summary,
+        engine: EngineFlags { options, given },
+    } = args;
     let settings = input.settings(options.clone(), [batch.given(), given].concat());
     let worker = |_| {
         let mut reviewer = Reviewer::new(options.clone(), batch.limits())?;
-        Ok(move |entry| review(&mut reviewer, entry))
+        Ok(move |entry| reviewer.review_entry(entry))
     };
     let workers = (0..batch.jobs).map(worker).collect::<Result<_>>()?;
     let games = read(&file, &settings, index)?;
@@ -55,25 +65,26 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let bar =
         batch::progress(&file, "games", move || Some(read(&path, &settings, index).ok()?.count()));
     let games = batch::with_warnings(games, &bar);
-    let kept = html.as_ref().map(|_| Vec::new());
-    let output = ordered::run(
-        games,
-        workers,
-        Output { printer: Printer::new(bar), json, kept, games: 0, failed: false },
-    )?;
-    output.printer.bar.finish_and_clear();
-    match (output.games, index) {
+    let output = Output::new(html.is_some(), summary, json);
+    let writer = Writer { printer: Printer::new(bar), output, games: 0, failed: false };
+    let Writer { printer, output, games, failed } = ordered::run(games, workers, writer)?;
+    printer.bar.finish_and_clear();
+    match (games, index) {
         (0, Some(index)) => bail!("{} has no game {index}: games count from 0", batch::name(&file)),
         (0, None) => bail!("{} has no games", batch::name(&file)),
         _ => {}
     }
-    if let Some((html, reviews)) = html.zip(output.kept.filter(|reviews| !reviews.is_empty())) {
-        html.write(page(&reviews).as_bytes())?;
-        if !html.is_stdout() {
-            output.printer.say(&format!("Wrote {html}"));
+    match (output.finish(), html) {
+        (Some(page), Some(html)) => {
+            html.write(page.as_bytes())?;
+            if !html.is_stdout() {
+                printer.say(&format!("Wrote {html}"));
+            }
         }
+        (Some(text), None) => print(&printer, &text)?,
+        (None, _) => {}
     }
-    Ok(if output.failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 fn read(
@@ -87,54 +98,31 @@ fn read(
     Ok(Reader::open(file, settings)?.filter(is_wanted).take(index.map_or(usize::MAX, |_| 1)))
 }
 
-type Reviewed = Result<Review, (Place, String)>;
-
-fn review(reviewer: &mut Reviewer, Entry { line, index, id, record, .. }: Entry) -> Reviewed {
-    let review = match record {
-        Ok(record) if record.game.moves.is_empty() => {
-            Err("there are no moves to review: for a position, use 'ninefold analyze'".into())
-        }
-        Ok(game) => reviewer.review(&game).map_err(|cause| cause.to_string()),
-        Err(flaw) => Err(flaw.to_string()),
-    };
-    let place = Place { index, line, id };
-    match review {
-        Ok(review) => Ok(review.at(place)),
-        Err(cause) => Err((place, cause)),
-    }
-}
-
-struct Output {
+struct Writer {
     printer: Printer,
-    json: bool,
-    /// The reviews for a page.
-    kept: Option<Vec<Review>>,
+    output: Output,
     games: u64,
     failed: bool,
 }
 
-impl Sink<Reviewed> for Output {
-    fn take(&mut self, reviewed: Reviewed) -> Result<()> {
+impl Sink<Result<Review, Failure>> for Writer {
+    fn take(&mut self, review: Result<Review, Failure>) -> Result<()> {
         self.games += 1;
-        self.failed |= reviewed.is_err();
+        self.failed |= review.is_err();
         self.printer.bar.inc(1);
-        match (reviewed, &mut self.kept) {
-            (Ok(review), Some(kept)) => kept.push(review),
-            (Ok(review), None) if self.json => {
-                self.printer.print(io::stdout(), &(serde_json::to_string(&review)? + "\n"))?;
-            }
-            (Ok(review), None) => {
-                let gap = if self.games > 1 { "\n" } else { "" };
-                self.printer.print(anstream::stdout(), &format!("{gap}{review}"))?;
-            }
-            (Err((Place { index, line, id }, error)), _) if self.json => {
-                let record = json!({"index": index, "line": line, "id": id, "error": error});
-                self.printer.print(io::stdout(), &format!("{record}\n"))?;
-            }
-            (Err((place, cause)), _) => {
-                self.printer.say(&format!("error: line {}: {cause}", place.line));
-            }
+        match self.output.add(review) {
+            Ok(text) => print(&self.printer, &text)?,
+            Err(message) => self.printer.say(&message),
         }
         Ok(())
+    }
+}
+
+/// Colours are dropped where they do not belong. JSON has none, and must keep every character.
+fn print(printer: &Printer, text: &str) -> io::Result<()> {
+    if text.contains('\x1b') {
+        printer.print(anstream::stdout(), text)
+    } else {
+        printer.print(io::stdout(), text)
     }
 }

@@ -1,23 +1,26 @@
-//! The review of a game from a file, with what the file says about the game.
+//! The reviews of games from a file, with what the file says about each game.
 
+mod output;
 mod page;
+mod summary;
 mod table;
 
+use anyhow::{Result, ensure};
 use ninefold::engine::{Limits, Options};
 use ninefold::game::{Outcome, Player, Position, Tiebreak, Variant};
-use ninefold::review::{self, MoveReview, Summary};
+use ninefold::review::{self, Game};
 use serde::Serialize;
 
-pub use self::page::{PAGE, page};
+pub use self::output::Output;
+pub use self::page::PAGE;
 use super::limits_for;
-use crate::input::Record;
+use crate::input::{Entry, Record};
 
 /// The review of one game. It prints as a table, in colours that `anstream` drops where they do not belong.
 #[derive(Serialize)]
 pub struct Review {
-    /// Which game of its file this is.
     #[serde(flatten)]
-    place: Option<Place>,
+    origin: Option<Origin>,
     game: Variant,
     tiebreak: Tiebreak,
     x: Option<String>,
@@ -27,15 +30,26 @@ pub struct Review {
     #[serde(serialize_with = "outcome_or_none")]
     result: Option<Outcome>,
     reason: Option<String>,
-    moves: Vec<MoveReview>,
-    summary: Summary,
+    /// What the side that forfeited did.
+    detail: Option<String>,
+    #[serde(flatten)]
+    body: review::Review,
 }
 
+/// Which game of its file an entry is.
 #[derive(Clone, Serialize)]
-pub struct Place {
-    pub index: u64,
-    pub line: u64,
-    pub id: Option<serde_json::Value>,
+struct Origin {
+    index: u64,
+    line: u64,
+    id: Option<serde_json::Value>,
+}
+
+/// An entry that has no review.
+#[derive(Serialize)]
+pub struct Failure {
+    #[serde(flatten)]
+    origin: Origin,
+    error: String,
 }
 
 /// Reviews games, each with no memory of the last.
@@ -46,37 +60,57 @@ pub struct Reviewer {
 
 impl Reviewer {
     /// `limits` are for each search of a game that brings none. They may be empty.
-    pub fn new(options: Options, limits: Limits) -> Result<Self, review::Error> {
+    pub fn new(options: Options, limits: Limits) -> Result<Self> {
         Ok(Self { inner: review::Reviewer::new(options)?, limits })
     }
 
+    pub fn review_entry(&mut self, entry: Entry) -> Result<Review, Failure> {
+        let Entry { line, index, id, record, .. } = entry;
+        let origin = Origin { index, line, id };
+        let review = || {
+            let record = record?;
+            ensure!(
+                !record.game.moves.is_empty(),
+                "there are no moves to review: for a position, use 'ninefold analyze'"
+            );
+            self.review(&record)
+        };
+        match review() {
+            Ok(review) => Ok(Review { origin: Some(origin), ..review }),
+            Err(cause) => Err(Failure { origin, error: cause.to_string() }),
+        }
+    }
+
     /// Reviews a game; [`Record::new`] makes one from moves in memory.
-    pub fn review(&mut self, record: &Record) -> Result<Review, review::Error> {
-        let game = &record.game;
+    pub fn review(&mut self, record: &Record) -> Result<Review> {
         let limits = limits_for(&record.limits, &self.limits, review::Reviewer::DEFAULT_NODES);
+        let mut game = Game::new(record.game.start, record.game.moves.iter().copied());
+        game.opening = record.opening;
         self.inner.set_options(record.options.clone());
-        let review::Review { moves, summary, .. } =
-            self.inner.review(&review::Game::new(game.start, game.moves.clone()), &limits)?;
         let [x, o] = record.names.clone();
         Ok(Review {
-            place: None,
-            game: game.start.variant(),
-            tiebreak: game.start.tiebreak(),
+            origin: None,
+            game: record.game.start.variant(),
+            tiebreak: record.game.start.tiebreak(),
             x,
             o,
-            start: game.start,
-            result: game.end().outcome().or(game.result),
+            start: record.game.start,
+            result: record.game.end().outcome().or(record.game.result),
             reason: record.reason.clone(),
-            moves,
-            summary,
+            detail: record.detail.clone(),
+            body: self.inner.review(&game, &limits)?,
         })
     }
 }
 
 impl Review {
-    /// The same review, as that of a game in a file.
-    pub fn at(self, place: Place) -> Self {
-        Self { place: Some(place), ..self }
+    /// The start, then the position after each move.
+    fn positions(&self) -> impl Iterator<Item = &Position> {
+        std::iter::once(&self.start).chain(self.body.moves.iter().map(|review| &review.reached))
+    }
+
+    fn name_of(&self, side: Player) -> Option<&str> {
+        if side == Player::X { &self.x } else { &self.o }.as_deref()
     }
 }
 

@@ -68,13 +68,11 @@ pub fn page(reviews: &[Review]) -> String {
 }
 
 fn game(review: &Review) -> Game<'_> {
-    let positions =
-        std::iter::once(&review.start).chain(review.moves.iter().map(|note| &note.reached));
     Game {
         title: review.title(),
         ending: review.ending(),
-        tallies: [review.summary.x.to_string(), review.summary.o.to_string()],
+        tallies: [review.body.summary.x.to_string(), review.body.summary.o.to_string()],
         review,
-        frames: positions.map(Frame::new).collect(),
+        frames: review.positions().map(Frame::new).collect(),
     }
 }

@@ -10,14 +10,18 @@ use ninefold::text::printable;
 use super::{Review, letter};
 use crate::analysis::text::id_text;
 
-const BOLD: Style = Style::new().bold();
+pub(super) const BOLD: Style = Style::new().bold();
 
 impl Review {
     /// Which game this is, and who played it.
     pub(super) fn title(&self) -> String {
-        let mut title = self.place.as_ref().map_or_else(String::new, |place| {
-            let id = place.id.as_ref().map(id_text).filter(|id| *id != place.index.to_string());
-            format!("Game {}{}: ", place.index, id.map(|id| format!(" ({id})")).unwrap_or_default())
+        let mut title = self.origin.as_ref().map_or_else(String::new, |origin| {
+            let id = origin.id.as_ref().map(id_text).filter(|id| *id != origin.index.to_string());
+            format!(
+                "Game {}{}: ",
+                origin.index,
+                id.map(|id| format!(" ({id})")).unwrap_or_default()
+            )
         });
         let name = |name: &Option<String>, side| {
             name.as_ref().map_or_else(|| format!("{side}"), |name| format!("{name} ({side})"))
@@ -33,7 +37,10 @@ impl Review {
             Some(None) => "Drawn".into(),
             None => "Unfinished".into(),
         };
-        let reason = self.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+        let causes: Vec<&str> =
+            self.reason.iter().chain(&self.detail).map(String::as_str).collect();
+        let reason =
+            if causes.is_empty() { String::new() } else { format!(" ({})", causes.join(": ")) };
         let rule = if self.tiebreak == Tiebreak::Count { ", under the count rule" } else { "" };
         format!("{result}{reason}{rule}")
     }
@@ -43,38 +50,47 @@ impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{BOLD}{}{BOLD:#}\n{}\n", printable(&self.title()), printable(&self.ending()))?;
         writeln!(f, "     move  before  after  label       better  why")?;
-        self.moves.iter().try_for_each(|note| writeln!(f, "{}", row(note).trim_end()))?;
+        let moves = &self.body.moves;
+        let is_estimate = |review: &MoveReview| !(review.before_proven && review.after_proven);
+        let first_proven = moves.iter().rposition(is_estimate).map_or(0, |last| last + 1);
+        for (index, review) in moves.iter().enumerate() {
+            if index == first_proven {
+                writeln!(f, "     proven from here on:")?;
+            }
+            writeln!(f, "{}", row(review).trim_end())?;
+        }
         writeln!(f)?;
-        for (side, tally) in [(Player::X, &self.summary.x), (Player::O, &self.summary.o)] {
-            writeln!(f, "{}: {tally}", letter(side))?;
+        for (side, counts) in [(Player::X, &self.body.summary.x), (Player::O, &self.body.summary.o)]
+        {
+            writeln!(f, "{}: {counts}", letter(side))?;
         }
         Ok(())
     }
 }
 
-fn row(note: &MoveReview) -> String {
-    let style = match note.label {
+fn row(review: &MoveReview) -> String {
+    let style = match review.label {
         Label::Inaccuracy => AnsiColor::Cyan.on_default(),
         Label::Mistake => AnsiColor::Yellow.on_default(),
         Label::Blunder => AnsiColor::Red.on_default().bold(),
         _ => Style::new(),
     };
-    let better = note.better.map(|mv| mv.to_string()).unwrap_or_default();
-    let why: Vec<&str> = note.reasons.iter().map(|reason| reason.text.as_str()).collect();
+    let better = review.better.map(|mv| mv.to_string()).unwrap_or_default();
+    let why: Vec<&str> = review.reasons.iter().map(|reason| reason.text.as_str()).collect();
     format!(
         "{:>3}. {} {}  {:>5}% {:>5}%  {style}{:<10}{style:#}  {better:<6}  {}",
-        note.number,
-        letter(note.side),
-        note.played,
-        percent(note.before),
-        percent(note.after),
-        note.label.to_string(),
+        review.number,
+        letter(review.side),
+        review.played,
+        percent(review.before),
+        percent(review.after),
+        review.label.to_string(),
         why.join("; "),
     )
 }
 
 /// Only a proof is shown as 0 or 100.
-fn percent(chances: f64) -> f64 {
-    let rounded = libm::round(100.0 * chances);
-    if chances > 0.0 && chances < 1.0 { rounded.clamp(1.0, 99.0) } else { rounded }
+pub(super) fn percent(score: f64) -> f64 {
+    let rounded = libm::round(100.0 * score);
+    if score > 0.0 && score < 1.0 { rounded.clamp(1.0, 99.0) } else { rounded }
 }

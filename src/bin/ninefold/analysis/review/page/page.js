@@ -9,7 +9,7 @@ let gameIndex = 0;
 let ply = 0;
 
 const notes = () => games[gameIndex].review.moves;
-const isError = (note) => !["best", "good"].includes(note.label);
+const isError = (note) => ["inaccuracy", "mistake", "blunder"].includes(note.label);
 const moveName = (note) => `${note.number}. ${note.side.toUpperCase()} ${note.move}`;
 
 /** Only a proof is shown as 0 or 100. */
@@ -17,6 +17,8 @@ function percent(chances) {
   const rounded = Math.round(100 * chances);
   return `${chances > 0 && chances < 1 ? Math.min(99, Math.max(1, rounded)) : rounded}%`;
 }
+
+const marked = (chances, isProven) => percent(chances) + (isProven ? " (proven)" : "");
 
 /** Strings among the children become text, never markup. */
 function fill(element, attributes, children) {
@@ -142,7 +144,7 @@ function drawNote() {
   const line = (heading, kind, moves) =>
     html("div", {}, html("b", { class: kind }, heading), html("span", { class: "faint" }, moves.slice(0, 8).join(" ")));
   const reply = isError(note) ? notes()[ply]?.pv : undefined;
-  const chances = `${note.side.toUpperCase()}'s chances: ${percent(note.before)} → ${percent(note.after)}`;
+  const chances = `${note.side.toUpperCase()}'s chances: ${marked(note.before, note.before_proven)} → ${marked(note.after, note.after_proven)}`;
   byId("note").replaceChildren(
     html("h2", {}, `${moveName(note)} · `, html("span", { class: note.label }, note.label)),
     html("p", { class: "faint" }, chances),
