@@ -20,6 +20,8 @@ pub enum Reason {
     Illegal,
     Time,
     Crash,
+    /// In the terminal game only.
+    Resigned,
 }
 serde_plain::derive_serialize_from_display!(Reason);
 serde_plain::derive_deserialize_from_fromstr!(Reason, "why a game ended");

@@ -2,14 +2,16 @@
 
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use ninefold::engine::{Level, Limits, Options};
-use ninefold::game::{Move, Player, Position, Variant};
+use ninefold::game::{Player, Tiebreak, Variant};
 use ninefold::notation::Game;
 
 use super::values::choice;
 use crate::analysis::review::Reviewer;
 use crate::input::Record;
-use crate::play::{self, Profile, Request};
+use crate::play::{self, Profile, Request, Round, SKILLS};
+use crate::record::Reason;
 
 #[derive(clap::Args)]
 #[command(after_help = "The latest unfinished game that fits the flags is resumed. \
@@ -21,12 +23,22 @@ pub struct Args {
     /// How well the computer plays Ultimate [default: normal]
     #[arg(long, ignore_case = true, value_parser = choice::<Level>())]
     level: Option<Level>,
-    /// Your side; X starts [default: x]
+    /// The computer's skill from 1 to 20, in place of a level; it earns no points
+    #[arg(long, value_name = "N", conflicts_with = "level", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u8).range(i64::from(*SKILLS.start())..=i64::from(*SKILLS.end())))]
+    skill: Option<u8>,
+    /// Your side [default: the side that moves first]
     #[arg(long, ignore_case = true, value_parser = choice::<Player>())]
     side: Option<Player>,
     /// Two people play at this screen
-    #[arg(long, conflicts_with_all = ["level", "side"])]
+    #[arg(long, conflicts_with_all = ["level", "skill", "side"])]
     two_player: bool,
+    /// What decides a game of Ultimate with no line [default: draw]
+    #[arg(long, ignore_case = true, value_parser = choice::<Tiebreak>())]
+    tiebreak: Option<Tiebreak>,
+    /// Start from a position, or from the end of some moves; it earns no points
+    #[arg(long, value_name = "POSITION")]
+    position: Option<String>,
     /// Whose points and unfinished games these are
     #[arg(long, value_name = "NAME", default_value_t)]
     profile: Profile,
@@ -36,15 +48,35 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { game, level, side, two_player, profile, seed } = args;
-    play::run(Request { profile, variant: game, two_player, level, side, seed }, review)?;
+    let Args { game: variant, level, skill, side, two_player, tiebreak, position, profile, seed } =
+        args;
+    let mut request = Request {
+        profile,
+        variant,
+        two_player,
+        level,
+        skill,
+        side,
+        tiebreak,
+        position: None,
+        seed,
+    };
+    if let Some(text) = position {
+        request = request.starting_from(&text).unwrap_or_else(|cause| {
+            clap::Error::raw(ErrorKind::InvalidValue, format!("--position: {cause}\n")).exit()
+        });
+    }
+    play::run(request, review)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn review(start: Position, moves: Vec<Move>, names: [String; 2]) -> anyhow::Result<String> {
-    let game = Record {
-        names: names.map(Some),
-        ..Record::new(Game::new(start, moves), Options::default())
+fn review(round: &Round) -> anyhow::Result<String> {
+    let mut game = Game::new(round.setup().start(), round.moves().to_vec());
+    game.result = round.ending().map(|(result, _)| result);
+    let record = Record {
+        names: [Player::X, Player::O].map(|side| Some(round.name_of(side))),
+        reason: round.details.resigned.map(|_| Reason::Resigned.to_string()),
+        ..Record::new(game, Options::default())
     };
-    Ok(Reviewer::new(game.options.clone(), Limits::default())?.review(&game)?.to_string())
+    Ok(Reviewer::new(Options::default(), Limits::default())?.review(&record)?.to_string())
 }

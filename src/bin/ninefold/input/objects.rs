@@ -50,8 +50,9 @@ pub fn read(
     if find(&fields, "format").and(find(&fields, "saved_at")).is_some() {
         // A game that `play` saved. Its level and seed are the opponent's, and no options for the analysis.
         let variant = find(&fields, "variant").cloned().unwrap_or_default();
+        let tiebreak = find(&fields, "tiebreak").cloned().unwrap_or("draw".into());
         fields.retain(|(key, _)| GAME_KEYS.contains(&key.as_str()));
-        fields.extend([("game".into(), variant), ("tiebreak".into(), "draw".into())]);
+        fields.extend([("game".into(), variant), ("tiebreak".into(), tiebreak)]);
     }
     let number = find(&fields, "game").and_then(Value::as_u64);
     let opening = find(&fields, "opening").and_then(Value::as_u64).unwrap_or(0) as usize;
@@ -59,7 +60,7 @@ pub fn read(
     if number.is_some() {
         // A journal's games carry more than is needed here. Without its header, any other key is the user's.
         fields.retain(|(key, _)| match fields::normalize(key).as_str() {
-            key if in_journal => GAME_KEYS.contains(&key),
+            key if in_journal => GAME_KEYS.contains(&key) || key == "tiebreak",
             key => !record::Record::JOURNAL_KEYS.contains(&key) && !PLAY_KEYS.contains(&key),
         });
     }

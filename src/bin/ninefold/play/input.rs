@@ -23,7 +23,11 @@ pub enum Input {
         row: usize,
         choice: usize,
     },
+    /// A character for the menu's line of text.
+    Type(char),
+    Erase,
     Hint,
+    Resign,
     Undo,
     Review,
     NewRound,
@@ -34,13 +38,18 @@ pub enum Input {
 }
 
 impl Input {
-    pub fn of_key(key: KeyEvent) -> Option<Self> {
+    /// While the player `is_typing`, letters are text and not commands.
+    pub fn of_key(key: KeyEvent, is_typing: bool) -> Option<Self> {
         const PAGE: isize = 15;
-        if key.modifiers.contains(KeyModifiers::CONTROL) {
+        // Windows reports AltGr, which some keyboards need for letters, as Ctrl and Alt.
+        if key.modifiers.contains(KeyModifiers::CONTROL)
+            && !key.modifiers.contains(KeyModifiers::ALT)
+        {
             return match key.code {
                 KeyCode::Char('c' | 'd') => Some(Self::Quit),
                 // A line feed, which some terminals send for Enter.
                 KeyCode::Char('j') => Some(Self::Accept),
+                KeyCode::Char('h') => Some(Self::Erase),
                 _ => None,
             };
         }
@@ -56,10 +65,13 @@ impl Input {
             KeyCode::Enter => Self::Accept,
             KeyCode::Esc => Self::Back,
             KeyCode::F(1) => Self::Help,
+            KeyCode::Backspace => Self::Erase,
+            KeyCode::Char(letter) if is_typing => Self::Type(letter),
             KeyCode::Char(letter) => match letter.to_ascii_lowercase() {
                 ' ' => Self::Accept,
                 'h' => Self::Hint,
                 'u' => Self::Undo,
+                'g' => Self::Resign,
                 'r' => Self::Review,
                 'n' => Self::NewRound,
                 'm' => Self::Menu,

@@ -26,8 +26,9 @@ use self::app::App;
 pub use self::app::Reviewer;
 pub use self::profile::Profile;
 use self::ranking::Leaderboard;
+pub use self::round::Round;
 use self::search::SearchSettings;
-pub use self::setup::Request;
+pub use self::setup::{Request, SKILLS};
 use self::store::Store;
 
 /// Plays until the player quits.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Profile;
 use super::setup::Setup;
+use crate::record::Reason;
 
 /// All that is stored about a round beside its moves.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -20,6 +21,9 @@ pub struct Details {
     pub seed: u64,
     /// Whether there has been a hint or an undo. Nothing takes it back.
     pub assisted: bool,
+    /// The side that gave the round up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resigned: Option<Player>,
 }
 
 /// A round whose moves are legal.
@@ -35,12 +39,12 @@ impl Round {
     pub fn new(profile: Profile, setup: Setup, seed: Option<u64>) -> Self {
         let (id, seed) =
             (format!("{:016x}", random_u64()), seed.unwrap_or_else(|| random_u64() >> 32));
-        let details = Details { id, profile, setup, seed, assisted: false };
-        Self { details, moves: Vec::new(), position: Position::start(setup.variant) }
+        let details = Details { id, profile, setup, seed, assisted: false, resigned: None };
+        Self { details, moves: Vec::new(), position: setup.start() }
     }
 
     pub fn replay(details: Details, moves: &[Move]) -> Result<Self, MoveError> {
-        let position = Position::start(details.setup.variant);
+        let position = details.setup.start();
         let mut round = Self { details, moves: Vec::new(), position };
         moves.iter().try_for_each(|&mv| round.play(mv)).map(|()| round)
     }
@@ -57,12 +61,18 @@ impl Round {
         &self.position
     }
 
+    /// How the round ended, if it has.
+    pub fn ending(&self) -> Option<(Outcome, Reason)> {
+        let resignation = |side: Player| (Outcome::won_by(side.opponent()), Reason::Resigned);
+        Reason::ending(&self.position).or(self.details.resigned.map(resignation))
+    }
+
     pub fn is_over(&self) -> bool {
-        self.position.outcome().is_some()
+        self.ending().is_some()
     }
 
     pub fn winner(&self) -> Option<Player> {
-        self.position.outcome().and_then(Outcome::winner)
+        self.ending()?.0.winner()
     }
 
     pub fn awaits_computer(&self) -> bool {
@@ -75,7 +85,8 @@ impl Round {
 
     /// The round as it was before a person's latest move, and that move.
     pub fn undone(&self) -> Option<(Self, Move)> {
-        let mover = |ply: usize| [Player::X, Player::O][ply % 2];
+        let first = self.setup().start().mover();
+        let mover = |ply: usize| [first, first.opponent()][ply % 2];
         let ply = (0..self.moves.len()).rfind(|&ply| !self.setup().is_computer(mover(ply)))?;
         let details = Details { assisted: true, ..self.details.clone() };
         Some((Self::replay(details, &self.moves[..ply]).ok()?, self.moves[ply]))
@@ -90,12 +101,21 @@ impl Round {
         if self.winner() == Some(self.setup().side) { self.points_for_a_win() } else { 0 }
     }
 
+    /// Whether this round follows one that its player won against the same opponent, for over half of that one's moves.
+    ///
+    /// The computer answers the same moves in the same way, so such a win could be played from notes.
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        let shared = self.moves.iter().zip(&earlier.moves).take_while(|(own, other)| own == other);
+        self.setup() == earlier.setup()
+            && self.details.profile == earlier.details.profile
+            && earlier.winner() == Some(earlier.setup().side)
+            && 2 * shared.count() > earlier.moves.len()
+    }
+
     pub fn name_of(&self, player: Player) -> String {
         let setup = self.setup();
         if setup.is_computer(player) {
-            setup
-                .ranked_level()
-                .map_or("ninefold policy".into(), |level| format!("ninefold {level}"))
+            format!("ninefold {}", setup.strength().as_deref().unwrap_or("policy"))
         } else if setup.two_player {
             if player == Player::X { "first player" } else { "second player" }.into()
         } else {

@@ -7,6 +7,7 @@ use ninefold::game::{Move, Variant};
 use rand::seq::IndexedRandom;
 
 use super::round::Round;
+use super::setup::SKILLS;
 use crate::rng::{self, Purpose};
 
 /// For this many plies the expert picks by the seed among its best few moves, so that its games differ.
@@ -41,10 +42,15 @@ impl BackgroundSearch {
     pub fn start(round: &Round, settings: SearchSettings) -> Result<Self, Error> {
         let (setup, seed, ply) = (round.setup(), round.details.seed, round.moves().len());
         let mut options = Options::default();
-        (options.game, options.seed) = (setup.variant, seed);
+        (options.game, options.tiebreak, options.seed) = (setup.variant, setup.tiebreak, seed);
         if round.awaits_computer() {
-            options.level = setup.level;
-            if setup.ranked_level() == Some(Level::Expert) && ply < OPENING_PLIES {
+            match setup.skill {
+                Some(skill) => options.set("Skill", &skill.to_string())?,
+                None => options.level = setup.level,
+            }
+            let is_full_strength = options.level == Level::Expert
+                && setup.skill.is_none_or(|skill| skill == *SKILLS.end());
+            if is_full_strength && setup.position.is_none() && ply < OPENING_PLIES {
                 options.multi_pv = OPENING_LINES;
             }
         } else if setup.variant == Variant::Classic {

@@ -1,10 +1,15 @@
 //! Who plays what.
 
+use std::ops::RangeInclusive;
+
 use ninefold::engine::Level;
-use ninefold::game::{Player, Variant};
-use serde::{Deserialize, Serialize};
+use ninefold::game::{Player, Position, Tiebreak, Variant};
+use ninefold::notation::{self, Notation};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Profile;
+
+pub const SKILLS: RangeInclusive<u8> = 1..=20;
 
 /// The choices made before a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -13,8 +18,17 @@ pub struct Setup {
     pub two_player: bool,
     /// The computer's level in Ultimate.
     pub level: Level,
+    /// The computer's `Skill`, in place of the level.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill: Option<u8>,
     /// The person's side against the computer.
     pub side: Player,
+    #[serde(default)]
+    pub tiebreak: Tiebreak,
+    /// An unfinished position of the game, in place of the empty board. Its own tiebreak is not used.
+    #[serde(rename = "fen", default, skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "write_fen", deserialize_with = "read_fen")]
+    pub position: Option<Position>,
 }
 
 impl Default for Setup {
@@ -23,19 +37,56 @@ impl Default for Setup {
             variant: Variant::Ultimate,
             two_player: false,
             level: Level::Normal,
+            skill: None,
             side: Player::X,
+            tiebreak: Tiebreak::Draw,
+            position: None,
         }
     }
 }
 
 impl Setup {
+    pub fn start(self) -> Position {
+        self.position.unwrap_or(Position::start(self.variant)).with_tiebreak(self.tiebreak)
+    }
+
+    /// The same setup from the end of a position or moves, in any notation. The person has the side to move.
+    pub fn starting_from(self, text: &str) -> Result<Self, String> {
+        let game = notation::read(text, Notation::default(), self.variant, self.tiebreak);
+        let end = game.map_err(|cause| cause.to_string())?.end();
+        if end.outcome().is_some() {
+            return Err("the game is over in that position".into());
+        }
+        let (variant, position) = (end.variant(), end.with_tiebreak(Tiebreak::Draw));
+        let position = Some(position).filter(|&position| position != Position::start(variant));
+        Ok(Self { variant, position, side: end.mover(), tiebreak: end.tiebreak(), ..self })
+    }
+
+    /// Whether a setup from a file is one that could have been chosen.
+    pub fn is_valid(self) -> bool {
+        let start = self.start();
+        self.skill.is_none_or(|skill| SKILLS.contains(&skill))
+            && start.variant() == self.variant
+            && start.outcome().is_none()
+    }
+
     pub fn is_computer(self, player: Player) -> bool {
         !self.two_player && player != self.side
     }
 
-    /// The level, where there is one: only those games are ranked.
+    /// Whether the computer plays, with a strength that can be chosen.
+    pub fn has_strength(self) -> bool {
+        self.variant == Variant::Ultimate && !self.two_player
+    }
+
+    /// The level, where the computer plays at one.
+    pub fn level_in_use(self) -> Option<Level> {
+        (self.has_strength() && self.skill.is_none()).then_some(self.level)
+    }
+
+    /// The level of a whole game against one: only those games are ranked.
     pub fn ranked_level(self) -> Option<Level> {
-        (self.variant == Variant::Ultimate && !self.two_player).then_some(self.level)
+        self.level_in_use().filter(|_| self.position.is_none())
     }
 
     /// What a win without help earns.
@@ -48,15 +99,33 @@ impl Setup {
         })
     }
 
+    /// Such as `easy` or `skill 7`.
+    pub fn strength(self) -> Option<String> {
+        let name = || self.skill.map_or(self.level.to_string(), |skill| format!("skill {skill}"));
+        self.has_strength().then(name)
+    }
+
     /// Such as `Ultimate · easy`.
     pub fn title(self) -> String {
         let game = if self.variant == Variant::Classic { "Classic" } else { "Ultimate" };
-        match self.ranked_level() {
-            Some(level) => format!("{game} · {level}"),
-            None if self.two_player => format!("{game} · two players"),
-            None => game.into(),
-        }
+        let opponent = if self.two_player { Some("two players".into()) } else { self.strength() };
+        let rule = (self.start().tiebreak() == Tiebreak::Count).then_some("count");
+        [Some(game), opponent.as_deref(), rule]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" · ")
     }
+}
+
+#[expect(clippy::ref_option, reason = "serde passes a reference")]
+fn write_fen<S: Serializer>(position: &Option<Position>, serializer: S) -> Result<S::Ok, S::Error> {
+    position.map(|position| position.to_string()).serialize(serializer)
+}
+
+fn read_fen<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Position>, D::Error> {
+    let fen = Option::<String>::deserialize(deserializer)?;
+    fen.map(|fen| fen.parse().map_err(de::Error::custom)).transpose()
 }
 
 /// What the command line asks for. A choice left open fits any saved round.
@@ -66,29 +135,50 @@ pub struct Request {
     pub variant: Option<Variant>,
     pub two_player: bool,
     pub level: Option<Level>,
+    pub skill: Option<u8>,
     pub side: Option<Player>,
+    pub tiebreak: Option<Tiebreak>,
+    pub position: Option<Position>,
     pub seed: Option<u64>,
 }
 
 impl Request {
+    /// The same request from a position or moves, which settle the game too.
+    pub fn starting_from(self, text: &str) -> Result<Self, String> {
+        let Setup { variant, position, tiebreak, .. } =
+            self.setup().unwrap_or_default().starting_from(text)?;
+        if let Some(asked) = self.variant.filter(|&asked| asked != variant) {
+            return Err(format!("it is a position of {variant}, and --game is {asked}"));
+        }
+        let tiebreak = if tiebreak == Tiebreak::Count { Some(tiebreak) } else { self.tiebreak };
+        Ok(Self { variant: Some(variant), position, tiebreak, ..self })
+    }
+
     /// The setup of a new round, if anything was chosen.
     pub(super) fn setup(&self) -> Option<Setup> {
+        let &Self { variant, two_player, level, skill, side, tiebreak, position, .. } = self;
+        let is_open = !two_player && (variant, level, skill, side, tiebreak) == Default::default();
         let default = Setup::default();
-        (self.variant.is_some() || self.two_player || self.level.is_some() || self.side.is_some())
-            .then(|| Setup {
-                variant: self.variant.unwrap_or(default.variant),
-                two_player: self.two_player,
-                level: self.level.unwrap_or(default.level),
-                side: self.side.unwrap_or(default.side),
-            })
+        (!is_open).then(|| Setup {
+            variant: variant.unwrap_or(default.variant),
+            two_player,
+            level: level.unwrap_or(default.level),
+            skill,
+            side: side.or(position.map(|position| position.mover())).unwrap_or(default.side),
+            tiebreak: tiebreak.unwrap_or_default(),
+            position,
+        })
     }
 
     pub(super) fn fits(&self, setup: Setup, seed: u64) -> bool {
-        let level = self.level.filter(|_| self.variant != Some(Variant::Classic));
+        let fits_ultimate = self.level.is_none_or(|level| Some(level) == setup.level_in_use())
+            && self.skill.is_none_or(|skill| setup.has_strength() && Some(skill) == setup.skill)
+            && self.tiebreak.is_none_or(|tiebreak| tiebreak == setup.start().tiebreak());
         self.variant.is_none_or(|variant| variant == setup.variant)
+            && (self.variant == Some(Variant::Classic) || fits_ultimate)
             && (!self.two_player || setup.two_player)
-            && level.is_none_or(|level| Some(level) == setup.ranked_level())
             && self.side.is_none_or(|side| setup.is_computer(side.opponent()))
+            && (self.position.is_none() || self.position == setup.position)
             && self.seed.is_none_or(|asked| asked == seed)
     }
 }

@@ -96,7 +96,7 @@ fn event_loop(app: &mut App, may_go_on: impl Fn() -> bool) -> io::Result<()> {
                     screen = take_over()?;
                     None
                 }
-                _ => Input::of_key(key),
+                _ => Input::of_key(key, app.is_typing()),
             },
             Some(Event::Mouse(mouse)) => drawn.input_for(mouse),
             _ => None,

@@ -1,73 +1,149 @@
-//! The menu: the setup of a new round, and the unfinished ones.
+//! The menu: the setup of a new round, the profile, and its unfinished rounds.
 
 use ninefold::engine::Level;
-use ninefold::game::{Player, Variant};
+use ninefold::game::{Player, Tiebreak, Variant};
 
 use super::App;
+use crate::play::Profile;
 use crate::play::input::Input;
-use crate::play::setup::Setup;
+use crate::play::setup::{SKILLS, Setup};
 use crate::play::store::Saved;
 
-/// One of the choices that make a setup.
+/// The most bytes that can be typed: room for a whole game's moves.
+const LONGEST_ENTRY: usize = 1000;
+
+/// A row of choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
     Game,
     Opponent,
     Level,
+    Skill,
     Side,
+    Tiebreak,
+    Start,
+    Profile,
 }
 
 impl Field {
-    pub const ALL: [Self; 4] = [Self::Game, Self::Opponent, Self::Level, Self::Side];
+    pub const ALL: [Self; 8] = [
+        Self::Game,
+        Self::Opponent,
+        Self::Level,
+        Self::Skill,
+        Self::Side,
+        Self::Tiebreak,
+        Self::Start,
+        Self::Profile,
+    ];
+}
 
-    /// Each choice's name, and the setup that taking it gives. None where the field does not apply.
-    pub fn choices(self, setup: Setup) -> Vec<(&'static str, Setup)> {
-        match self {
-            Self::Game => vec![
-                ("Ultimate", Setup { variant: Variant::Ultimate, ..setup }),
-                ("Classic", Setup { variant: Variant::Classic, side: Player::X, ..setup }),
-            ],
-            Self::Opponent => vec![
-                ("Computer", Setup { two_player: false, ..setup }),
-                ("Two players", Setup { two_player: true, ..setup }),
-            ],
-            Self::Level if setup.ranked_level().is_some() => vec![
-                ("Easy", Setup { level: Level::Easy, ..setup }),
-                ("Normal", Setup { level: Level::Normal, ..setup }),
-                ("Expert", Setup { level: Level::Expert, ..setup }),
-            ],
-            Self::Side if setup.ranked_level().is_some() => vec![
-                ("X, first", Setup { side: Player::X, ..setup }),
-                ("O, second", Setup { side: Player::O, ..setup }),
-            ],
-            Self::Level | Self::Side => Vec::new(),
-        }
-    }
+pub struct Choice {
+    pub name: String,
+    pub is_chosen: bool,
+    action: Action,
+}
 
-    pub fn chosen(self, setup: Setup) -> usize {
-        match self {
-            Self::Game => usize::from(setup.variant == Variant::Classic),
-            _ => self.choices(setup).iter().position(|&(_, other)| other == setup).unwrap_or(0),
-        }
-    }
+enum Action {
+    Set(Setup),
+    Switch(Profile),
+    /// Asks for a line of text.
+    Ask,
+}
+
+/// A line of text that is being typed for a field.
+#[derive(Debug)]
+pub struct Entry {
+    pub field: Field,
+    pub text: String,
 }
 
 /// Its rows are the fields, then [`Menu::START`], then the saved rounds.
 #[derive(Debug)]
 pub struct Menu {
     pub setup: Setup,
+    pub profile: Profile,
+    profiles: Vec<Profile>,
     pub saved: Vec<Saved>,
     pub row: usize,
+    pub entry: Option<Entry>,
 }
 
 impl Menu {
     pub const START: usize = Field::ALL.len();
 
+    /// None where the field does not apply.
+    pub fn choices(&self, field: Field) -> Vec<Choice> {
+        let now = self.setup;
+        let choice =
+            |name: &str, is_chosen, action| Choice { name: name.into(), is_chosen, action };
+        let set = |name: &str, setup| choice(name, setup == now, Action::Set(setup));
+        let game = |name, variant, side| {
+            set(
+                name,
+                if variant == now.variant {
+                    now
+                } else {
+                    Setup { variant, side, position: None, ..now }
+                },
+            )
+        };
+        let skill = |skill: u8| set(&skill.to_string(), Setup { skill: Some(skill), ..now });
+        let profile =
+            |it: &Profile| choice(&it.to_string(), *it == self.profile, Action::Switch(it.clone()));
+        match field {
+            Field::Game => vec![
+                game("Ultimate", Variant::Ultimate, now.side),
+                game("Classic", Variant::Classic, Player::X),
+            ],
+            Field::Opponent => vec![
+                set("Computer", Setup { two_player: false, ..now }),
+                set("Two players", Setup { two_player: true, ..now }),
+            ],
+            Field::Level if now.level_in_use().is_some() => vec![
+                set("Easy", Setup { level: Level::Easy, ..now }),
+                set("Normal", Setup { level: Level::Normal, ..now }),
+                set("Expert", Setup { level: Level::Expert, ..now }),
+            ],
+            Field::Skill if now.has_strength() => [set("Off", Setup { skill: None, ..now })]
+                .into_iter()
+                .chain(SKILLS.map(skill))
+                .collect(),
+            Field::Side if now.has_strength() || (!now.two_player && now.position.is_some()) => {
+                let first = now.start().mover();
+                let names = if first == Player::X {
+                    ["X, first", "O, second"]
+                } else {
+                    ["X, second", "O, first"]
+                };
+                vec![
+                    set(names[0], Setup { side: Player::X, ..now }),
+                    set(names[1], Setup { side: Player::O, ..now }),
+                ]
+            }
+            Field::Tiebreak if now.variant == Variant::Ultimate => vec![
+                set("Draw", Setup { tiebreak: Tiebreak::Draw, ..now }),
+                set("Most boards", Setup { tiebreak: Tiebreak::Count, ..now }),
+            ],
+            Field::Start => vec![
+                set("Empty board", Setup { position: None, ..now }),
+                choice("Position", now.position.is_some(), Action::Ask),
+            ],
+            Field::Profile => self
+                .profiles
+                .iter()
+                .map(profile)
+                .chain([choice("New", false, Action::Ask)])
+                .collect(),
+            Field::Level | Field::Skill | Field::Side | Field::Tiebreak => Vec::new(),
+        }
+    }
+
     fn step(&mut self, by: isize) {
         let rows = Self::START + 1 + self.saved.len();
         loop {
             self.row = (self.row + rows).saturating_add_signed(by) % rows;
-            if Field::ALL.get(self.row).is_none_or(|field| !field.choices(self.setup).is_empty()) {
+            if Field::ALL.get(self.row).is_none_or(|&field| !self.choices(field).is_empty()) {
                 return;
             }
         }
@@ -75,43 +151,87 @@ impl Menu {
 
     /// Takes the choice that `pick` gives for the present one, if there is such a choice.
     fn choose(&mut self, pick: impl Fn(usize) -> usize) {
-        if let Some(field) = Field::ALL.get(self.row)
-            && let Some(&(_, setup)) = field.choices(self.setup).get(pick(field.chosen(self.setup)))
-        {
-            self.setup = setup;
+        let Some(&field) = Field::ALL.get(self.row) else { return };
+        let choices = self.choices(field);
+        let chosen = choices.iter().position(|choice| choice.is_chosen).unwrap_or(0);
+        match choices.into_iter().nth(pick(chosen)).map(|choice| choice.action) {
+            Some(Action::Set(setup)) => self.setup = setup,
+            Some(Action::Switch(profile)) => self.profile = profile,
+            Some(Action::Ask) => self.entry = Some(Entry { field, text: String::new() }),
+            None => {}
         }
+    }
+
+    /// Text that is refused stays, to be corrected.
+    fn handle_in_entry(&mut self, input: Input) -> Result<(), String> {
+        let Some(Entry { field, text }) = &mut self.entry else { return Ok(()) };
+        match input {
+            Input::Type(letter) if text.len() < LONGEST_ENTRY => text.push(letter),
+            Input::Erase => _ = text.pop(),
+            Input::Accept if *field == Field::Profile => {
+                let typed = text.parse::<Profile>().map_err(|cause| cause.to_string())?;
+                if !self.profiles.contains(&typed) {
+                    self.profiles.push(typed.clone());
+                }
+                (self.profile, self.entry) = (typed, None);
+            }
+            Input::Accept => (self.setup, self.entry) = (self.setup.starting_from(text)?, None),
+            Input::Back => self.entry = None,
+            _ => {}
+        }
+        Ok(())
     }
 }
 
 impl App {
     pub(super) fn open_menu(&mut self) {
-        self.menu = Some(Menu { setup: self.round.setup(), saved: self.other_rounds(), row: 0 });
+        let profile = self.request.profile.clone();
+        let (profiles, saved) = (self.known_profiles(), self.other_rounds(&profile));
+        self.menu =
+            Some(Menu { setup: self.round.setup(), profile, profiles, saved, row: 0, entry: None });
     }
 
+    /// The menu's profile comes into use with the round that is started or resumed.
     pub(super) fn handle_in_menu(&mut self, input: Input) {
-        let Some(menu) = &mut self.menu else { return };
+        let Some(mut menu) = self.menu.take() else { return };
+        let profile_before = menu.profile.clone();
         match input {
+            _ if menu.entry.is_some() => {
+                if let Err(cause) = menu.handle_in_entry(input) {
+                    self.refuse(format!("No: {cause}."));
+                }
+            }
             Input::Up => menu.step(-1),
             Input::Down => menu.step(1),
             Input::Left => menu.choose(|chosen| chosen.saturating_sub(1)),
             Input::Right => menu.choose(|chosen| chosen + 1),
-            Input::Pick { row, choice } => {
+            Input::Pick { row, choice } if row < Menu::START => {
                 menu.row = row;
                 menu.choose(|_| choice);
-                if row >= Menu::START {
-                    self.handle_in_menu(Input::Accept);
-                }
             }
-            Input::Accept => {
-                let saved = menu.row.checked_sub(Menu::START + 1).and_then(|at| menu.saved.get(at));
-                match (saved.cloned(), menu.setup) {
-                    (None, setup) => self.begin(setup),
-                    (Some(saved), _) if self.resume(&saved) => {}
-                    _ => self.refuse("That game is open in another window, or has ended."),
-                }
-            }
-            Input::Back | Input::Menu => self.menu = None,
+            Input::Pick { row, .. } => return self.leave_menu(Menu { row, ..menu }),
+            Input::Accept => return self.leave_menu(menu),
+            Input::Back | Input::Menu => return,
             _ => {}
+        }
+        if menu.profile != profile_before {
+            menu.saved = self.other_rounds(&menu.profile);
+        }
+        self.menu = Some(menu);
+    }
+
+    /// Resumes the saved round of the menu's row, or else begins one.
+    fn leave_menu(&mut self, menu: Menu) {
+        match menu.row.checked_sub(Menu::START + 1).and_then(|at| menu.saved.get(at)) {
+            None => {
+                self.request.profile = menu.profile;
+                self.begin(menu.setup);
+            }
+            Some(saved) if self.resume(saved) => {}
+            Some(_) => {
+                self.refuse("That game is open in another window, or has ended.");
+                self.menu = Some(menu);
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ mod turns;
 
 use ninefold::game::Move;
 
-pub use self::menu::{Field, Menu};
+pub use self::menu::{Entry, Field, Menu};
 pub use self::page::{Page, Topic};
 pub use self::review::{Review, Reviewer};
 use super::input::Input;
@@ -33,6 +33,8 @@ pub enum Recorded {
     Now,
     /// It is a copy of a round that had been finished already.
     Before,
+    /// It is a win that follows an earlier one, and so earns nothing.
+    Repeat,
 }
 
 pub struct App {
@@ -127,10 +129,16 @@ impl App {
             Input::Mark(cell) => self.mark(cell),
             Input::Hint => self.ask_for_hint(confirmed),
             Input::Undo => self.undo(confirmed),
+            Input::Resign => self.resign(confirmed),
             Input::NewRound => self.new_round(confirmed),
             Input::Review => self.open_review(),
             Input::Menu => self.open_menu(),
-            Input::Back | Input::Scroll(_) | Input::Point(_) | Input::Pick { .. } => {}
+            Input::Back
+            | Input::Scroll(_)
+            | Input::Point(_)
+            | Input::Pick { .. }
+            | Input::Type(_)
+            | Input::Erase => {}
         }
         self.show_notices();
     }
@@ -146,6 +154,10 @@ impl App {
 
     pub fn is_busy(&self) -> bool {
         self.search.is_some() || matches!(self.review, Some(Review::Running(_)))
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.page.is_none() && self.menu.as_ref().is_some_and(|menu| menu.entry.is_some())
     }
 
     fn begin(&mut self, setup: Setup) {

@@ -7,6 +7,7 @@ use std::fmt::Display;
 use ninefold::text::printable;
 
 use super::{App, Page, Recorded, Topic};
+use crate::play::Profile;
 use crate::play::ranking::Leaderboard;
 use crate::play::round::Round;
 use crate::play::store::{SaveLock, Saved, StoreError};
@@ -25,7 +26,7 @@ impl App {
     }
 
     pub(super) fn resume_or_begin(&mut self) {
-        let rounds = self.other_rounds();
+        let rounds = self.other_rounds(&self.request.profile.clone());
         let mut fitting = rounds.clone();
         fitting.retain(|saved| self.request.fits(saved.round.setup(), saved.round.details.seed));
         if fitting.iter().any(|saved| self.resume(saved)) {
@@ -39,21 +40,33 @@ impl App {
             self.note("Your unfinished game is open in another window.");
         } else if !rounds.is_empty() && self.menu.is_none() {
             self.note("A new game. Your unfinished one is kept: press m to go back to it.");
-        } else if self.request.level.is_some() && self.request.variant == Some(Variant::Classic) {
+        } else if (self.request.level.is_some() || self.request.skill.is_some())
+            && self.request.variant == Some(Variant::Classic)
+        {
             self.note("The classic game has no levels: its fixed policy answers.");
         }
     }
 
-    /// This profile's unfinished rounds, but for the one on the board.
-    pub(super) fn other_rounds(&mut self) -> Vec<Saved> {
+    /// A profile's unfinished rounds, but for the one on the board.
+    pub(super) fn other_rounds(&mut self, profile: &Profile) -> Vec<Saved> {
         let mut rounds = self.store.saved_rounds();
         rounds.retain(|Saved { round, .. }| {
             let details = &round.details;
-            details.profile == self.request.profile
-                && details.id != self.round.details.id
-                && !round.is_over()
+            details.profile == *profile && details.id != self.round.details.id && !round.is_over()
         });
         rounds
+    }
+
+    /// The profiles that have a game, and the one in use, in order.
+    pub(super) fn known_profiles(&mut self) -> Vec<Profile> {
+        let finished =
+            self.store.finished_games().unwrap_or_default().into_iter().map(|game| game.round);
+        let rounds = finished.chain(self.store.saved_rounds().into_iter().map(|saved| saved.round));
+        let mut profiles = vec![self.request.profile.clone()];
+        profiles.extend(rounds.map(|round| round.details.profile));
+        profiles.sort_by_cached_key(Profile::key);
+        profiles.dedup();
+        profiles
     }
 
     /// False if another program has the round.
@@ -67,6 +80,7 @@ impl App {
                 self.set_round(saved.round.clone(), None);
             }
         }
+        self.request.profile = self.round.details.profile.clone();
         self.note("Your unfinished game is back. Press n for a new round.");
         true
     }
@@ -102,7 +116,11 @@ impl App {
         }
         let own = games.iter().find(|game| game.round.details.id == round.details.id);
         self.latest_finished = own.map(|game| game.index);
-        Ok(if is_new { Recorded::Now } else { Recorded::Before })
+        Ok(match (is_new, own.is_some_and(|game| game.points < round.points())) {
+            (false, _) => Recorded::Before,
+            (true, true) => Recorded::Repeat,
+            (true, false) => Recorded::Now,
+        })
     }
 
     /// Takes in what other programs have added.

@@ -2,12 +2,11 @@
 
 use std::thread::{self, JoinHandle};
 
-use ninefold::game::{Move, Player, Position};
-
 use super::{App, Topic};
+use crate::play::round::Round;
 
-/// Reviews the moves from a position, given the names of X and O, as text for a terminal.
-pub type Reviewer = fn(Position, Vec<Move>, [String; 2]) -> anyhow::Result<String>;
+/// Reviews a finished round, as text for a terminal.
+pub type Reviewer = fn(&Round) -> anyhow::Result<String>;
 
 pub enum Review {
     Running(JoinHandle<anyhow::Result<String>>),
@@ -20,11 +19,8 @@ impl App {
             return self.refuse("A game is reviewed once it is over.");
         }
         if self.review.is_none() {
-            let (round, reviewer) = (&self.round, self.reviewer);
-            let (start, moves) = (Position::start(round.setup().variant), round.moves().to_vec());
-            let names = [Player::X, Player::O].map(|player| round.name_of(player));
-            self.review =
-                Some(Review::Running(thread::spawn(move || reviewer(start, moves, names))));
+            let (round, reviewer) = (self.round.clone(), self.reviewer);
+            self.review = Some(Review::Running(thread::spawn(move || reviewer(&round))));
         }
         self.toggle(Topic::Review);
     }

@@ -37,6 +37,25 @@ impl App {
         self.begin(self.round.setup());
     }
 
+    /// The person resigns against the computer, and the side to move between two people.
+    pub(super) fn resign(&mut self, confirmed: bool) {
+        let setup = self.round.setup();
+        let side = if setup.two_player { self.round.position().mover() } else { setup.side };
+        if self.round.is_over() {
+            self.refuse(words::GAME_OVER);
+        } else if self.round.moves().is_empty() {
+            self.refuse("There is nothing to resign before the first move.");
+        } else if confirmed {
+            self.round.details.resigned = Some(side);
+            self.save();
+            self.next_turn();
+        } else {
+            let question =
+                format!("Resigning is a loss for {}. Press g again.", words::letter(side));
+            self.message = Some(Message::Question(question, Input::Resign));
+        }
+    }
+
     pub(super) fn step(&mut self, right: isize, up: isize) {
         let last = self.round.setup().variant.width() - 1;
         let shift = |place: usize, by| place.saturating_add_signed(by).min(last);

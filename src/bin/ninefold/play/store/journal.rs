@@ -2,20 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use ninefold::game::{Player, Position};
+use ninefold::game::{Player, Tiebreak};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::files::{self, Lock};
 use super::{ParseError, Store, StoreError, check_format, json_line};
 use crate::play::round::{Details, Round};
-use crate::record::{FORMAT, Reason, Record};
+use crate::record::{FORMAT, Record};
 
 /// A journal's record, with what only the terminal game keeps.
 #[derive(Deserialize, Serialize)]
 struct Line {
     #[serde(flatten)]
     record: Record,
+    /// The header has none, as the games differ in it.
+    #[serde(default)]
+    tiebreak: Tiebreak,
     points: u32,
     play: Details,
 }
@@ -118,13 +121,19 @@ impl Journal {
     }
 
     fn add(&mut self, round: &Round) {
-        let Some(ending) = Reason::ending(round.position()) else { return };
-        let points = round.points();
+        let Some(ending) = round.ending() else { return };
+        let is_repeat = self.games.iter().any(|earlier| round.repeats(&earlier.round));
+        let points = if is_repeat { 0 } else { round.points() };
         let index = self.games.iter().map(|game| game.index.saturating_add(1)).max().unwrap_or(0);
         let names = [Player::X, Player::O].map(|side| round.name_of(side));
-        let start = Position::start(round.setup().variant);
+        let start = round.setup().start();
         let record = Record::new(index, names, &start, round.moves().to_vec(), ending);
-        self.lines.extend(json_line(&Line { record, points, play: round.details.clone() }));
+        self.lines.extend(json_line(&Line {
+            record,
+            tiebreak: start.tiebreak(),
+            points,
+            play: round.details.clone(),
+        }));
         self.games.push(Finished { index, round: round.clone(), points });
     }
 
@@ -136,9 +145,9 @@ impl Journal {
 }
 
 fn parse_game(line: &[u8]) -> Option<Finished> {
-    let Line { record, points, play } = serde_json::from_slice(line).ok()?;
+    let Line { record, points, play, .. } = serde_json::from_slice(line).ok()?;
     let round = Round::replay(play, &record.moves).ok()?;
-    (round.position().outcome() == Some(record.result)).then_some(Finished {
+    (round.setup().is_valid() && round.ending()?.0 == record.result).then_some(Finished {
         index: record.game,
         round,
         points,

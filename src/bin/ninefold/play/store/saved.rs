@@ -153,6 +153,9 @@ fn parse(path: &Path, text: &[u8]) -> Result<Saved, ParseError> {
     if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return Err(ParseError::damaged("its id is not letters and digits"));
     }
+    if !record.details.setup.is_valid() {
+        return Err(ParseError::damaged("no game can have its skill or its position"));
+    }
     let round = Round::replay(record.details, &record.moves).map_err(ParseError::damaged)?;
     Ok(Saved { round, path: path.into(), time: record.saved_at })
 }

@@ -3,6 +3,7 @@
 mod files;
 mod points;
 mod screens;
+mod setups;
 mod turns;
 
 use std::fs;
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use ninefold::engine::Level;
-use ninefold::game::{Move, Player, Variant};
+use ninefold::game::{Move, Player, Tiebreak, Variant};
 use tempfile::TempDir;
 
 use super::app::{App, Message};
@@ -52,8 +53,9 @@ impl Home {
     }
 
     fn try_start(&self, request: Request, settings: SearchSettings) -> Result<App, StoreError> {
-        App::start(request, self.store(), settings, |_, moves, [x, o]| {
-            Ok(format!("{x} against {o}: {} plies", moves.len()))
+        App::start(request, self.store(), settings, |round| {
+            let [x, o] = [Player::X, Player::O].map(|side| round.name_of(side));
+            Ok(format!("{x} against {o}: {} plies", round.moves().len()))
         })
     }
 

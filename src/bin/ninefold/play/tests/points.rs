@@ -101,18 +101,38 @@ fn a_restored_copy_of_a_game_does_not_count_again() {
 #[test]
 fn games_that_end_at_once_all_count() {
     let home = Home::new();
+    let (home, names) = (&home, |job| (0..5).map(move |game| format!("p{job}{game}")));
     thread::scope(|scope| {
-        for _ in 0..4 {
-            scope.spawn(|| {
-                for _ in 0..5 {
+        for job in 0..4 {
+            scope.spawn(move || {
+                for name in names(job) {
                     home.store()
-                        .record(&round("ada", against(Level::Easy), &moves(X_WINS)))
+                        .record(&round(&name, against(Level::Easy), &moves(X_WINS)))
                         .unwrap();
                 }
             });
         }
     });
-    assert_eq!(home.points("ada"), 200);
+    assert_eq!((0..4).flat_map(names).map(|name| home.points(&name)).sum::<u64>(), 200);
+}
+
+#[test]
+fn a_win_that_repeats_an_earlier_one_earns_nothing() {
+    let home = Home::new();
+    for expected in [Recorded::Now, Recorded::Repeat] {
+        let (mut app, last) = home.about_to_win(against(Level::Easy));
+        app.handle(Mark(last));
+        assert_eq!((app.recorded, home.points("player")), (Some(expected), 10));
+    }
+    let won = round("player", against(Level::Easy), &moves(X_WINS));
+    let repeats =
+        |profile, level, plies| round(profile, against(level), &won.moves()[..plies]).repeats(&won);
+    assert!(repeats("PLAYER", Level::Easy, 17), "whatever follows");
+    assert!(
+        !repeats("player", Level::Easy, 16)
+            && !repeats("bo", Level::Easy, 33)
+            && !repeats("player", Level::Normal, 33)
+    );
 }
 
 #[test]
@@ -123,7 +143,7 @@ fn the_leaderboard_ranks_profiles_by_points() {
         ("cy", against(Level::Expert), O_WINS),
         ("Ada", against(Level::Easy), X_WINS),
         ("ADA", as_o, O_WINS),
-        ("ada", against(Level::Easy), X_WINS),
+        ("ada", Setup { tiebreak: Tiebreak::Count, ..against(Level::Easy) }, X_WINS),
         ("bo", against(Level::Normal), X_WINS),
         ("bo", against(Level::Normal), DRAWN),
     ] {

@@ -191,11 +191,11 @@ fn each_round_has_a_fresh_seed_unless_one_is_given() {
 fn the_menu_opens_first_and_sets_up_a_round() {
     let home = Home::new();
     let mut app = home.start(Request::default());
-    app.press(&[Down, Down, Right, Right, Down, Right, Accept]);
+    app.press(&[Down, Down, Right, Right, Down, Down, Right, Accept]);
     app.settle();
     assert_eq!(app.round.setup(), Setup { side: Player::O, ..against(Level::Expert) });
     assert_eq!(app.round.moves().len(), 1);
 
-    app.press(&[Menu, Pick { row: 0, choice: 1 }, Pick { row: 4, choice: 0 }]);
+    app.press(&[Menu, Pick { row: 0, choice: 1 }, Pick { row: 8, choice: 0 }]);
     assert_eq!((app.round.setup().variant, app.round.setup().side), (Variant::Classic, Player::X));
 }

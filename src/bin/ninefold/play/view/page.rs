@@ -15,7 +15,8 @@ use crate::play::input::Input;
 const HELP: &str = include_str!("help.txt");
 
 const RANKING: &str = "A win against the computer at Ultimate earns 10 points at easy, 30 at normal and 100 at \
-    expert, and none after a hint or an undo. To play under your own name, start with --profile NAME.";
+    expert, and none after a hint or an undo, from a position, or for repeating a win. To play under your own name, \
+    choose a profile in the menu.";
 
 impl Canvas<'_> {
     pub(super) fn page(&mut self, page: &Page, area: Rect) -> Vec<Key> {

@@ -1,12 +1,13 @@
 //! The words beside the board: who plays, what to do, the moves and the points.
 
-use ninefold::game::{Player, Variant};
+use ninefold::game::{BoardState, Player, Variant};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::Canvas;
 use crate::play::app::Recorded;
 use crate::play::words::{BOARDS, letter};
+use crate::record::Reason;
 
 const SPINNER: [&str; 4] = ["", ".", "..", "..."];
 
@@ -83,7 +84,8 @@ impl Canvas<'_> {
         let round = &self.app.round;
         let position = round.position();
         if round.is_over() {
-            return vec!["Press n for a new round,".into(), "or r to review this one.".into()];
+            let keys = ["Press n for a new round,", "or r to review this one."].map(String::from);
+            return self.cause_of_the_end().into_iter().chain(keys).collect();
         }
         if round.awaits_computer() || position.variant() == Variant::Classic {
             return Vec::new();
@@ -98,17 +100,33 @@ impl Canvas<'_> {
         std::iter::once(format!("Play in {boards} board.")).chain(effect).collect()
     }
 
+    /// Why the round ended, where the board does not show it.
+    fn cause_of_the_end(&self) -> Option<String> {
+        let round = &self.app.round;
+        let boards =
+            |owner| round.position().boards().iter().filter(|&&board| board == owner).count();
+        let [x, o] = [BoardState::X, BoardState::O].map(boards);
+        match round.ending()?.1 {
+            Reason::Resigned => Some(format!("{} resigned.", letter(round.details.resigned?))),
+            Reason::Count => Some(format!("On boards, {} to {}.", x.max(o), x.min(o))),
+            _ => None,
+        }
+    }
+
     /// As many of the latest moves as fit, in two columns.
     fn moves(&mut self, area: Rect) {
         const COLUMN: u16 = 13;
         let rows = usize::from(area.height);
-        let pairs = self.app.round.moves().chunks(2).zip(1..);
+        let start = self.app.round.setup().start();
+        let mut moves = Vec::from_iter((start.mover() == Player::O).then(|| "..".to_owned()));
+        moves.extend(self.app.round.moves().iter().map(ToString::to_string));
+        let pairs = moves.chunks(2).zip(u64::from(start.move_number())..);
         let hidden = pairs.clone().count().saturating_sub(2 * rows);
         for (slot, (pair, number)) in pairs.skip(hidden).enumerate() {
             let (x, y) = (area.x + (slot / rows) as u16 * COLUMN, area.y + (slot % rows) as u16);
-            self.put(x, y, &format!("{number:2}."), self.theme.faint);
+            self.put(x, y, &format!("{:2}.", number % 100), self.theme.faint);
             for (mv, (player, offset)) in pair.iter().zip([(Player::X, 4), (Player::O, 7)]) {
-                self.put(x + offset, y, &mv.to_string(), self.theme.of(player));
+                self.put(x + offset, y, mv, self.theme.of(player));
             }
         }
     }
@@ -119,6 +137,7 @@ impl Canvas<'_> {
         if round.setup().ranked_level().is_some() {
             lines.push(match app.recorded {
                 Some(Recorded::Before) => "This game was counted before.".into(),
+                Some(Recorded::Repeat) => "No points: a repeated win.".into(),
                 Some(_) if round.points() > 0 => {
                     Line::styled(format!("+{} points", round.points()), self.theme.winning.bold())
                 }
