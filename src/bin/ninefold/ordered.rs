@@ -41,6 +41,15 @@ impl<R> ReorderBuffer<R> {
         self.0.insert(task, Some(result));
     }
 
+    /// Forgets a task whose result need not wait its turn.
+    pub fn cancel(&mut self, task: u64) {
+        self.0.remove(&task);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The first task's result, if it has come.
     pub fn pop(&mut self) -> Option<R> {
         self.0.first_entry().filter(|first| first.get().is_some())?.remove()

@@ -6,7 +6,6 @@
 //! - A symbolic link is written through.
 //! - A pipe or a character device is written as a stream, and never read.
 
-#[allow(dead_code)]
 mod append;
 mod replace;
 #[cfg(test)]
@@ -19,7 +18,6 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use same_file::Handle;
 
-#[allow(unused_imports)]
 pub use self::append::Appender;
 pub use self::replace::Replacement;
 #[cfg(feature = "play")]

@@ -1,7 +1,5 @@
 //! A match: hands its games to the workers, and records their results.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Result, ensure};
 
 use super::header::{BotOpenings, Header};
@@ -14,6 +12,7 @@ use super::runner::{Finished, Next, Plan, Run, Runner};
 use super::schedule::{self, Slot};
 use super::standings::Standings;
 use super::summary::Summary;
+use crate::ordered::ReorderBuffer;
 use crate::record::Record;
 use crate::shard::Shard;
 
@@ -44,7 +43,7 @@ struct Scheduler<'a> {
     issued: u64,
     shard_games: u64,
     /// The games handed out and not yet recorded, with the results that wait for earlier games.
-    pending: BTreeMap<u64, Option<Record>>,
+    pending: ReorderBuffer<Record>,
 }
 
 impl<'a> Scheduler<'a> {
@@ -67,7 +66,7 @@ impl<'a> Scheduler<'a> {
             shard,
             issued: 0,
             shard_games,
-            pending: BTreeMap::new(),
+            pending: ReorderBuffer::new(),
         }
     }
 
@@ -131,7 +130,7 @@ impl Plan for Scheduler<'_> {
             let game = schedule::game_of(self.shard, self.issued);
             self.issued += 1;
             if !self.standings.has(game) && self.is_needed(game) {
-                self.pending.insert(game, None);
+                self.pending.reserve(game);
                 return Next::Game(Box::new(self.setup(game)));
             }
         }
@@ -140,13 +139,13 @@ impl Plan for Scheduler<'_> {
 
     fn record(&mut self, record: Record) -> Result<()> {
         if self.header.settings.sprt.is_none() || !self.may_stop_early() {
-            self.pending.remove(&record.game);
+            self.pending.cancel(record.game);
             return self.write(&record);
         }
         // An earlier game may yet bring the verdict, and the journal must hold the same games at any concurrency.
-        self.pending.insert(record.game, Some(record));
-        while let Some(first) = self.pending.first_entry().filter(|first| first.get().is_some()) {
-            first.remove().map(|record| self.write(&record)).transpose()?;
+        self.pending.fill(record.game, record);
+        while let Some(record) = self.pending.pop() {
+            self.write(&record)?;
         }
         Ok(())
     }
