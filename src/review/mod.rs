@@ -228,6 +228,7 @@ impl Reviewer {
         let mut options = self.options.clone();
         (options.game, options.tiebreak) = (start.variant(), start.tiebreak());
         (options.level, options.multi_pv, options.own_book) = (Level::Expert, 1, false);
+        options.skill = Options::default().skill;
         // The classic policy has no score.
         if options.game == Variant::Classic {
             options.search = Search::AlphaBeta;

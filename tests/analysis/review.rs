@@ -64,7 +64,7 @@ fn an_ultimate_review_is_consistent_and_repeats() {
     let games: Vec<_> = (0..3).map(|seed| random_game(Variant::Ultimate, seed)).collect();
     let input: String = games.iter().map(|game| line_of(game)).collect();
     let done = run("review - --json --nodes 500", &input);
-    assert_eq!(run("review - --json --nodes 500 --jobs 3", &input).stdout, done.stdout);
+    assert_eq!(run("review - --json --nodes 500 --jobs 3 --skill 1", &input).stdout, done.stdout);
     assert_eq!(run("review - --json --nodes 500 --index 2", &input).records(), done.records()[2..]);
     for (game, review) in games.iter().zip(done.records()) {
         assert_eq!(notes(&review).len(), game.len());

@@ -45,11 +45,10 @@ impl BackgroundSearch {
         (options.game, options.tiebreak, options.seed) = (setup.variant, setup.tiebreak, seed);
         if round.awaits_computer() {
             match setup.skill {
-                Some(skill) => options.set("Skill", &skill.to_string())?,
+                Some(skill) => options.skill = skill,
                 None => options.level = setup.level,
             }
-            let is_full_strength = options.level == Level::Expert
-                && setup.skill.is_none_or(|skill| skill == *SKILLS.end());
+            let is_full_strength = options.level == Level::Expert && options.skill == *SKILLS.end();
             if is_full_strength && setup.position.is_none() && ply < OPENING_PLIES {
                 options.multi_pv = OPENING_LINES;
             }
