@@ -348,8 +348,8 @@ def gather(args: argparse.Namespace, order: Order, shards: list[str], folder: Pa
 def work(args: argparse.Namespace, job: Job, order: Order, folder: Path) -> None:
     """Joins the shards in order as they come, until none is left or the job is decided."""
     sizes = shards_of(job.left, args.shard_size or job.shard_size)
-    for shard in sizes:
-        discard_if_damaged(folder / shard)
+    for name in sizes:
+        discard_if_damaged(folder / name)
     missing = [shard for shard in sizes if not (folder / shard).exists()]
     waiting = deque(folder / shard for shard in sizes)
     done = job.left.stop - sum(sizes[shard] for shard in missing)

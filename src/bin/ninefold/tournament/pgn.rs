@@ -24,7 +24,7 @@ pub fn text(header: &Header, records: &[Record]) -> Result<String> {
 fn game(header: &Header, record: &Record) -> Result<Game> {
     let start = record.fen.parse::<Position>()?.with_tiebreak(header.settings.tiebreak);
     let termination = match record.reason {
-        Reason::Line | Reason::Full | Reason::Count => "normal",
+        Reason::Resigned | Reason::Line | Reason::Full | Reason::Count => "normal",
         Reason::Illegal => "rules infraction",
         Reason::Time => "time forfeit",
         Reason::Crash => "abandoned",
