@@ -62,7 +62,7 @@ pub fn misses_win(played: &Evaluation, best: &Evaluation) -> bool {
     best.wins() && played.score < STILL_WINNING
 }
 
-/// Whether the alternative to a move would have been an error.
+/// Whether the alternative to a move would have been an error. Only a proof counts against a proof.
 pub fn is_needed(played: &Evaluation, alternative: &Evaluation) -> bool {
-    played.score - alternative.score >= INACCURACY
+    played.score - alternative.score >= INACCURACY && (alternative.is_proven || !played.is_proven)
 }

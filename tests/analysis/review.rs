@@ -188,6 +188,7 @@ fn mirror_images_get_mirror_image_reviews() {
         };
         let command = format!("review - --json --nodes 100 --game {variant}");
         let reviews = run(&command, &Symmetry::all().map(image).collect::<String>()).records();
+        assert_eq!(reviews.len(), 8);
         for (symmetry, review) in Symmetry::all().zip(&reviews) {
             let map =
                 |word: &str| word.parse().ok().map(|mv| symmetry.apply(mv, variant).to_string());
