@@ -1,0 +1,63 @@
+//! The library's results as JSON, with keys in snake case.
+
+use ninefold::engine::{Evaluation, Line, OptionKind, OptionSpec, Options, Report, Score};
+use serde_json::{Map, Value, json};
+
+/// A search's report. Its time is in milliseconds.
+pub fn report(report: &Report) -> Value {
+    let line = |line: &Line| {
+        let mut fields = json!(line);
+        fields["score"] = score(line.score);
+        fields
+    };
+    let best = report.lines.first();
+    json!({
+        "best_move": report.best_move(),
+        "ponder_move": report.ponder_move(),
+        "score": best.map(|line| score(line.score)),
+        "wdl": best.map(|line| line.wdl),
+        "pv": best.map_or(&[][..], |line| &line.pv),
+        "lines": report.lines.iter().map(line).collect::<Value>(),
+        "depth": report.depth,
+        "seldepth": report.seldepth,
+        "nodes": report.nodes,
+        "nps": report.nodes_per_second(),
+        "time": report.time.as_secs_f64() * 1000.0,
+        "solution": report.solution,
+    })
+}
+
+/// The network's value and policy.
+pub fn evaluation(evaluation: &Evaluation) -> Value {
+    let policy = evaluation.policy.iter().map(|&(mv, chance)| (mv.to_string(), chance.into()));
+    json!({
+        "score": score(evaluation.score),
+        "wdl": evaluation.wdl,
+        "policy": policy.collect::<Map<_, _>>(),
+    })
+}
+
+/// Every option: its name, what it takes, and its value in `options` as text.
+pub fn options(options: &Options) -> Value {
+    let describe = |option: &OptionSpec| {
+        let mut fields = match option.kind {
+            OptionKind::Combo(choices) => json!({ "kind": "combo", "choices": choices }),
+            OptionKind::Spin { min, max } => json!({ "kind": "spin", "min": min, "max": max }),
+            OptionKind::Check => json!({ "kind": "check" }),
+            _ => json!({ "kind": "path" }),
+        };
+        fields["name"] = option.flag.replace('-', "_").into();
+        fields["help"] = option.help.into();
+        fields["value"] = option.value(options).into();
+        fields
+    };
+    OptionSpec::ALL.iter().map(describe).collect()
+}
+
+fn score(score: Score) -> Value {
+    let (cp, mate) = match score {
+        Score::Centipawns(cp) => (Some(cp), None),
+        Score::Mate(moves) => (None, Some(moves)),
+    };
+    json!({ "cp": cp, "mate": mate, "expected": score.expected() })
+}
