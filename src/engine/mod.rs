@@ -78,7 +78,7 @@ impl Engine {
         &self.options
     }
 
-    /// Changes the options. Another game sets the start position; an option that alters values clears what was state.
+    /// Changes the options. Another game sets the start position; an option that alters values clears what searches have learned.
     ///
     /// # Errors
     /// As [`Engine::new`]. No option changes then.
@@ -118,7 +118,7 @@ impl Engine {
         &self.network
     }
 
-    /// Uses this network until `EvalFile` changes. Another network clears what searches have state.
+    /// Uses this network until `EvalFile` changes. Another network clears what searches have learned.
     pub fn set_network(&mut self, network: Network) {
         if network.id() != self.network.id() {
             self.use_network(network);
@@ -142,7 +142,7 @@ impl Engine {
         Network::open(self.options.eval_file.as_deref()).map(|network| self.set_network(network))
     }
 
-    /// Sets the start position, and forgets all that searches have state.
+    /// Sets the start position, and forgets all that searches have learned.
     pub fn new_game(&mut self) {
         self.position = start_position(&self.options);
         self.state = SearchState::Nothing;
@@ -159,7 +159,7 @@ impl Engine {
         self.position = position.with_tiebreak(self.options.tiebreak);
     }
 
-    /// Plays a move in the engine's position. What searches have state is kept.
+    /// Plays a move in the engine's position. What searches have learned is kept.
     ///
     /// ```
     /// use ninefold::engine::{Engine, Limits, Options};

@@ -135,7 +135,7 @@ impl Options {
         Self { game, tiebreak, ..Self::default() }
     }
 
-    /// Whether what a search state under these options holds under the others.
+    /// Whether what a search has learned under these options holds under the others.
     pub(super) fn same_values_as(&self, other: &Self) -> bool {
         let values = |options: &Self| {
             (options.game, options.tiebreak, options.level, options.skill, options.mcts_leaf)

@@ -204,7 +204,7 @@ impl Parser {
         if longer.error.is_some() || longer.setup.is_some() != text.setup.is_some() {
             return false;
         } else if !text.has_movetext() {
-            return is_unchanged;
+            return is_unchanged || longer.syntax == Syntax::Pgn;
         } else if is_unchanged {
             return true;
         }

@@ -85,13 +85,10 @@ fn an_ultimate_review_is_consistent_and_repeats() {
             assert_eq!(note["fen"], position.to_string());
             left = Some(after);
         }
-        assert!(
-            notes(&review)
-                .iter()
-                .any(|note| note["label"] == "blunder" && note["reasons"][0].is_object())
-        );
         assert_eq!(review["result"], position.outcome().unwrap().to_string());
     }
+    let is_explained = |note: &Value| note["label"] == "blunder" && note["reasons"][0].is_object();
+    assert!(done.records().iter().flat_map(notes).any(is_explained));
 }
 
 #[test]
@@ -217,20 +214,22 @@ fn mirror_images_get_mirror_image_reviews() {
 
 #[test]
 fn a_sacrifice_is_praised_only_if_the_other_moves_are_worse() {
-    let games: String = (0..6).map(|seed| line_of(&random_game(Variant::Ultimate, seed))).collect();
-    let mut praised = 0;
-    for review in run("review - --json --nodes 200", &games).records() {
-        for pair in notes(&review).windows(2) {
-            if pair[1]["after_proven"] == true && pair[1]["reasons"][0]["kind"] == "sacrifice" {
-                let request = json!({"fen": pair[0]["fen"], "multipv": 81}).to_string();
-                let answer = &run("analyze --solve", &request).records()[0];
-                let lines = answer["lines"].as_array().unwrap();
-                assert_ne!(lines[0]["wdl"], lines[lines.len() - 1]["wdl"], "{}", pair[1]);
-                praised += 1;
+    let mut praised = Vec::new();
+    for fen in [
+        "1o1x1o1xo/1o1x1xoxx/1o1x2ox1/1ooxox1o1/x1x1o2o1/1x1x3o1/2oo1xx1x/2ooxoo2/x1o1xx3 x 22 d3",
+        "oox2o1ox/o4x1oo/o2oxx1ox/2x2oxx1/x1oxxxxoo/ooo6/x1xx2xo1/x2x2oo1/o2xo3x x 23 d7",
+    ] {
+        let moves = fen.parse::<Position>().unwrap().moves();
+        let games: Vec<String> = moves.iter().map(|mv| format!("{fen} moves {mv}")).collect();
+        for review in run("review - --json --nodes 10000", &games.join("\n")).records() {
+            let note = &notes(&review)[0];
+            assert_eq!(note["after_proven"], true, "{note}");
+            if note["reasons"][0]["kind"] == "sacrifice" {
+                praised.push(note["move"].clone());
             }
         }
     }
-    assert!(praised > 0);
+    assert_eq!(praised, ["e4", "h1", "c1"]);
 }
 
 /// Two classic games. In the first, b's losing move is of the opening; in the second, a loses on time after one of its own.

@@ -101,6 +101,8 @@ fn a_format_1_game_is_resumed_and_two_windows_both_score() {
     let home = format_1_home();
     let sample = fs::read_dir(home.path().join("unfinished")).unwrap().next().unwrap().unwrap();
     let other = fs::read_to_string(sample.path()).unwrap().replace("\"id\":\"", "\"id\":\"0");
+    // At the same level, the second win would be a repeat.
+    let other = other.replace("normal", "expert");
     fs::write(home.path().join("unfinished/other.json"), other).unwrap();
 
     let mut windows = [(); 2].map(|()| Window::open(home.path(), &[]));
@@ -111,9 +113,10 @@ fn a_format_1_game_is_resumed_and_two_windows_both_score() {
         click_on(window, "h1".parse().unwrap());
     }
     for window in &mut windows {
-        window.wait_for("+30 points");
+        let is_expert = window.text().contains("expert");
+        window.wait_for(if is_expert { "+100 points" } else { "+30 points" });
     }
-    assert_eq!(standings(home.path())[1]["points"], 70);
+    assert_eq!(standings(home.path())[0]["points"], 140);
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn an_error_is_explained_by_the_board() {
             "let O block the top left board with c9",
         ),
         ("9/9/9/9/9/9/9/9/6o2 x 1 g1", "b2 e5", "b3 e8", "sent O to the centre board"),
-        ("9/9/9/9/9/9/9/9/9 x 1", "e3 e9", "e5 d4", "could have played in the centre board"),
+        ("9/9/9/9/9/9/9/9/9 x 1 0000", "e3 e9", "e5 d4", "could have played in the centre board"),
         ("9/9/9/xo7/ox7/9/9/9/6o2 x 1 g1", "b3 e8", "a2 c6", "left O 8 safe replies instead of 5"),
     ] {
         assert_eq!(why(fen, (0.2, played), (0.6, better)), expected);

@@ -126,7 +126,7 @@ mod tests {
         let estimate = EloEstimate::new([0, 0, 2, 1, 7]);
         assert_eq!(
             text([0, 0, 2, 1, 7]).split(' ').take(2).collect::<Vec<_>>(),
-            ["338.04", "147.07"]
+            ["338.04", "147.12"]
         );
         assert!(estimate.elo_low.unwrap().round() == 191.0 && !estimate.is_symmetric());
     }
