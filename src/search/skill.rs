@@ -37,10 +37,8 @@ impl Careless {
                 true => -network.evaluate(&child).value,
             };
             // The sum of two errors is mostly small, as a person's is.
-            value
-                + (rng.random_range(-self.error..=self.error)
-                    + rng.random_range(-self.error..=self.error))
-                    / 2
+            let mut error = || rng.random_range(-self.error..=self.error);
+            value + error().midpoint(error())
         };
         let mut ranked = moves.to_vec();
         ranked.sort_by_cached_key(|&mv| -perceived(mv));

@@ -73,7 +73,7 @@ impl<G: Game, L: Leaf<G>> Searcher<G, L> {
         self.mcts.free_list.is_exhausted(Tree::new(self.memory.bytes()))
     }
 
-    /// Holds that every block is in the tree or in the free_list, once.
+    /// Holds that every block is in the tree or in the free list, once.
     fn check_blocks(&mut self) {
         let tree = Tree::new(self.memory.bytes());
         self.mcts.free_list.prepare(tree, tree.last() as usize);

@@ -128,7 +128,7 @@ mod tests {
             text([0, 0, 2, 1, 7]).split(' ').take(2).collect::<Vec<_>>(),
             ["338.04", "147.12"]
         );
-        assert!(estimate.elo_low.unwrap().round() == 191.0 && !estimate.is_symmetric());
+        assert!((estimate.elo_low.unwrap() - 190.92).abs() < 0.01 && !estimate.is_symmetric());
     }
 
     #[test]

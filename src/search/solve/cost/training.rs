@@ -279,7 +279,8 @@ pub fn solve(weights: Option<&[u8]>, position: &Position, nodes: u64) -> Result<
         pool: None,
         progress: &mut |_| {},
     };
-    Ok(solver.solve_ultimate(job, &mut Nnue::new(Model::embedded()).expect("a few MiB are free")))
+    let mut network = Nnue::new(Model::embedded()).map_err(|cause| cause.to_string())?;
+    Ok(solver.solve_ultimate(job, &mut network))
 }
 
 #[cfg(test)]

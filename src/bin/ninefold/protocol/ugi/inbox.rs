@@ -123,7 +123,7 @@ impl Inbox {
                 Some(Command::IsReady) => self.responder.output.send(Reply::ReadyOk),
                 Some(Command::PonderHit) => work.control.ponderhit(),
                 Some(Command::Inquiry(inquiry)) => {
-                    self.responder.answer(&inquiry, Some(&work.position), &work.network)
+                    self.responder.answer(&inquiry, Some(&work.position), &work.network);
                 }
                 _ => {}
             }

@@ -43,7 +43,7 @@ impl Responder {
             (Inquiry::Query(Ok(Query::GameOver)), None) => send(Reply::Response("true")),
             (Inquiry::Query(Ok(Query::Result)), None) => send(Reply::Response("none")),
             (Inquiry::Query(Ok(_)) | Inquiry::Eval, None) => {
-                self.refuse_query(&Error::NoPosition("query"))
+                self.refuse_query(&Error::NoPosition("query"));
             }
         }
     }

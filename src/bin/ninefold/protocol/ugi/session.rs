@@ -46,7 +46,7 @@ impl<'a> Session<'a> {
             // These act on a search, and the inbox has seen to any that there was.
             Command::Stop | Command::PonderHit | Command::Quit => {}
             Command::Inquiry(inquiry) => {
-                self.responder.answer(&inquiry, self.position(), self.engine.network())
+                self.responder.answer(&inquiry, self.position(), self.engine.network());
             }
             Command::NewGame => {
                 self.engine.new_game();
