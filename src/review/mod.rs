@@ -22,8 +22,9 @@
 
 mod evaluation;
 mod evaluator;
+mod explainer;
 mod label;
-mod reasons;
+mod reason;
 mod report;
 mod variation;
 
@@ -33,9 +34,9 @@ use thiserror::Error;
 
 use self::evaluation::Evaluation;
 use self::evaluator::Evaluator;
+use self::explainer::Explainer;
 pub use self::label::Label;
-use self::reasons::Explainer;
-pub use self::reasons::{Reason, ReasonKind};
+pub use self::reason::{Reason, ReasonKind};
 pub use self::report::{ErrorCounts, MoveReview, Review, Summary};
 use crate::engine::{self, Control, Engine, Level, Limits, Network, Options, Search};
 use crate::game::{Move, MoveError, Position, Symmetry, Variant};
