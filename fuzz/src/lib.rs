@@ -3,6 +3,8 @@
 //! A binary cannot be depended on, so its modules are compiled again here under the same paths. Only an engine's
 //! process is replaced, by one that replies with the fuzzer's input.
 
+#[path = "../../src/bin/ninefold/console.rs"]
+mod console;
 #[path = "../../src/bin/ninefold/input/mod.rs"]
 pub mod input;
 #[path = "../../src/bin/ninefold/lines.rs"]

@@ -180,6 +180,24 @@ fn ids_stay_text_in_a_spreadsheet_and_a_terminal() {
 }
 
 #[test]
+fn control_codes_reach_no_terminal_through_json_or_a_warning() {
+    let id = "\u{9b}2J\u{7f}";
+    let entry = json!({"id": id, "x": id, "moves": "e5"}).to_string();
+    for command in ["analyze", "review - --json", "review - --json --summary"] {
+        let done = run(&format!("{command} --nodes 1"), &entry);
+        assert!(done.stdout.contains(r"\u009b2J\u007f"), "{command}: {}", done.stdout);
+        assert!(!done.stdout.trim_end().contains(char::is_control), "{command}");
+    }
+    assert_eq!(run("analyze --nodes 1", &entry).records()[0]["id"], id);
+
+    let folder = tempfile::tempdir().unwrap();
+    let empty = folder.path().join(id);
+    std::fs::write(&empty, "").unwrap();
+    let warning = crate::run_with(&["analyze", empty.to_str().unwrap()], "").stderr;
+    assert!(warning.contains(r"\u{9b}2J\u{7f} has no positions"), "{warning}");
+}
+
+#[test]
 fn a_doubtful_answer_is_warned_of_once() {
     let done = run("analyze --nodes 100", &"9/9/9/9/3xx4/9/9/9/9 o 1 e5\n3/3/3 x\n".repeat(3));
     let [composed, policy] = done.stderr.lines().collect::<Vec<_>>()[..] else {
@@ -281,7 +299,9 @@ fn a_solved_table_gives_each_line_in_one_word() {
     let table =
         run("analyze --game classic --solve --multipv 9 --format table", "b2 b3 b1 a2").stdout;
     let mut position = Position::start(Variant::Classic);
-    ["b2", "b3", "b1", "a2"].iter().for_each(|mv| position.play(mv.parse().unwrap()).unwrap());
+    for mv in ["b2", "b3", "b1", "a2"] {
+        position.play(mv.parse().unwrap()).unwrap();
+    }
     let mut values = Vec::new();
     for row in table.lines().skip(1) {
         let (words, mut next) = (row[24..].split_whitespace().collect::<Vec<_>>(), position);
@@ -328,7 +348,8 @@ fn both_commands_take_the_input_flags_and_warn_once() {
 #[test]
 fn many_jobs_run_under_a_memory_cap() {
     let script = r#"ulimit -v 1000000; echo e5 | "$0" analyze --nodes 10 --hash 256 -j 1024 &&
-        yes e5 | head -200 | "$0" analyze --nodes 10 --hash 1 -j 128"#;
+        yes e5 | head -200 | "$0" analyze --nodes 10 --hash 1 -j 128 &&
+        yes e5 | head -200 | "$0" review - --nodes 1 --hash 1 -j 128"#;
     let done = std::process::Command::new("sh")
         .args(["-c", script, env!("CARGO_BIN_EXE_ninefold")])
         .output()

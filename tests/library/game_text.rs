@@ -25,6 +25,7 @@ fn every_form_gives_the_same_position() {
         "1. e5 (1. d4) 1... d6 2. c8!? $3*",
         "[FEN \"9/9/9/3o5/4x4/9/9/9/9 x 2 d6\"]\n\n1. c8 *",
         "https://uttt.ai/init?actions=x40o36x5",
+        "https://uttt.ai/init/?actions=x40o36x5",
         "<www.uttt.ai/init?actions=X40O36&lang=en> moves c8",
         &format!("https://uttt.ai/init?state={digits}"),
         &format!("evaluatedState{{{digits} 100 0.1}} evaluatedActions{{2 45 60 0.2,2 46 40 0.0}}"),

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod cli;
+mod console;
 mod input;
 mod lines;
 mod ordered;

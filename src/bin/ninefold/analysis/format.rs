@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::answer::{Answer, Finding, Origin};
 use super::text::{cell, id_text, joined};
+use crate::console::json_line;
 
 const CSV_COLUMNS: [&str; 17] = [
     "line", "id", "ply", "fen", "multipv", "bestmove", "cp", "mate", "win", "draw", "loss", "pv",
@@ -49,9 +50,7 @@ impl Format {
     /// An answer's lines of text.
     pub fn render(self, answer: &Answer, visits: bool) -> String {
         match self {
-            Self::Jsonl => {
-                serde_json::to_string(&Json::new(answer)).expect("the keys are strings") + "\n"
-            }
+            Self::Jsonl => json_line(&Json::new(answer)),
             Self::Csv => csv(answer, visits).expect("writing to memory cannot fail"),
             Self::Table => table(answer, visits),
         }

@@ -11,7 +11,7 @@ use super::batch::{self, BatchFlags, Printer};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
 use crate::analysis::{Analyst, Answer, Format, Question, questions};
-use crate::input::{Reader, Settings, Warned};
+use crate::input::{self, Reader, Settings, Warned};
 use crate::ordered::{self, Sink};
 use crate::shard::Shard;
 
@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Output { printer, failures: 0, first_failure: None, warned: Warned::default() },
     )?;
     if output.printer.bar.position() == 0 && shard.contains(0) {
-        output.printer.say(&format!("warning: {} has no positions", batch::name(&file)));
+        output.printer.say(&format!("warning: {} has no positions", input::name(&file)));
     }
     match (output.failures, output.first_failure) {
         (_, None) => Ok(ExitCode::SUCCESS),

@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ninefold::engine::Limits;
 
 use super::values;
+use crate::console::say;
 use crate::input::{Entry, Warned};
 
 #[derive(Args)]
@@ -47,11 +48,6 @@ impl BatchFlags {
     }
 }
 
-/// The input, for a message.
-pub fn name(file: &Path) -> String {
-    if file == Path::new("-") { "stdin".into() } else { file.display().to_string() }
-}
-
 /// A bar on a terminal's stderr. `count` gives its length, and runs beside the work if the file can be read twice.
 pub fn progress(
     file: &Path,
@@ -60,7 +56,7 @@ pub fn progress(
 ) -> ProgressBar {
     let is_stdin = file == Path::new("-");
     if is_stdin && io::stdin().is_terminal() {
-        writeln!(io::stderr(), "Type {unit}, one on each line. Ctrl-D ends the input.").ok();
+        say(&format!("Type {unit}, one on each line. Ctrl-D ends the input."));
         return ProgressBar::hidden();
     }
     let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
@@ -116,6 +112,6 @@ impl Printer {
     }
 
     pub fn say(&self, message: &str) {
-        self.bar.suspend(|| writeln!(io::stderr(), "{message}").ok());
+        self.bar.suspend(|| say(message));
     }
 }

@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use super::input_flags::InputFlags;
 use super::values::choice;
+use crate::console::json_line;
 use crate::input;
 use crate::tournament::{
     BotOpenings, Finished, Limit, Protocol, Run, Settings, Spec, milliseconds,
@@ -138,16 +139,8 @@ pub fn wrong_call(cause: &str) -> ! {
 }
 
 pub fn print(result: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {
-    let text = if json { json_line(result)? } else { result.to_string() };
+    let text = if json { json_line(result) } else { result.to_string() };
     Ok(io::stdout().write_all(text.as_bytes())?)
-}
-
-/// JSON itself lets DEL and the C1 control codes through to a terminal.
-fn json_line(value: &impl Serialize) -> anyhow::Result<String> {
-    let escape = |symbol: char| {
-        if symbol.is_control() { format!("\\u{:04x}", u32::from(symbol)) } else { symbol.into() }
-    };
-    Ok(serde_json::to_string(value)?.chars().map(escape).collect::<String>() + "\n")
 }
 
 /// Prints the result, and then fails if the run fell short.

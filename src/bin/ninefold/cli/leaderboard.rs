@@ -1,7 +1,8 @@
 //! `ninefold leaderboard`.
 
-use std::io::{self, Write};
 use std::process::ExitCode;
+
+use super::game_flags::print;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -12,10 +13,5 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let leaderboard = crate::play::leaderboard()?;
-    if args.json {
-        writeln!(io::stdout(), "{}", serde_json::to_string(&leaderboard)?)?;
-    } else {
-        write!(io::stdout(), "{leaderboard}")?;
-    }
-    Ok(ExitCode::SUCCESS)
+    print(&leaderboard, args.json).map(|()| ExitCode::SUCCESS)
 }

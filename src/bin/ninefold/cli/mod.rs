@@ -21,12 +21,13 @@ mod tune;
 mod ugi;
 mod values;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use self::engine_flags::EngineFlags;
+use crate::console::say;
 
 /// An engine for Ultimate Tic-Tac-Toe and the classic game.
 ///
@@ -77,9 +78,7 @@ pub fn main() -> ExitCode {
         Err(error) if is_closed_stdout(&error) => ExitCode::SUCCESS,
         Err(error) => {
             // A cause may hold a path or another program's words.
-            for line in format!("error: {error:#}").split('\n') {
-                writeln!(io::stderr(), "{}", ninefold::text::printable(line)).ok();
-            }
+            format!("error: {error:#}").split('\n').for_each(say);
             ExitCode::FAILURE
         }
     }

@@ -78,5 +78,5 @@ fn review(round: &Round) -> anyhow::Result<String> {
         reason: round.details.resigned.map(|_| Reason::Resigned.to_string()),
         ..Record::new(game, Options::default())
     };
-    Ok(Reviewer::new(Options::default(), Limits::default())?.review(&record)?.to_string())
+    Ok(Reviewer::new(Limits::default()).review(&record)?.to_string())
 }

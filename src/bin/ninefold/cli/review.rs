@@ -10,7 +10,7 @@ use super::batch::{self, BatchFlags, Printer};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
 use crate::analysis::review::{Failure, Output, PAGE, Review, Reviewer};
-use crate::input::{Entry, Reader, Settings};
+use crate::input::{self, Entry, Reader, Settings};
 use crate::ordered::{self, Sink};
 use crate::output::Replacement;
 
@@ -53,12 +53,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         summary,
         engine: EngineFlags { options, given },
     } = args;
-    let settings = input.settings(options.clone(), [batch.given(), given].concat());
-    let worker = |_| {
-        let mut reviewer = Reviewer::new(options.clone(), batch.limits())?;
-        Ok(move |entry| reviewer.review_entry(entry))
-    };
-    let workers = (0..batch.jobs).map(worker).collect::<Result<_>>()?;
+    let settings = input.settings(options, [batch.given(), given].concat());
+    let mut reviewers: Vec<_> = (0..batch.jobs).map(|_| Reviewer::new(batch.limits())).collect();
+    // Options that no engine can take are refused once, and not for each game.
+    reviewers[0].prepare(&settings.options)?;
+    let worker = |mut reviewer: Reviewer| move |entry| reviewer.review_entry(entry);
+    let workers = reviewers.into_iter().map(worker).collect();
     let games = read(&file, &settings, index)?;
     let html = html.map(|html| Replacement::prepare(&html, PAGE, &[&file])).transpose()?;
     let path = file.clone();
@@ -70,8 +70,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let Writer { printer, output, games, failed } = ordered::run(games, workers, writer)?;
     printer.bar.finish_and_clear();
     match (games, index) {
-        (0, Some(index)) => bail!("{} has no game {index}: games count from 0", batch::name(&file)),
-        (0, None) => bail!("{} has no games", batch::name(&file)),
+        (0, Some(index)) => bail!("{} has no game {index}: games count from 0", input::name(&file)),
+        (0, None) => bail!("{} has no games", input::name(&file)),
         _ => {}
     }
     match (output.finish(), html) {

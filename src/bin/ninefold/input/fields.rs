@@ -49,6 +49,8 @@ pub fn text(value: &Value) -> String {
     match value {
         Value::String(text) => text.trim().into(),
         Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(" "),
+        // Data frames write 40 as `40.0`.
+        Value::Number(number) => number.to_string().trim_end_matches(".0").into(),
         _ => value.to_string(),
     }
 }

@@ -16,6 +16,7 @@ mod table;
 mod tests;
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use ninefold::engine::{Limits, Options};
 use ninefold::game::Player;
@@ -107,6 +108,11 @@ impl Record {
             game,
         }
     }
+}
+
+/// A file or stdin, for a message.
+pub fn name(file: &Path) -> String {
+    if file == Path::new("-") { "stdin".into() } else { file.display().to_string() }
 }
 
 /// The warnings given so far. Each is given once, or they could fill the pipe of a script that never reads stderr.

@@ -338,6 +338,7 @@ fn numbers_are_read_in_the_notation_that_is_named_and_never_guessed() {
         (Notation::RowCol, "[[4,4],[3,3],[1,2],[4,6],[5,0]]"),
         (Notation::Index, r#"{"moves": [40, 36, 5, 48, 33]}"#),
         (Notation::Index, "[\n  40,\n  36,\n  5,\n  48,\n  33\n]"),
+        (Notation::Index, r#"{"moves": [40.0, 36.0, 5.0, 48.0, 33.0]}"#),
         (Notation::Index, "id,moves\n1,40 36 5 48 33"),
         (Notation::BoardCell, "5.5 5.1 1.6 6.4 4.7"),
         (Notation::BoardCell, "1. 55 51\n2. 1-6 6-4\n3. 47 1-0"),

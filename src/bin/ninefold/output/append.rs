@@ -8,6 +8,7 @@ use std::sync::Once;
 use anyhow::{Context, Result};
 
 use super::{Kind, Target, cannot_write, check, fsync};
+use crate::console::say;
 
 const IN_USE: &str = "another run is writing to it";
 
@@ -117,6 +118,5 @@ fn open_exclusive(path: &Path) -> io::Result<File> {
 }
 
 fn warn(action: &str, path: &Path, cause: &io::Error, consequence: &str) {
-    let path = ninefold::text::printable(&path.display().to_string());
-    writeln!(io::stderr(), "warning: cannot {action} {path} ({cause}): {consequence}").ok();
+    say(&format!("warning: cannot {action} {} ({cause}): {consequence}", path.display()));
 }

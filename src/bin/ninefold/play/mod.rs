@@ -18,10 +18,6 @@ mod words;
 #[cfg(test)]
 mod tests;
 
-use std::io::{self, Write};
-
-use ninefold::text::printable;
-
 use self::app::App;
 pub use self::app::Reviewer;
 pub use self::profile::Profile;
@@ -30,6 +26,7 @@ pub use self::round::Round;
 use self::search::SearchSettings;
 pub use self::setup::{Request, SKILLS};
 use self::store::Store;
+use crate::console::say;
 
 /// Plays until the player quits.
 pub fn run(request: Request, reviewer: Reviewer) -> anyhow::Result<()> {
@@ -39,7 +36,7 @@ pub fn run(request: Request, reviewer: Reviewer) -> anyhow::Result<()> {
     // Said again where it stays on the screen, and can be copied.
     warn(&app.notices);
     if let Some(command) = app.review_command() {
-        writeln!(io::stderr(), "To review your last game: {}", printable(&command)).ok();
+        say(&format!("To review your last game: {command}"));
     }
     Ok(result?)
 }
@@ -54,6 +51,6 @@ pub fn leaderboard() -> anyhow::Result<Leaderboard> {
 
 fn warn(notices: &[String]) {
     for notice in notices {
-        writeln!(io::stderr(), "warning: {}", printable(notice)).ok();
+        say(&format!("warning: {notice}"));
     }
 }

@@ -7,9 +7,10 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
-use super::progress::{Progress, say};
+use super::progress::Progress;
 use super::referee::GameSetup;
 use super::runner::{Next, Plan};
+use crate::console::say;
 use crate::record::Record;
 
 /// A procedure that chooses its games by the results so far.

@@ -9,8 +9,8 @@ use ninefold::text::{printable, quoted};
 use super::header::EngineInfo;
 use super::player::Player;
 use super::process::Halt;
-use super::progress::say;
 use super::spec::{Protocol, Spec};
+use crate::console::say;
 
 pub fn cannot_start(spec: &Spec) -> String {
     format!("engine {} cannot start", quoted(&spec.name))

@@ -1,12 +1,12 @@
 //! What a run says on stderr: a bar on a terminal, and otherwise a line now and then.
 
-use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use ninefold::game::Outcome;
 use ninefold::text::{printable, quoted};
 
+use crate::console::say;
 use crate::record::Record;
 
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
@@ -79,9 +79,4 @@ impl Progress {
     pub fn finish(&self) {
         self.bar.finish_and_clear();
     }
-}
-
-/// Writes a line that may hold other people's text.
-pub fn say(message: &str) {
-    writeln!(io::stderr(), "{}", printable(message)).ok();
 }

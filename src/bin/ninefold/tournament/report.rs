@@ -10,9 +10,9 @@ use super::header::Header;
 use super::journal::{self, JOURNAL, Reader};
 use super::jsonl::Lines;
 use super::pgn;
-use super::progress::say;
 use super::standings::Standings;
 use super::summary::Summary;
+use crate::console::say;
 use crate::output::Replacement;
 use crate::record::Record;
 

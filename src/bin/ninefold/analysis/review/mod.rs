@@ -54,14 +54,25 @@ pub struct Failure {
 
 /// Reviews games, each with no memory of the last.
 pub struct Reviewer {
-    inner: review::Reviewer,
+    /// Made for the first game, so that a job without work takes no memory.
+    inner: Option<review::Reviewer>,
     limits: Limits,
 }
 
 impl Reviewer {
     /// `limits` are for each search of a game that brings none. They may be empty.
-    pub fn new(options: Options, limits: Limits) -> Result<Self> {
-        Ok(Self { inner: review::Reviewer::new(options)?, limits })
+    pub fn new(limits: Limits) -> Self {
+        Self { inner: None, limits }
+    }
+
+    /// The library's reviewer, under these options.
+    pub fn prepare(&mut self, options: &Options) -> Result<&mut review::Reviewer> {
+        let inner = match &mut self.inner {
+            Some(inner) => inner,
+            none => none.insert(review::Reviewer::new(options.clone())?),
+        };
+        inner.set_options(options.clone());
+        Ok(inner)
     }
 
     pub fn review_entry(&mut self, entry: Entry) -> Result<Review, Failure> {
@@ -86,7 +97,6 @@ impl Reviewer {
         let limits = limits_for(&record.limits, &self.limits, review::Reviewer::DEFAULT_NODES);
         let mut game = Game::new(record.game.start, record.game.moves.iter().copied());
         game.opening = record.opening;
-        self.inner.set_options(record.options.clone());
         let [x, o] = record.names.clone();
         Ok(Review {
             origin: None,
@@ -98,7 +108,7 @@ impl Reviewer {
             result: record.game.end().outcome().or(record.game.result),
             reason: record.reason.clone(),
             detail: record.detail.clone(),
-            body: self.inner.review(&game, &limits)?,
+            body: self.prepare(&record.options)?.review(&game, &limits)?,
         })
     }
 }

@@ -1,11 +1,11 @@
 //! What is written of the reviews, game by game and at the end.
 
 use anyhow::Result;
-use serde::Serialize;
 
 use super::page::page;
 use super::summary::Summary;
 use super::{Failure, Review};
+use crate::console::json_line;
 
 /// One form of output, with what it keeps until the end.
 pub enum Output {
@@ -53,8 +53,4 @@ impl Output {
             _ => None,
         }
     }
-}
-
-fn json_line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("the keys are strings") + "\n"
 }

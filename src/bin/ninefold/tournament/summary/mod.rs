@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::header::Header;
-use super::progress::say;
 use super::standings::{SlowestMove, Standings};
+use crate::console::say;
 use crate::record::Reason;
 use crate::stats::{self, EloEstimate, Pentanomial, Rating, Sprt, Verdict};
 

@@ -19,10 +19,10 @@ use super::jsonl::Writer;
 use super::openings::Openings;
 use super::pipeline::{Adaptive, Pipeline};
 use super::player::Player;
-use super::progress::say;
 use super::referee::GameSetup;
 use super::runner::{Finished, Run, Runner};
 use super::table;
+use crate::console::say;
 use crate::record::Record;
 
 /// `run` has the one engine twice: for θ + cΔ, and for θ − cΔ.

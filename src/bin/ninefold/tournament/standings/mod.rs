@@ -3,93 +3,18 @@
 //! A game is a *repeat* if one with a lower number is the same game. A pair that holds a repeat is left out of the
 //! results, as it is no new evidence.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::num::NonZero;
+mod entries;
 
-use ninefold::game::{Move, Player, Position, Variant};
+use std::cmp::Reverse;
+
+use ninefold::game::Player;
 use serde::Serialize;
 
+use self::entries::{Entries, Entry, Pair};
 use super::header::{EngineInfo, Header, Settings};
 use super::schedule::Schedule;
-use crate::record::{Reason, Record};
+use crate::record::Record;
 use crate::stats::{Pentanomial, Sprt, Verdict};
-
-/// A game in eight bytes: its identity, then its kind of forfeit and `a`'s half points.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Entry(NonZero<u64>);
-
-impl Entry {
-    fn new(record: &Record, start: Option<Position>) -> Self {
-        let mut hasher = DefaultHasher::new();
-        (&record.x, &record.o).hash(&mut hasher);
-        let ultimate = start.filter(|start| start.variant() == Variant::Ultimate);
-        match ultimate.and_then(|start| record.end(start).ok()) {
-            // The final marks also match a game's mirror images and transpositions.
-            Some(end) => {
-                let end = end.canonical().0;
-                Move::all().for_each(|cell| {
-                    hasher.write_u8(end.mark(cell).map_or(2, |side| side.index() as u8));
-                });
-            }
-            // Many different classic games end with the same marks.
-            None => (&record.fen, &record.moves).hash(&mut hasher),
-        }
-        let half_points = record.half_points_of_first_engine() as u64;
-        let forfeit =
-            Reason::FORFEITS.iter().position(|&reason| reason == record.reason).unwrap_or(3);
-        Self(NonZero::<u64>::MIN | hasher.finish() << 5 | (forfeit as u64) << 3 | half_points << 1)
-    }
-
-    fn identity(self) -> u64 {
-        self.0.get() >> 5
-    }
-
-    fn half_points(self) -> usize {
-        (self.0.get() >> 1 & 3) as usize
-    }
-
-    /// The place in [`Reason::FORFEITS`].
-    fn forfeit(self) -> Option<usize> {
-        Some((self.0.get() >> 3 & 3) as usize).filter(|&kind| kind < 3)
-    }
-}
-
-/// A pair's games so far, each with whether it is a repeat.
-type Pair = [Option<(Entry, bool)>; 2];
-
-#[derive(Default)]
-struct Entries {
-    /// The games by number, in pages so that a long match takes little memory and a stray number takes no more.
-    pages: BTreeMap<u64, Box<[Option<Entry>; Self::PAGE as usize]>>,
-    /// The lowest number of each identity.
-    originals: HashMap<u64, u64>,
-}
-
-impl Entries {
-    const PAGE: u64 = 128;
-
-    fn get(&self, game: u64) -> Option<Entry> {
-        self.pages.get(&(game / Self::PAGE))?[(game % Self::PAGE) as usize]
-    }
-
-    fn original(&self, entry: Entry) -> Option<u64> {
-        self.originals.get(&entry.identity()).copied()
-    }
-
-    fn pair_of(&self, game: u64) -> Pair {
-        [game & !1, game | 1]
-            .map(|game| self.get(game).map(|entry| (entry, self.original(entry) != Some(game))))
-    }
-
-    fn insert(&mut self, game: u64, entry: Entry) {
-        let page = self.pages.entry(game / Self::PAGE).or_insert_with(|| Box::new([None; _]));
-        page[(game % Self::PAGE) as usize] = Some(entry);
-        let original = self.originals.entry(entry.identity()).or_insert(game);
-        *original = game.min(*original);
-    }
-}
 
 /// Results from the side of a pairing's first engine, `a`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,7 +22,7 @@ pub struct Tally {
     /// Losses, draws and wins, as X and as O.
     pub results: [[u64; 3]; 2],
     pub pentanomial: Pentanomial,
-    /// The games that `a` and `b` lost by each of [`Reason::FORFEITS`].
+    /// The games that `a` and `b` lost by each of `Reason::FORFEITS`.
     pub forfeits: [[u64; 3]; 2],
     /// All games, those left out of the results too.
     pub played: u64,

@@ -1,0 +1,137 @@
+//! The UGI engine under test: how it is started, asked and timed.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::tournament::check::finding::{FLUSH, Finding, Problem, await_line, comes_at_exit};
+use crate::tournament::header::Settings;
+use crate::tournament::player::ugi;
+use crate::tournament::process::{Halt, Process, Shared};
+use crate::tournament::program::Program;
+
+/// How long to wait for an answer that is due at once or within a short limit.
+pub const TIMEOUT: Duration = Duration::from_secs(3);
+
+const READY: &str = "answer isready with readyok, and take the options that you list";
+pub const ONE_ANSWER: &str =
+    "answer each go with exactly one line of bestmove and a move, such as bestmove e5";
+
+pub type Outcome = Result<String, Problem>;
+
+/// Gives `problem`, unless the answer that is missing comes when the engine's input ends.
+pub fn unless_unflushed(mut process: Process, answer: &str, problem: Problem) -> Problem {
+    match comes_at_exit(&mut process, |line| line.starts_with(answer)) {
+        Ok(true) => Problem::Engine(
+            format!("it does not flush: {answer} comes only once its input ends"),
+            FLUSH,
+        ),
+        _ => problem,
+    }
+}
+
+fn is_bestmove(line: &str) -> bool {
+    line.split_whitespace().next() == Some("bestmove")
+}
+
+pub struct Engine<'a> {
+    pub program: &'a Program,
+    pub settings: &'a Settings,
+    pub shared: Shared<'a>,
+    pub margin: Duration,
+    pub process: Option<Process<'a>>,
+}
+
+impl<'a> Engine<'a> {
+    /// After a problem, the next check gets a new process.
+    pub fn run(
+        &mut self,
+        name: &'static str,
+        check: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Result<Finding> {
+        let outcome = check(self);
+        if outcome.is_err() {
+            self.process = None;
+        }
+        Finding::new(name, outcome)
+    }
+
+    pub fn spawn(&self) -> Result<Process<'a>, Halt> {
+        Process::spawn(self.program, &self.program.spec.args, self.shared)
+    }
+
+    pub fn process(&mut self) -> Result<&mut Process<'a>, Problem> {
+        let process = if let Some(process) = self.process.take() {
+            process
+        } else {
+            let mut process = self.spawn()?;
+            match ugi::handshake(&mut process, &self.program.spec, self.settings) {
+                Ok(_) => process,
+                Err(Halt::Failed(error)) => {
+                    return Err(Problem::Engine(format!("{error:#}"), READY));
+                }
+                Err(halt) => {
+                    return Err(unless_unflushed(process, "readyok", Problem::of(halt, READY)));
+                }
+            }
+        };
+        Ok(self.process.insert(process))
+    }
+
+    /// Sends commands, and gives the `bestmove` line if it comes within `allowed`.
+    pub fn ask(&mut self, commands: &str, allowed: Duration) -> Result<Option<String>, Problem> {
+        let process = self.process()?;
+        process.ask(commands)?;
+        await_line(process, allowed, "move", is_bestmove)
+            .map_err(|halt| Problem::of(halt, ONE_ANSWER))
+    }
+
+    /// Starts a new game, and a search. With no answer in time, the search may still be running.
+    pub fn go(
+        &mut self,
+        position: &str,
+        limits: &str,
+        allowed: Duration,
+    ) -> Result<Option<String>, Problem> {
+        let process = self.process()?;
+        process.ask("uginewgame\nisready\n")?;
+        let ready = await_line(process, 4 * TIMEOUT, "readyok", |line| line == "readyok")?;
+        ready
+            .ok_or_else(|| Problem::Engine("it gave no readyok after uginewgame".into(), READY))?;
+        self.ask(&format!("{position}\ngo {limits}\n"), allowed)
+    }
+
+    /// The milliseconds that a search takes: `None` if it goes on past the timeout.
+    pub fn time(&mut self, position: &str, limits: &str) -> Result<Option<u64>, Problem> {
+        let answer = self.go(position, limits, TIMEOUT.saturating_add(self.margin))?;
+        let time = self.process()?.elapsed().as_millis() as u64;
+        if answer.is_none() {
+            self.process = None;
+        }
+        Ok(answer.map(|_| time))
+    }
+
+    /// The time of a search that is due within `limit` ms. One overrun may be the machine's, so it gets a second try.
+    pub fn timed(
+        &mut self,
+        position: &str,
+        limits: &str,
+        limit: u64,
+    ) -> Result<Result<u64, String>, Problem> {
+        let mut time = self.time(position, limits)?;
+        let allowed = limit.saturating_add(self.margin.as_millis() as u64);
+        if time.is_some_and(|time| time > allowed) {
+            time = self.time(position, limits)?;
+        }
+        Ok(match time {
+            Some(time) if time <= allowed => Ok(time),
+            Some(time) => {
+                Err(format!("it overruns its time: it took {time} ms after 'go {limits}'"))
+            }
+            None => Err(format!(
+                "it overruns its time: it gave no move within {} s of 'go {limits}'",
+                TIMEOUT.as_secs()
+            )),
+        })
+    }
+}
