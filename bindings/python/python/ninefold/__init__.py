@@ -1,0 +1,38 @@
+"""An engine for Ultimate Tic-Tac-Toe and the classic game."""
+
+from importlib import import_module
+from types import ModuleType
+
+from ._engine import Engine
+from ._games import Game
+from ._native import VERSION, Control, Position, legal_masks, move_index, move_name, planes
+from ._results import Evaluation, Line, Note, Reason, Report, Review, Score, Tally, Wdl
+
+__version__ = VERSION
+
+__all__ = [
+    "Control",
+    "Engine",
+    "Evaluation",
+    "Game",
+    "Line",
+    "Note",
+    "Position",
+    "Reason",
+    "Report",
+    "Review",
+    "Score",
+    "Tally",
+    "Wdl",
+    "legal_masks",
+    "move_index",
+    "move_name",
+    "planes",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # PettingZoo is an extra, so its module is imported only when it is asked for.
+    if name == "pettingzoo":
+        return import_module(".pettingzoo", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,152 @@
+"""What an engine answers."""
+
+import json
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    import numpy as np
+    from _typeshed import DataclassInstance
+    from numpy.typing import NDArray
+
+Result = TypeVar("Result", bound="DataclassInstance")
+
+
+@dataclass(frozen=True)
+class Score:
+    """A value for the side to move. One of `cp` and `mate` is None."""
+
+    #: 400·log10(p / (1 − p)) for an expected score p.
+    cp: int | None
+    #: A proven end within this many of the mover's own moves: negative when the mover loses.
+    mate: int | None
+    #: The expected score, from 0 to 1, with a draw as half.
+    expected: float
+
+    def __str__(self) -> str:
+        return f"cp {self.cp}" if self.mate is None else f"mate {self.mate}"
+
+
+class Wdl(NamedTuple):
+    """The mover's chances, in thousandths."""
+
+    win: int
+    draw: int
+    loss: int
+
+
+@dataclass(frozen=True)
+class Line:
+    """A root move, with what the search expects of it."""
+
+    score: Score
+    wdl: Wdl
+    #: The principal variation: the move, then the best play found for both sides.
+    pv: list[str]
+    #: The simulations through the move, in MCTS.
+    visits: int | None
+
+
+@dataclass(frozen=True)
+class Report:
+    """The state of a search, as it goes on or at its end. `score`, `wdl` and `pv` are those of the best line."""
+
+    #: None in a finished game.
+    best_move: str | None
+    #: The reply that the search expects.
+    ponder_move: str | None
+    score: Score | None
+    wdl: Wdl | None
+    pv: list[str]
+    depth: int
+    seldepth: int
+    nodes: int
+    nps: int
+    #: In milliseconds.
+    time: float
+    #: The exact value for the mover, in the final report of a solve.
+    solution: Literal["win", "draw", "loss", "unknown"] | None
+    #: Up to `multipv` lines, best first.
+    lines: list[Line]
+
+
+class Evaluation(NamedTuple):
+    """What the network says of N positions. A finished game has its result, and no policy."""
+
+    #: (N,): the mover's expected score, from 0 to 1.
+    value: "NDArray[np.float32]"
+    #: (N, 3): the mover's chances of a win, a draw and a loss.
+    wdl: "NDArray[np.float32]"
+    #: (N, 81): each move's probability of being best, by its index.
+    policy: "NDArray[np.float32]"
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a move has its label."""
+
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """What there is to say about a move. Chances are the mover's expected score, from 0 to 1."""
+
+    #: From 1.
+    ply: int
+    number: int
+    side: str
+    move: str
+    #: The chances with the best move.
+    before: float
+    #: The chances with the move played.
+    after: float
+    #: Whether `before` is the result of perfect play.
+    before_proven: bool
+    after_proven: bool
+    label: Literal["best", "good", "inaccuracy", "mistake", "blunder"]
+    #: The better move, where there was one.
+    better: str | None
+    #: The best line.
+    pv: list[str]
+    missed_win: bool
+    reasons: list[Reason]
+    #: The position after the move.
+    fen: str
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One side's errors."""
+
+    inaccuracies: int
+    mistakes: int
+    blunders: int
+    missed_wins: int
+
+
+@dataclass(frozen=True)
+class Review:
+    """A note on each move, and the errors of "x" and of "o"."""
+
+    moves: list[Note]
+    summary: dict[str, Tally]
+
+
+def load_report(text: str) -> Report:
+    def valued(data: dict[str, Any]) -> dict[str, Any]:
+        return data | {"score": Score(**data["score"]), "wdl": Wdl(**data["wdl"])} if data["score"] else data
+
+    data = json.loads(text)
+    return _make(Report, valued(data), lines=[_make(Line, valued(line)) for line in data["lines"]])
+
+
+def load_review(text: str) -> Review:
+    data = json.loads(text)
+    notes = [_make(Note, note, reasons=[_make(Reason, why) for why in note["reasons"]]) for note in data["moves"]]
+    return Review(notes, {side: _make(Tally, tally) for side, tally in data["summary"].items()})
+
+
+def _make(kind: type[Result], data: dict[str, Any], **nested: object) -> Result:
+    return kind(**{field.name: data[field.name] for field in fields(kind)} | nested)
