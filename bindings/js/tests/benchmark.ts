@@ -7,19 +7,28 @@ import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import { host, inPage, launch } from "./platforms.js";
 
-const ROUNDS = 9;
+/** Student's t at 97.5%, for one less than ROUNDS. */
+const [ROUNDS, T_QUANTILE] = [9, 2.306];
 
+/** Prints the geometric mean with its 95% interval, and the greatest value. */
 async function measure(title: string, once: () => Promise<number>): Promise<void> {
-  const values: number[] = [];
-  while (values.length < ROUNDS) values.push(await once());
-  const sorted = values.sort((a, b) => a - b).map((value) => value.toPrecision(3));
-  console.log(`${title}: median ${sorted[ROUNDS >> 1]}, from ${sorted[0]} to ${sorted[ROUNDS - 1]}`);
+  const logs: number[] = [];
+  while (logs.length < ROUNDS) logs.push(Math.log(await once()));
+  const mean = sum(logs) / ROUNDS;
+  const margin = T_QUANTILE * Math.sqrt(sum(logs.map((log) => (log - mean) ** 2)) / (ROUNDS - 1) / ROUNDS);
+  const show = (log: number) => Math.exp(log).toPrecision(3);
+  const interval = `${show(mean - margin)} to ${show(mean + margin)}`;
+  console.log(`${title}: ${show(mean)} (${interval}), at most ${show(Math.max(...logs))}`);
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }
 
 const binary = process.argv[2] ? resolve(process.env.INIT_CWD ?? "", process.argv[2]) : "ninefold";
 await build({ logLevel: "error" });
 const sizes = readdirSync("dist/assets").map((file) => gzipSync(readFileSync(`dist/assets/${file}`)).length);
-console.log(`Gzipped kB: ${Math.round(sizes.reduce((sum, size) => sum + size) / 1000)}`);
+console.log(`Gzipped kB: ${Math.round(sum(sizes) / 1000)}`);
 
 const [browser, url] = [await launch(), `${await host("dist")}/index.html`];
 await measure("Milliseconds from a new page's request to a move at 1,000 nodes", async () => {
@@ -53,12 +62,33 @@ for (const search of ["alphabeta", "mcts"] as const) {
   );
 }
 
-await measure("Speed of bench, as a part of the binary's", async () => {
-  const { nodes, time } = await run(async ({ Engine }) => {
-    const engine = await Engine.create();
-    return engine.bench().finally(() => engine.close());
+/** The CPU seconds of all of Chromium's processes so far. */
+async function browserSeconds(): Promise<number> {
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  return sum(processInfo.map(({ cpuTime }) => cpuTime));
+}
+
+/** The CPU seconds of one run of the binary, which the shell's `times` prints last. */
+function binarySeconds(search: string, nodes: number): number {
+  const script = `echo go nodes ${nodes} | "$0" --search ${search} >/dev/null && times`;
+  const times = [...execFileSync("bash", ["-c", script, binary], { encoding: "utf8" }).matchAll(/(\d+)m(\S+)s/g)];
+  return sum(times.slice(-2).map(([, minutes, seconds]) => 60 * Number(minutes) + Number(seconds)));
+}
+
+const session = await browser.newBrowserCDPSession();
+for (const job of [
+  { search: "alphabeta", nodes: 1_000_000 },
+  { search: "mcts", nodes: 200_000 },
+] as const) {
+  await measure(`Speed in CPU time, as a part of the binary's, ${job.search}`, async () => {
+    const start = await browserSeconds();
+    await run(async ({ Engine, Position }, { search, nodes }) => {
+      const engine = await Engine.create({ search });
+      await engine.search(new Position(), { nodes });
+      engine.close();
+    }, job);
+    const seconds = (await browserSeconds()) - start;
+    return binarySeconds(job.search, job.nodes) / seconds;
   });
-  const native = Number(/(\d+) nps\s*$/.exec(execFileSync(binary, ["bench"], { encoding: "utf8" }))?.[1]);
-  return (1000 * nodes) / time / native;
-});
+}
 await browser.close();
