@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from network import netfile
 from network.games import BadFileError
-from ugi import Engine, EngineError
+from ninefold import Engine, Position
 
 OPENING_PLIES = 4
 BANDS = 5
@@ -29,26 +29,20 @@ EMBEDDED = Path(__file__).resolve().parent.parent / "src/eval/nnue/default.net"
 Samples = NDArray[np.float64]
 
 
-def play(engines: list[Engine], nodes: int, rng: random.Random) -> Iterator[list[float]]:
+def play(engines: list[Engine], position: Position, nodes: int, rng: random.Random) -> Iterator[list[float]]:
     """The samples of one game. Each side has its own engine, as a shared table would make draws likelier."""
     for engine in engines:
-        engine.send("uginewgame")
-    engine = engines[0]
-    moves: list[str] = []
+        engine.new_game()
+    for _ in range(OPENING_PLIES):
+        position.play(rng.choice(position.moves()))
     forecasts = []
-    while legal := engine.query("moves").split():
-        if len(moves) < OPENING_PLIES:
-            moves.append(rng.choice(legal))
-        else:
-            engine.send(f"go nodes {nodes}")
-            *_, info, best = (line.split() for line in engine.read_until("bestmove"))
-            value = float(info[info.index("cp") + 1]) if "cp" in info else math.nan
-            chances = [int(word) / 1000 for word in info[info.index("wdl") + 1 :][:3]]
-            forecasts.append((len(moves) % 2, [value, *chances]))
-            moves.append(best[1])
-        engine = engines[len(moves) % 2]
-        engine.set_position(moves)
-    result = ("p1win", "draw", "p2win").index(engine.query("result"))
+    while not position.is_over():
+        side = "xo".index(position.to_move())
+        line = engines[side].search(position, nodes=nodes).lines[0]
+        value = math.nan if line.score.cp is None else line.score.cp
+        forecasts.append((side, [value, *(chance / 1000 for chance in line.wdl)]))
+        position.play(line.pv[0])
+    result = ("p1win", "draw", "p2win").index(position.result())
     return ([*forecast, 2 - result if side else result] for side, forecast in forecasts)
 
 
@@ -89,27 +83,23 @@ def run(args: argparse.Namespace) -> None:
     model = netfile.read(args.net or EMBEDDED)
     print("| Tiebreak | Result |", " | ".join(f"{20 * band}–{20 * band + 20}" for band in range(BANDS)), "|")
     print("|---" * (BANDS + 2) + "|")
-    with Engine([args.engine]) as first, Engine([args.engine]) as second:
-        engines = [first, second]
-        for tiebreak, calibration in zip(("draw", "count"), model.calibration, strict=True):
-            options = {"ShowWDL": "true", "Search": args.search, "Tiebreak": tiebreak, "EvalFile": args.net or "<empty>"}
-            for engine in engines:
-                engine.send(*(f"setoption name {name} value {value}" for name, value in options.items()))
-            rng = random.Random(args.seed)
-            samples = np.array([sample for _ in range(args.games) for sample in play(engines, args.nodes, rng)])
-            print(*table_rows(tiebreak, samples), sep="\n", flush=True)
-            if args.fit:
-                # The samples came through the calibration that the network has now.
-                value_scale, scale, offset = fit(samples)
-                calibration.mul_(torch.tensor([value_scale, scale, scale]))[2] += offset
-                print(tiebreak, "rule:", *(f"{number:.3f}" for number in calibration.tolist()), file=sys.stderr)
+    engines = [Engine(search=args.search, eval_file=args.net) for _ in range(2)]
+    for tiebreak, calibration in zip(("draw", "count"), model.calibration, strict=True):
+        rng = random.Random(args.seed)
+        games = (play(engines, Position(tiebreak=tiebreak), args.nodes, rng) for _ in range(args.games))
+        samples = np.array([sample for game in games for sample in game])
+        print(*table_rows(tiebreak, samples), sep="\n", flush=True)
+        if args.fit:
+            # The samples came through the calibration that the network has now.
+            value_scale, scale, offset = fit(samples)
+            calibration.mul_(torch.tensor([value_scale, scale, scale]))[2] += offset
+            print(tiebreak, "rule:", *(f"{number:.3f}" for number in calibration.tolist()), file=sys.stderr)
     if args.fit:
         netfile.write(model, args.fit)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--engine", default="ninefold", help="the engine to run (default: %(default)s)")
     parser.add_argument("--net", type=Path, help="a network file (default: the embedded network)")
     parser.add_argument("--search", default="auto", help="the engine's Search (default: %(default)s)")
     parser.add_argument("--games", type=int, default=1000, help="games for each tiebreak (default: %(default)s)")
@@ -122,7 +112,7 @@ def main() -> None:
     torch.set_num_threads(1)
     try:
         run(args)
-    except (BadFileError, EngineError, OSError) as error:
+    except (BadFileError, OSError, ValueError) as error:
         sys.exit(f"error: {error}")
 
 

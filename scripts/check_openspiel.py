@@ -8,7 +8,7 @@ from importlib import metadata
 
 import pyspiel
 
-from ugi import Engine, EngineError
+from ninefold import Position, move_name
 
 # Other releases number the actions differently.
 OPEN_SPIEL_VERSION = "2.0.2"
@@ -19,46 +19,37 @@ class MismatchError(Exception):
     """The two programs disagree."""
 
 
-def move_name(board: int, cell: int) -> str:
-    return "abcdefghi"[board % 3 * 3 + cell % 3] + str(9 - (board // 3 * 3 + cell // 3))
-
-
 def legal_moves(state: pyspiel.State, last_cell: int | None) -> dict[str, list[int]]:
     """Each move's name and its actions. OpenSpiel spends two on a free move: the board, then the cell."""
     actions = state.legal_actions()
     if not actions:
         return {}
     if last_cell is not None and not state.action_to_string(actions[0]).startswith("Choose"):
-        return {move_name(last_cell, cell): [cell] for cell in actions}
-    return {move_name(board, cell): [board, cell] for board in actions for cell in state.child(board).legal_actions()}
+        return {move_name(9 * last_cell + cell): [cell] for cell in actions}
+    pairs = ((board, cell) for board in actions for cell in state.child(board).legal_actions())
+    return {move_name(9 * board + cell): [board, cell] for board, cell in pairs}
 
 
-def compare_game(engine: Engine, state: pyspiel.State, rng: random.Random) -> tuple[str, int]:
+def compare_game(position: Position, state: pyspiel.State, rng: random.Random) -> tuple[str, int]:
     """Plays one game from the start, and gives its result and its number of positions."""
-    played: list[str] = []
-    last_cell = None
+    last_cell, positions = None, 1
     while True:
         moves = legal_moves(state, last_cell)
-        expected = {"moves": " ".join(sorted(moves))}
+        outcome = RESULTS[state.returns()[0]] if state.is_terminal() else "xo"[state.current_player()]
+        ours = position.result() if position.is_over() else position.to_move(), position.moves()
+        if ours != (theirs := (outcome, sorted(moves))):
+            raise MismatchError(f"the result or mover, and the moves, of {position!r}: {ours}, but {theirs} in OpenSpiel")
         if state.is_terminal():
-            expected |= {"gameover": "true", "result": RESULTS[state.returns()[0]]}
-        else:
-            expected |= {"gameover": "false", "result": "none", "p1turn": str(state.current_player() == 0).lower()}
-        engine.set_position(played)
-        for question, theirs in expected.items():
-            if (ours := engine.query(question)) != theirs:
-                raise MismatchError(f"{question} after '{' '.join(played)}': ninefold '{ours}', OpenSpiel '{theirs}'")
-        if state.is_terminal():
-            return expected["result"], len(played) + 1
-        played.append(rng.choice(sorted(moves)))
-        for action in moves[played[-1]]:
+            return outcome, positions
+        move = rng.choice(sorted(moves))
+        position.play(move)
+        for action in moves[move]:
             state.apply_action(action)
-            last_cell = action
+        last_cell, positions = moves[move][-1], positions + 1
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--engine", default="ninefold", help="the program (default: ninefold from PATH)")
     parser.add_argument("--games", type=int, default=1000, help="how many games (default: 1000)")
     parser.add_argument("--seed", type=int, default=0, help="the source of the moves (default: 0)")
     arguments = parser.parse_args()
@@ -69,9 +60,8 @@ def main() -> None:
 
     game, rng = pyspiel.load_game("ultimate_tic_tac_toe"), random.Random(arguments.seed)
     try:
-        with Engine([arguments.engine]) as engine:
-            games = [compare_game(engine, game.new_initial_state(), rng) for _ in range(arguments.games)]
-    except (EngineError, MismatchError) as error:
+        games = [compare_game(Position(), game.new_initial_state(), rng) for _ in range(arguments.games)]
+    except MismatchError as error:
         sys.exit(f"error: {error}")
     results = ", ".join(f"{count} {name}" for name, count in sorted(Counter(name for name, _ in games).items()))
     print(f"{len(games)} games ({results}) agree in all {sum(positions for _, positions in games)} positions")

@@ -7,15 +7,14 @@ search likes it. With one version of the engine, the same flags give the same bo
 import argparse
 import heapq
 import math
-import sys
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
-from ugi import Engine, EngineError
+from ninefold import Engine, Position
 
 Moves = tuple[str, ...]
 
-COLUMNS = "abcdefghi"
 #: A reply is e times less likely for each this many centipawns that it loses, down to the floor.
 TEMPERATURE = 15
 LEAST_WEIGHT = 0.02
@@ -29,28 +28,16 @@ class Line(NamedTuple):
     depth: int
 
 
-def identity(moves: Moves) -> tuple[object, ...]:
+def identity(moves: Moves) -> int:
     """What a position shares with its reflections and rotations, in whatever order the moves came."""
-    cells = [(COLUMNS.index(move[0]) - 4, int(move[1]) - 5) for move in moves]
-
-    def image(across: int, up: int, swap: int) -> tuple[object, ...]:
-        seen = [(across * x, up * y)[::swap] for x, y in cells]
-        target = [((x + 1) % 3, (y + 1) % 3) for x, y in seen[-1:]]
-        return tuple(sorted(seen[::2])), tuple(sorted(seen[1::2])), tuple(target)
-
-    return min(image(across, up, swap) for across in (1, -1) for up in (1, -1) for swap in (1, -1))
+    return reduce(Position.after, moves, Position()).canonical().key()
 
 
 def search(engine: Engine, moves: Moves, nodes: int, lines: int) -> list[Line]:
-    engine.send(f"setoption name MultiPV value {lines}", "uginewgame")
-    engine.set_position(moves)
-    engine.send(f"go nodes {nodes}")
-    found = {}
-    for words in (line.split() for line in engine.read_until("bestmove")):
-        if "cp" in words:
-            rank, move, score, depth = (words[words.index(key) + 1] for key in ("multipv", "pv", "cp", "depth"))
-            found[rank] = Line(move, int(score), int(depth))
-    return list(found.values())
+    engine.configure(multipv=lines)
+    engine.new_game()
+    report = engine.search(reduce(Position.after, moves, Position(tiebreak=engine.options["tiebreak"])), nodes=nodes)
+    return [Line(line.pv[0], line.score.cp, report.depth) for line in report.lines if line.score.cp is not None]
 
 
 def replies(engine: Engine, moves: Moves, nodes: int) -> list[tuple[Moves, float]]:
@@ -84,18 +71,13 @@ def pages(engine: Engine, count: int, nodes: int) -> Iterator[tuple[Moves, Line]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("--engine", default="ninefold", help="the engine to run")
     parser.add_argument("--positions", type=int, default=120, help="positions for each tiebreak")
     parser.add_argument("--nodes", type=int, default=3_000_000, help="nodes for each position")
     args = parser.parse_args()
     print(f"# Tiebreak, moves, best move, centipawns, depth. From scripts/make_book.py, at {args.nodes} nodes each.")
-    try:
-        for tiebreak in ("draw", "count"):
-            with Engine([args.engine, "--tiebreak", tiebreak]) as engine:
-                for moves, line in pages(engine, args.positions, args.nodes):
-                    print(tiebreak, " ".join(moves), *line, sep="\t", flush=True)
-    except EngineError as error:
-        sys.exit(f"error: {error}")
+    for tiebreak in ("draw", "count"):
+        for moves, line in pages(Engine(tiebreak=tiebreak), args.positions, args.nodes):
+            print(tiebreak, " ".join(moves), *line, sep="\t", flush=True)
 
 
 if __name__ == "__main__":

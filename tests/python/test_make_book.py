@@ -1,7 +1,7 @@
 """The script that writes the opening book."""
 
 from make_book import identity, pages
-from ugi import Engine
+from ninefold import Engine
 
 
 def test_positions_are_told_apart_up_to_symmetry():
@@ -11,8 +11,7 @@ def test_positions_are_told_apart_up_to_symmetry():
 
 
 def test_the_book_covers_every_first_move_and_then_follows_its_own_moves():
-    with Engine(["ninefold"]) as engine:
-        book = {moves: line.move for moves, line in pages(engine, 24, 3000)}
+    book = {moves: line.move for moves, line in pages(Engine(), 24, 3000)}
     assert [len(moves) for moves in book][:16] == [0] + [1] * 15
     later = list(book)[16:]
     assert len(later) == 8

@@ -1,4 +1,4 @@
-"""A small client for an engine that speaks the UGI line protocol."""
+"""The tests' client for an engine that speaks the UGI line protocol."""
 
 import subprocess
 from collections.abc import Sequence
