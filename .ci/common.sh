@@ -1,0 +1,54 @@
+# What the jobs share. Each installs what it needs and the machine lacks.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+export CARGO_INCREMENTAL=0
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
+
+step() {
+    printf '\n== %s (at %d s)\n' "$*" "$SECONDS"
+    "$@"
+}
+
+# need_debian PROGRAM PACKAGE...: installs the packages unless the program is there.
+need_debian() {
+    command -v "$1" >/dev/null && return
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
+    step "${as_root[@]}" apt-get update -qq
+    step "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${@:2}"
+}
+
+need_chromium() {
+    command -v chromium-browser >/dev/null || need_debian chromium chromium fonts-dejavu-core
+}
+
+# Puts .venv, with the Python tools, first on PATH.
+need_python_tools() {
+    [ -x .venv/bin/pip ] || step python3 -m venv .venv
+    PATH="$PWD/.venv/bin:$PATH"
+    step pip_install --requirement scripts/requirements-ci.txt
+}
+
+pip_install() {
+    pip install --quiet --disable-pip-version-check --no-compile "$@"
+}
+
+# need_rust_targets TARGET...: where rustup cannot add them, a toolchain from conda-forge goes first on PATH.
+need_rust_targets() {
+    step rustup target add "$@" && return
+    local version=1.94.0 prefix="$CARGO_TARGET_DIR/conda-rust" verb=create
+    local libraries=("${@/#/rust-std-}")
+    [ ! -d "$prefix" ] || verb=install
+    step micromamba "$verb" --quiet --yes --prefix "$prefix" --channel conda-forge \
+        "rust=$version" "${libraries[@]/%/=$version}"
+    PATH="$prefix/bin:$PATH"
+}
+
+# Builds the Python package's wheel, and sets $wheel. The dev profile shares its dependencies with `cargo test`.
+build_wheel() {
+    local folder="$CARGO_TARGET_DIR/ci-wheel"
+    rm -rf "$folder"
+    step maturin build --locked --profile dev --manifest-path bindings/python/Cargo.toml --out "$folder"
+    wheel=$(echo "$folder"/*-abi3-*.whl)
+}
