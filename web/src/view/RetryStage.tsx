@@ -1,0 +1,96 @@
+import type { Note, Position } from "ninefold";
+import { useMemo } from "preact/hooks";
+import type { Attempt, Retry } from "../state/retry";
+import { type Badge, Board } from "./Board";
+import { Button } from "./controls";
+import { moveText, Remark } from "./Remark";
+import { Stage, Status } from "./Stage";
+import { count, letter, percent } from "./words";
+
+interface RetryProps {
+  retry: Retry;
+  /** What the board shows after the last error. */
+  fallback: Position;
+  onLeave: () => void;
+}
+
+export function RetryStage({ retry, fallback, onLeave }: RetryProps) {
+  const [error, attempt, isSettled] = [retry.error.value, retry.attempt.value, retry.isSettled.value];
+  const position = retry.position.value ?? fallback;
+  const isPlayed = attempt && (isSettled || attempt.verdict === "checking");
+  const shown = isPlayed ? attempt.move : undefined;
+  const state = useMemo(() => (shown ? position.after(shown) : position).state(), [position, shown]);
+
+  const badges: Record<string, Badge> = {};
+  if (error && !isPlayed) badges[error.move] = { text: "✗", label: "played in the game", tone: "poor" };
+  if (attempt?.verdict === "poor") badges[attempt.move] = { text: "✗", label: "tried", tone: "poor" };
+  if (attempt && isSettled) badges[attempt.move] = { text: "✓", label: "right", tone: "right" };
+  const isLast = retry.index.value === retry.errors.length - 1;
+  const onward = isSettled ? (isLast ? "Finish" : "Next") : "Skip";
+  return (
+    <Stage
+      head={
+        <Status side={retry.side} isBusy={attempt?.verdict === "checking"}>
+          {error
+            ? feedback(error, attempt)
+            : `You put ${retry.mended.value} of ${count(retry.errors.length, "error")} right`}
+        </Status>
+      }
+      board={
+        <Board
+          state={state}
+          onMove={error && !isPlayed ? (move) => retry.try(move) : undefined}
+          badges={badges}
+          ownsArrows
+        />
+      }
+      controls={
+        <div class="row">
+          {error && (
+            <Button icon="hint" label="Show" shortcut="h" disabled={isSettled} onClick={() => retry.reveal()} />
+          )}
+          {error && (
+            <Button
+              kind={isSettled ? "primary" : undefined}
+              icon="next"
+              label={onward}
+              shortcut="n"
+              onClick={() => retry.next()}
+            />
+          )}
+          <Button
+            kind={error ? undefined : "primary"}
+            icon="review"
+            label={error ? "Leave" : "Back to the review"}
+            onClick={onLeave}
+          />
+        </div>
+      }
+    >
+      <section class="card prose" aria-label="Retry">
+        <h2>{error ? `Error ${retry.index.value + 1} of ${retry.errors.length}` : "That was the last one"}</h2>
+        {error && isSettled && <Remark note={error} />}
+        {error && !isSettled && (
+          <p>
+            In the game {letter(error.side)} played <b>{moveText(error)}</b>, which left{" "}
+            {percent(error.after, error.afterProven)}%. Find a move that keeps about{" "}
+            {percent(error.before, error.beforeProven)}%.
+          </p>
+        )}
+        {attempt?.verdict === "poor" && <Remark note={attempt.note} />}
+      </section>
+    </Stage>
+  );
+}
+
+function feedback(error: Note, attempt: Attempt | undefined): string {
+  if (!attempt) return `Find a better move than ${error.move}`;
+  return {
+    checking: `Checking ${attempt.move}`,
+    better: `Right: ${attempt.move} is the best move`,
+    good: `Right: ${attempt.move} will do, as would ${error.better}`,
+    same: `${attempt.move} is the game's move. Try another`,
+    poor: `${attempt.move} is not good enough. Try another`,
+    shown: `The best move is ${attempt.move}`,
+  }[attempt.verdict];
+}

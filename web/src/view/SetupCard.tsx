@@ -1,0 +1,97 @@
+import type { Page } from "../state/page";
+import { POINTS, type Setup, TOP_SKILL } from "../state/round";
+import { Button, Choice } from "./controls";
+import { Mark } from "./Icon";
+import { Profiles } from "./Profiles";
+
+const OPPONENTS: Record<Setup["opponent"], [string, string]> = {
+  easy: ["Easy", `${POINTS.easy} pts`],
+  normal: ["Normal", `${POINTS.normal} pts`],
+  expert: ["Expert", `${POINTS.expert} pts`],
+  skill: ["Skill", `1–${TOP_SKILL}`],
+  person: ["Friend", "here"],
+};
+
+/** The choices for a game that has not begun. Each takes effect at once. */
+export function SetupCard({ page: { play, library } }: { page: Page }) {
+  const { setup, profile } = play.round.value;
+  const [isUltimate, isAlone] = [setup.game === "ultimate", setup.opponent !== "person"];
+  const change = (changes: Partial<Setup>) => play.restart(changes, profile);
+  const opponents = Object.entries(OPPONENTS).map(([key, [name, note]]) => [
+    key,
+    [name, " ", <small key={key}>{note}</small>],
+  ]);
+  return (
+    <section class="card setup" aria-label="Setup">
+      {setup.fen ? (
+        <Button label="Use the empty board" onClick={() => change({ fen: undefined })} />
+      ) : (
+        <Choice
+          label="Game"
+          options={{ ultimate: "Ultimate", classic: "Classic" }}
+          value={setup.game}
+          onChange={(game) => change({ game })}
+        />
+      )}
+      {isUltimate ? (
+        <Choice
+          label="Opponent"
+          options={Object.fromEntries(opponents)}
+          value={setup.opponent}
+          onChange={(opponent) => change({ opponent })}
+        />
+      ) : (
+        <Choice
+          label="Opponent"
+          options={{ computer: "Computer", person: "Friend" }}
+          value={isAlone ? "computer" : "person"}
+          onChange={(who) => change({ opponent: who === "person" ? who : isAlone ? setup.opponent : "easy" })}
+        />
+      )}
+      {isUltimate && setup.opponent === "skill" && (
+        <label class="field">
+          <span>Skill {setup.skill}</span>
+          <input
+            type="range"
+            min={1}
+            max={TOP_SKILL}
+            value={setup.skill}
+            onInput={(event) => change({ skill: event.currentTarget.valueAsNumber })}
+          />
+        </label>
+      )}
+      <div class="row">
+        {isAlone && (isUltimate || setup.fen) && (
+          <Choice
+            label="You play"
+            options={{
+              x: [
+                <Mark key="x" side="x" />,
+                <span key="name" class="unseen">
+                  X
+                </span>,
+              ],
+              o: [
+                <Mark key="o" side="o" />,
+                <span key="name" class="unseen">
+                  O
+                </span>,
+              ],
+            }}
+            value={setup.side}
+            onChange={(side) => change({ side })}
+          />
+        )}
+        {isUltimate && (
+          <Choice
+            label="With no line"
+            options={{ draw: "Draw", count: "Most boards" }}
+            value={setup.tiebreak}
+            onChange={(tiebreak) => change({ tiebreak })}
+          />
+        )}
+      </div>
+      {isAlone && <Profiles library={library} profile={profile} onChange={(name) => play.restart({}, name)} />}
+    </section>
+  );
+}

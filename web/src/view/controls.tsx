@@ -1,0 +1,170 @@
+// Small controls that every tab uses.
+
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useKeys } from "./hooks";
+import { Icon, type IconName } from "./Icon";
+
+interface ButtonProps {
+  label: string;
+  icon?: IconName;
+  /** "bare" shows the icon alone. */
+  kind?: "primary" | "quiet" | "bare" | undefined;
+  shortcut?: string;
+  disabled?: boolean;
+  onClick: () => void;
+}
+
+/** When disabled it stays focusable, so that a keyboard does not lose its place. */
+export function Button({ label, icon, kind, shortcut, disabled, onClick }: ButtonProps) {
+  const press = () => disabled || onClick();
+  useKeys(shortcut ? { [shortcut]: press } : {});
+  const title = shortcut ? `${label} (${shortcut})` : kind === "bare" ? label : undefined;
+  return (
+    <button
+      type="button"
+      class={`button ${kind ?? ""}`}
+      title={title}
+      aria-keyshortcuts={shortcut}
+      aria-disabled={disabled}
+      onClick={press}
+    >
+      {icon && <Icon name={icon} />}
+      <span class={kind === "bare" ? "unseen" : undefined}>{label}</span>
+    </button>
+  );
+}
+
+export function LinkButton({
+  label,
+  icon,
+  kind,
+  href,
+}: Pick<ButtonProps, "label" | "icon" | "kind"> & { href: string }) {
+  return (
+    <a class={`button ${kind ?? ""}`} href={href}>
+      {icon && <Icon name={icon} />}
+      {label}
+    </a>
+  );
+}
+
+interface ChoiceProps<T extends string> {
+  label: string;
+  options: Record<T, ComponentChildren>;
+  value: T;
+  onChange: (value: T) => void;
+}
+
+export function Choice<T extends string>({ label, options, value, onChange }: ChoiceProps<T>) {
+  return (
+    <fieldset class="choice">
+      <legend>{label}</legend>
+      <div>
+        {(Object.keys(options) as T[]).map((option) => (
+          <button key={option} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
+            {options[option]}
+          </button>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+export function Select<T extends string>({ label, options, value, onChange }: ChoiceProps<T>) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select id={id} value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>
+        {(Object.keys(options) as T[]).map((option) => (
+          <option key={option} value={option}>
+            {options[option]}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+export function Switch({ label, isOn, onChange }: { label: string; isOn: boolean; onChange: (isOn: boolean) => void }) {
+  return (
+    <button type="button" class="switch" role="switch" aria-checked={isOn} onClick={() => onChange(!isOn)}>
+      {label}
+    </button>
+  );
+}
+
+interface StepperProps {
+  ply: number;
+  last: number;
+  onShow: (ply: number) => void;
+  /** Whether the arrow keys step too. In a game they move the board's focus. */
+  arrows?: boolean;
+}
+
+export function Stepper({ ply, last, onShow, arrows = true }: StepperProps) {
+  const to = (other: number) => () => other >= 0 && other <= last && onShow(other);
+  useKeys(arrows ? { ArrowLeft: to(ply - 1), ArrowRight: to(ply + 1), Home: to(0), End: to(last) } : {});
+  return (
+    <div class="row stepper">
+      <Button kind="bare" icon="first" label="First position" disabled={ply === 0} onClick={to(0)} />
+      <Button
+        kind="bare"
+        icon="previous"
+        label="Previous move"
+        shortcut="k"
+        disabled={ply === 0}
+        onClick={to(ply - 1)}
+      />
+      <Button kind="bare" icon="next" label="Next move" shortcut="j" disabled={ply === last} onClick={to(ply + 1)} />
+      <Button kind="bare" icon="last" label="Last move" disabled={ply === last} onClick={to(last)} />
+    </div>
+  );
+}
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, onClose, children }: DialogProps) {
+  const [ref, id] = [useRef<HTMLDialogElement>(null), useId()];
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    // Closing gives the focus back, which removal alone would not.
+    return () => dialog?.close();
+  }, [ref]);
+  return (
+    <dialog ref={ref} aria-labelledby={id} closedby="any" onClose={onClose}>
+      <h2 id={id}>{title}</h2>
+      {children}
+      <Button kind="bare" icon="close" label="Close" onClick={onClose} />
+    </dialog>
+  );
+}
+
+export interface Question {
+  title: string;
+  text: string;
+  verb: string;
+  onYes: () => void;
+}
+
+export function Confirm({ title, text, verb, onYes, onClose }: Question & { onClose: () => void }) {
+  const agree = () => {
+    onClose();
+    onYes();
+  };
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <p>{text}</p>
+      <div class="row">
+        <Button kind="primary" label={verb} onClick={agree} />
+        <Button label="Cancel" onClick={onClose} />
+      </div>
+    </Dialog>
+  );
+}

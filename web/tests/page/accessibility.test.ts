@@ -1,0 +1,62 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { CLASSIC_BLUNDER, nearlyWon, stored, WINNING_MOVE } from "../games";
+import { expect, PHONE, test } from "./fixtures";
+
+const LOOKS = {
+  "light on a desktop": { colorScheme: "light" },
+  "dark on a phone": { colorScheme: "dark", ...PHONE },
+} as const;
+
+for (const [name, look] of Object.entries(LOOKS)) {
+  test.describe(name, () => {
+    test.use(look);
+
+    test("every screen passes axe, and none scrolls sideways", async ({ you, page }) => {
+      const check = async (screen: string) => {
+        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+        const faults = violations.flatMap(({ id, nodes }) =>
+          nodes.map((node) => `${id}: ${node.html}: ${node.failureSummary}`),
+        );
+        expect.soft(faults, screen).toEqual([]);
+        expect
+          .soft(await page.evaluate(() => document.documentElement.scrollWidth), screen)
+          .toBe(page.viewportSize()?.width);
+      };
+      await you.store(stored(nearlyWon("a", {}, { profile: "W".repeat(20) })), stored(nearlyWon("b")));
+      await you.open("#play?game=a");
+      await you.mark(WINNING_MOVE);
+      await check("a won game");
+      await you.button("New game").click();
+      await check("the setup");
+      for (const tab of ["Games", "Rules", "Review", "Puzzles"]) {
+        await you.follow(tab);
+        await check(tab);
+      }
+
+      await you.open(`#analyse?game=classic&moves=${CLASSIC_BLUNDER.join("")}.1-a1&at=a3`);
+      await expect(page.getByText("Proven")).toBeVisible();
+      await check("an analysis");
+      await you.button("Paste").click();
+      await check("a dialog");
+      await you.press("Escape");
+      await expect(you.button("Paste")).toBeFocused();
+      await you.button("Review").click();
+      await you.button("Next error").click();
+      await check("a review");
+    });
+  });
+}
+
+test("the theme follows the system until it is switched, and is kept", async ({ you, page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await you.open();
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const dark = await background();
+  await you.button("Switch between light and dark").click();
+  await page.reload();
+  await expect(you.status).toBeVisible();
+  const light = await background();
+  expect(light).not.toBe(dark);
+  await page.emulateMedia({ colorScheme: "light" });
+  expect(await background()).toBe(light);
+});

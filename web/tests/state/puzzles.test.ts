@@ -1,0 +1,53 @@
+import { Engine, Position } from "ninefold";
+import { PUZZLES, type Puzzle } from "../../src/state/puzzles";
+import { played } from "../../src/state/round";
+import { expect, test, until } from "./fixtures";
+
+test("the solver proves that each puzzle has exactly one winning move", async () => {
+  const engine = await Engine.create({ multipv: 2 });
+  for (const { fen, move } of PUZZLES) {
+    const { solution, lines } = await engine.solve(new Position(fen));
+    const winning = lines.filter(({ score }) => (score.mate ?? 0) > 0).map(({ pv }) => pv[0]);
+    expect({ fen, solution, lines: lines.length, winning }).toEqual({
+      fen,
+      solution: "win",
+      lines: 2,
+      winning: [move],
+    });
+  }
+  engine.close();
+  expect(new Set(PUZZLES.map(({ fen }) => fen)).size).toBe(300);
+  expect(PUZZLES.map(({ grade }) => grade)).toEqual(PUZZLES.map((_, index) => 1 + Math.floor(index / 60)));
+});
+
+test("every wrong first move is refuted by a legal line", async ({ tab }) => {
+  const { puzzles } = tab("#puzzles?n=61");
+  const start = puzzles.start.value;
+  for (const move of start.moves().filter((move) => move !== puzzles.puzzle.value.move)) {
+    puzzles.try(move);
+    const step = await until(() => (puzzles.step.value.kind === "wrong" ? puzzles.step.value : undefined));
+    expect(step.line[0]).toBe(move);
+    expect(step.line.length > 1 || start.after(move).isOver()).toBe(true);
+    expect(played(start, step.line).result()).not.toBe(start.toMove() === "x" ? "p1win" : "p2win");
+    puzzles.tryAgain();
+    expect(puzzles.position.value.fen()).toBe(start.fen());
+  }
+});
+
+test("hints lead through the engine's defence to the win, which is kept", async ({ tab }) => {
+  const { puzzles } = tab("#puzzles?n=181");
+  while (puzzles.step.value.kind !== "solved") {
+    puzzles.askForHint();
+    puzzles.try(await until(() => (puzzles.step.value.kind === "yours" ? puzzles.step.value.hint : undefined)));
+    await until(() => puzzles.step.value.kind !== "checking");
+    expect(puzzles.step.value.kind).not.toBe("wrong");
+  }
+  const reloaded = tab("#puzzles");
+  expect(reloaded.library.solved.get((PUZZLES[180] as Puzzle).fen)).toEqual({ clean: false });
+  reloaded.puzzles.chooseGrade(4);
+  expect(reloaded.link.value).toBe("#puzzles?n=182");
+});
+
+test("a puzzle that does not exist is refused", ({ tab }) => {
+  expect(tab("#puzzles?n=0").notices.list.value).toEqual([expect.stringContaining("from 1 to 300")]);
+});
