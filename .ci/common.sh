@@ -23,11 +23,15 @@ need_chromium() {
     command -v chromium-browser >/dev/null || need_debian chromium chromium fonts-dejavu-core
 }
 
-# Puts .venv, with the Python tools, first on PATH.
-need_python_tools() {
-    [ -x .venv/bin/pip ] || step python3 -m venv .venv
-    PATH="$PWD/.venv/bin:$PATH"
-    step pip_install --requirement scripts/requirements-ci.txt
+need_arm_tools() {
+    need_debian aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    need_debian qemu-aarch64 qemu-user
+}
+
+# use_venv FOLDER: makes the virtual environment if there is none, and puts it first on PATH.
+use_venv() {
+    [ -x "$1/bin/pip" ] || step python3 -m venv "$1"
+    PATH="$1/bin:$PATH"
 }
 
 pip_install() {
@@ -37,10 +41,10 @@ pip_install() {
 # need_rust_targets TARGET...: where rustup cannot add them, a toolchain from conda-forge goes first on PATH.
 need_rust_targets() {
     step rustup target add "$@" && return
-    local version=1.94.0 prefix="$CARGO_TARGET_DIR/conda-rust" verb=create
-    local libraries=("${@/#/rust-std-}")
-    [ ! -d "$prefix" ] || verb=install
-    step micromamba "$verb" --quiet --yes --prefix "$prefix" --channel conda-forge \
+    local version=1.94.0 prefix="$PWD/target/conda-rust" libraries=("${@/#/rust-std-}")
+    mkdir -p "$prefix/conda-meta"
+    # Two jobs may ask at once.
+    step flock "$prefix" micromamba install --quiet --yes --prefix "$prefix" --channel conda-forge \
         "rust=$version" "${libraries[@]/%/=$version}"
     PATH="$prefix/bin:$PATH"
 }
@@ -49,6 +53,7 @@ need_rust_targets() {
 build_wheel() {
     local folder="$CARGO_TARGET_DIR/ci-wheel"
     rm -rf "$folder"
+    step pip_install "$(grep ^maturin== scripts/requirements-ci.txt)"
     step maturin build --locked --profile dev --manifest-path bindings/python/Cargo.toml --out "$folder"
     wheel=$(echo "$folder"/*-abi3-*.whl)
 }

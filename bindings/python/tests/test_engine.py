@@ -1,8 +1,8 @@
 """Searches, solves, reviews and the network."""
 
-import _thread
 import pickle
 import re
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -86,9 +86,11 @@ def test_a_pondering_search_waits_for_ponderhit():
     ],
 )
 def test_ctrl_c_ends_endless_work_and_the_engine_carries_on(work):
+    # A process that a shell starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     engine = Engine()
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.1, _thread.interrupt_main).start()
+        threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
         work(engine)
     assert engine.search(Position(), nodes=100).nodes == 100
 
