@@ -40,11 +40,11 @@ pip_install() {
 
 # need_rust_targets TARGET...: where rustup cannot add them, a toolchain from conda-forge goes first on PATH.
 need_rust_targets() {
-    step rustup target add "$@" && return
+    # Under a lock, as two jobs may ask at once.
+    step flock .ci rustup target add "$@" && return
     local version=1.94.0 prefix="$PWD/target/conda-rust" libraries=("${@/#/rust-std-}")
     mkdir -p "$prefix/conda-meta"
-    # Two jobs may ask at once.
-    step flock "$prefix" micromamba install --quiet --yes --prefix "$prefix" --channel conda-forge \
+    step flock .ci micromamba install --quiet --yes --prefix "$prefix" --channel conda-forge \
         "rust=$version" "${libraries[@]/%/=$version}"
     PATH="$prefix/bin:$PATH"
 }

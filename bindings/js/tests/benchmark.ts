@@ -1,11 +1,12 @@
 // `npm run benchmark -- BINARY`: the package's size, and in Chromium its start, its abort and its speed beside the binary.
+// It needs Linux.
 
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { gzipSync } from "node:zlib";
+import { createInterface } from "node:readline";
 import { build } from "vite";
-import { host, inPage, launch } from "./platforms.js";
+import { gzippedSize, host, inPage, launch } from "./platforms.js";
 
 /** Student's t at 97.5%, for one less than ROUNDS. */
 const [ROUNDS, T_QUANTILE] = [9, 2.306];
@@ -27,8 +28,7 @@ function sum(values: number[]): number {
 
 const binary = process.argv[2] ? resolve(process.env.INIT_CWD ?? "", process.argv[2]) : "ninefold";
 await build({ logLevel: "error" });
-const sizes = readdirSync("dist/assets").map((file) => gzipSync(readFileSync(`dist/assets/${file}`)).length);
-console.log(`Gzipped kB: ${Math.round(sum(sizes) / 1000)}`);
+console.log(`Gzipped kB: ${Math.round(gzippedSize("dist/assets") / 1000)}`);
 
 const [browser, url] = [await launch(), `${await host("dist")}/index.html`];
 await measure("Milliseconds from a new page's request to a move at 1,000 nodes", async () => {
@@ -46,7 +46,8 @@ await measure("Milliseconds from a new page's request to a move at 1,000 nodes",
   return Number(time);
 });
 
-const run = await inPage(await browser.newPage(), url);
+const page = await browser.newPage();
+const run = await inPage(page, url);
 for (const search of ["alphabeta", "mcts"] as const) {
   await measure(`Milliseconds from an abort to the answer, ${search}`, () =>
     run(async ({ Engine, Position }, search) => {
@@ -62,33 +63,40 @@ for (const search of ["alphabeta", "mcts"] as const) {
   );
 }
 
-/** The CPU seconds of all of Chromium's processes so far. */
-async function browserSeconds(): Promise<number> {
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  return sum(processInfo.map(({ cpuTime }) => cpuTime));
-}
-
-/** The CPU seconds of one run of the binary, which the shell's `times` prints last. */
-function binarySeconds(search: string, nodes: number): number {
-  const script = `echo go nodes ${nodes} | "$0" --search ${search} >/dev/null && times`;
-  const times = [...execFileSync("bash", ["-c", script, binary], { encoding: "utf8" }).matchAll(/(\d+)m(\S+)s/g)];
-  return sum(times.slice(-2).map(([, minutes, seconds]) => 60 * Number(minutes) + Number(seconds)));
+/** The CPU seconds that some work adds to a clock. */
+async function spent(clock: () => Promise<number>, work: () => Promise<unknown>): Promise<number> {
+  const start = await clock();
+  await work();
+  return (await clock()) - start;
 }
 
 const session = await browser.newBrowserCDPSession();
-for (const job of [
-  { search: "alphabeta", nodes: 1_000_000 },
-  { search: "mcts", nodes: 200_000 },
+const browserClock = async () =>
+  sum((await session.send("SystemInfo.getProcessInfo")).processInfo.map((one) => one.cpuTime));
+
+for (const [search, nodes] of [
+  ["alphabeta", 500_000],
+  ["mcts", 100_000],
 ] as const) {
-  await measure(`Speed in CPU time, as a part of the binary's, ${job.search}`, async () => {
-    const start = await browserSeconds();
-    await run(async ({ Engine, Position }, { search, nodes }) => {
-      const engine = await Engine.create({ search });
-      await engine.search(new Position(), { nodes });
-      engine.close();
-    }, job);
-    const seconds = (await browserSeconds()) - start;
-    return binarySeconds(job.search, job.nodes) / seconds;
-  });
+  const native = spawn(binary, ["--search", search]);
+  const lines = createInterface(native.stdout)[Symbol.asyncIterator]();
+  // Linux gives a process's user and system time in hundredths of a second.
+  const nativeClock = async () =>
+    sum(readFileSync(`/proc/${native.pid}/stat`, "utf8").split(" ").slice(13, 15).map(Number)) / 100;
+  const inBinary = async () => {
+    native.stdin.write(`uginewgame\ngo nodes ${nodes}\n`);
+    while (!(await lines.next()).value.startsWith("bestmove"));
+  };
+  await page.evaluate(`ninefold.Engine.create({ search: "${search}" }).then((made) => { globalThis.engine = made })`);
+  const inBrowser = () =>
+    page.evaluate(`engine.newGame(), engine.search(new ninefold.Position(), { nodes: ${nodes} })`);
+
+  // The first search of each pays for its memory, and for compiling.
+  await Promise.all([inBinary(), inBrowser()]);
+  await measure(
+    `Speed in CPU time, as a part of the binary's, ${search}`,
+    async () => (await spent(nativeClock, inBinary)) / (await spent(browserClock, inBrowser)),
+  );
+  native.stdin.end();
 }
 await browser.close();

@@ -7,7 +7,7 @@ import { after, describe, test } from "node:test";
 import { build, createServer } from "vite";
 import { testEngine } from "./engine.js";
 import { testPins } from "./pins.js";
-import { host, inNode, inPage, inRepository, launch, type Run } from "./platforms.js";
+import { gzippedSize, host, inNode, inPage, inRepository, launch, type Run } from "./platforms.js";
 import { testPosition } from "./position.js";
 
 await build({ logLevel: "error" });
@@ -30,6 +30,11 @@ function search(run: Run, withSignal: boolean): Promise<number> {
     return (await (await Engine.create()).search(new Position(), { nodes: 5000, signal })).nodes;
   }, withSignal);
 }
+
+test("it is under 1 MB gzipped", () => {
+  const size = gzippedSize("dist/assets");
+  assert.ok(size < 1_000_000, `${size} bytes`);
+});
 
 test("the page has no shared memory", async () => {
   assert.equal(await inChromium(() => typeof SharedArrayBuffer), "undefined");

@@ -1,10 +1,11 @@
 // Runs a function on the package, in Node or in a page of Chromium.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { delimiter, extname, join } from "node:path";
+import { gzipSync } from "node:zlib";
 import * as ninefold from "ninefold";
 import { type Browser, chromium, type Page } from "playwright-core";
 
@@ -47,4 +48,9 @@ export async function host(folder: string, headers: Record<string, string> = {})
 
 export function inRepository(path: string): Buffer {
   return readFileSync(join(process.env.NINEFOLD_REPOSITORY ?? "", path));
+}
+
+/** The bytes that a host sends for a folder's files. */
+export function gzippedSize(folder: string): number {
+  return readdirSync(folder).reduce((total, file) => total + gzipSync(readFileSync(join(folder, file))).length, 0);
 }
