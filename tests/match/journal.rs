@@ -256,6 +256,41 @@ fn a_log_is_added_only_to_a_log() {
 }
 
 #[test]
+fn stdout_may_not_be_a_file_that_the_command_uses() {
+    let (folder, journal) = (Folder::new(), include_str!("../data/format-1.jsonl"));
+    folder.write("j", journal);
+    folder.write("book", "e5\n");
+    folder.write("empty", "");
+    for (words, file) in [
+        ("analyze j --nodes 1", "j"),
+        ("review j --nodes 1", "j"),
+        ("report j", "j"),
+        ("report j --out empty", "empty"),
+        ("report j --pgn empty", "empty"),
+        (&format!("{DUEL} --games 2 --out empty"), "empty"),
+        (&format!("{DUEL} --games 2 --openings book"), "book"),
+    ] {
+        let before = folder.read(file);
+        let stdout = fs::File::options().append(true).open(folder.path(file)).unwrap();
+        let done = folder.command(words).stdout(stdout).output().unwrap();
+        let stderr = String::from_utf8_lossy(&done.stderr);
+        assert!(!done.status.success() && stderr.contains("stdout is the same file"), "{stderr}");
+        assert_eq!(folder.read(file), before, "{words}");
+    }
+}
+
+#[test]
+fn a_log_can_share_the_file_of_stdout() {
+    let folder = Folder::new();
+    let stdout = fs::File::create(folder.path("both")).unwrap();
+    let mut command = folder.command(&format!("{DUEL} --games 2 --json --log both"));
+    assert!(command.stdout(stdout).status().unwrap().success());
+    let both = folder.read("both");
+    let (first, last) = (both.lines().next().unwrap(), both.lines().last().unwrap());
+    assert!(first.ends_with(" - a < ugi") && last.starts_with("{\"games\":2,"), "{first}\n{last}");
+}
+
+#[test]
 fn escape_codes_in_a_journal_stay_text() {
     let folder = Folder::new();
     let old = include_str!("../data/format-1.jsonl");

@@ -13,6 +13,7 @@ use super::input_flags::InputFlags;
 use crate::analysis::{Analyst, Answer, Format, Question, questions};
 use crate::input::{self, Reader, Settings, Warned};
 use crate::ordered::{self, Sink};
+use crate::output::check_stdout;
 use crate::shard::Shard;
 
 #[derive(clap::Args)]
@@ -47,6 +48,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let Args { file, input, batch, solve, each_move, format, shard, count, engine } = args;
+    check_stdout([&file])?;
     let settings = input.settings(engine.options, [batch.given(), engine.given].concat());
     let mut limits = batch.limits();
     limits.solve = solve;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::game_flags::{print, wrong_call};
-use crate::output::Replacement;
+use crate::output::{Replacement, check_stdout};
 use crate::tournament::{self, PGN};
 
 #[derive(clap::Args)]
@@ -30,6 +30,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if takes_stdout && args.json {
         wrong_call("--pgn - and --json both write to stdout: give --pgn a file");
     }
+    check_stdout(others.into_iter().chain(args.pgn.as_deref().filter(|_| !takes_stdout)))?;
     let summary = tournament::report(&args.journals, args.out.as_deref(), pgn.as_ref())?;
     summary.warn_of_repeats();
     if takes_stdout {

@@ -12,7 +12,7 @@ use super::input_flags::InputFlags;
 use crate::analysis::review::{Failure, Output, PAGE, Review, Reviewer};
 use crate::input::{self, Entry, Reader, Settings};
 use crate::ordered::{self, Sink};
-use crate::output::Replacement;
+use crate::output::{Replacement, check_stdout};
 
 #[derive(clap::Args)]
 #[command(
@@ -53,6 +53,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         summary,
         engine: EngineFlags { options, given },
     } = args;
+    check_stdout([&file])?;
     let settings = input.settings(options, [batch.given(), given].concat());
     let mut reviewers: Vec<_> = (0..batch.jobs).map(|_| Reviewer::new(batch.limits())).collect();
     // Options that no engine can take are refused once, and not for each game.

@@ -7,7 +7,7 @@ use std::sync::Once;
 
 use anyhow::{Context, Result};
 
-use super::{Kind, Target, cannot_write, check, fsync};
+use super::{Kind, Target, cannot_write, check, fsync, redirected_to};
 use crate::console::say;
 
 const IN_USE: &str = "another run is writing to it";
@@ -30,7 +30,12 @@ impl Appender {
 
     /// As [`Appender::open`], for a log that several runs may add to at once. It cannot be read or truncated.
     pub fn open_shared(path: &Path, kind: Kind, others: &[&Path]) -> Result<Self> {
-        Self::open_with(path, kind, others, open_for_appending)
+        let Some(stream) = redirected_to(path) else {
+            return Self::open_with(path, kind, others, open_for_appending);
+        };
+        // A second handle would have an offset of its own, and the two would overwrite each other.
+        let file = stream.as_file().try_clone().with_context(|| cannot_write(path))?;
+        Ok(Self { file, path: path.into(), is_stream: true, fsync_warning: Once::new() })
     }
 
     fn open_with(

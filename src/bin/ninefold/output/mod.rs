@@ -5,6 +5,7 @@
 //! - A replacement is atomic, and keeps the file's permissions.
 //! - A symbolic link is written through.
 //! - A pipe or a character device is written as a stream, and never read.
+//! - Stdout may not be redirected to a file that the command reads, or writes in another way.
 
 mod append;
 mod replace;
@@ -68,6 +69,32 @@ fn check(path: &Path, kind: Kind, others: &[&Path]) -> Result<Target> {
         kind.name
     );
     Ok(Target::File)
+}
+
+/// Refuses a stdout that is redirected to one of these files, with `-` for stdin.
+///
+/// What is printed would be read again without end, or would overwrite what the file is given.
+pub fn check_stdout(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    let Some(stdout) = Handle::stdout().ok().filter(is_file) else { return Ok(()) };
+    for file in files {
+        let file = file.as_ref();
+        ensure!(
+            identity(file).is_none_or(|handle| handle != stdout),
+            "stdout is the same file as {}, which this command uses",
+            if file == Path::new("-") { Path::new("stdin") } else { file }.display()
+        );
+    }
+    Ok(())
+}
+
+fn is_file(handle: &Handle) -> bool {
+    handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
+}
+
+/// Stdout or stderr, if it is redirected to this file.
+fn redirected_to(path: &Path) -> Option<Handle> {
+    let file = identity(path).filter(is_file)?;
+    [Handle::stdout(), Handle::stderr()].into_iter().flatten().find(|stream| *stream == file)
 }
 
 /// Only regular files are opened, as opening a pipe may wait for ever.

@@ -17,6 +17,7 @@ use super::program::Program;
 use super::referee::{self, GameSetup};
 use super::spec::Spec;
 use crate::input;
+use crate::output::check_stdout;
 use crate::record::{FORMAT, Record};
 
 /// The longest that an idle worker goes without reading the stop flag.
@@ -86,6 +87,7 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// Finds the engines' files, and opens the log.
     pub fn new(run: &'a Run) -> Result<Self> {
+        check_stdout(run.out.iter().chain(&run.openings))?;
         let outputs: Vec<_> =
             run.out.iter().chain(&run.log).filter_map(|path| path.canonicalize().ok()).collect();
         let mut programs = Vec::new();
