@@ -55,6 +55,9 @@ pub enum Error {
     /// A PGN tag is malformed, or has a value that it cannot take.
     #[error("cannot read the tag {}", quoted(.0))]
     Tag(String),
+    /// The `SetUp` tag says that the game starts from a position, and none is given.
+    #[error("the tag 'SetUp' promises a position, but there is no tag 'FEN'")]
+    MissingFen,
     /// A link is malformed.
     #[error("{} is not state= and 93 digits, or actions= and moves by x and o in turn, such as x40o36", quoted(.0))]
     Link(String),

@@ -151,7 +151,11 @@ impl Parser {
     /// The setup of the `FEN` tag, or else the one before the moves.
     fn setup(&self) -> Result<Option<Setup>, Error> {
         let Some(fen) = find_tag(&self.text.tags, "FEN") else {
-            return Ok(self.text.setup.clone());
+            let is_promised = find_tag(&self.text.tags, "SetUp") == Some("1");
+            return match &self.text.setup {
+                None if is_promised => Err(Error::MissingFen),
+                setup => Ok(setup.clone()),
+            };
         };
         if self.text.setup.is_some() {
             return Err(Error::SecondPosition);

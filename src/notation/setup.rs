@@ -27,7 +27,8 @@ pub fn read(line: &str) -> Result<(Option<Setup>, &str), Error> {
     let (first, after_first) = next_word(text).unwrap_or_default();
     let (setup, rest) = if first.eq_ignore_ascii_case("startpos") {
         (Some(Setup::default()), after_first)
-    } else if let Some((_, query)) = first.split_once('?').filter(|(page, _)| is_link(page)) {
+    } else if first.to_ascii_lowercase().contains("uttt.ai/") {
+        let query = first.split_once('?').map_or(first, |(_, query)| query);
         (Some(read_link(query.trim_end_matches(['>', '.']))?), after_first)
     } else if let Some(digits) = first.strip_prefix("evaluatedState{") {
         (Some(Setup::at(digits)?), "")
@@ -93,10 +94,6 @@ fn position_fields(mut text: &str) -> (Vec<&str>, &str) {
         text = rest;
     }
     (fields, text)
-}
-
-fn is_link(page: &str) -> bool {
-    page.trim_end_matches('/').ends_with("uttt.ai/init")
 }
 
 /// Reads `state=` and 93 digits, or `actions=x40o36`.

@@ -18,6 +18,8 @@ pub enum EntryError {
     Json(String),
     #[error("it is JSON, which takes --input-format json")]
     UnexpectedJson,
+    #[error("it is a tag of PGN, which takes --input-format pgn")]
+    UnexpectedTag,
     #[error("unknown key {}{}", quoted(.key), .nearest.as_ref().map(|key| format!(": did you mean '{key}'?")).unwrap_or_default())]
     UnknownKey { key: String, nearest: Option<String> },
     #[error("{} is given twice", quoted(.0))]

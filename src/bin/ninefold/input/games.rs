@@ -54,6 +54,12 @@ pub fn read(
     if is_stray && format == Format::Auto && parser.progress() != Progress::Incomplete {
         source.unread(taken.into_iter().skip(1));
     }
+    // EPD's operations are tags too, but follow a position.
+    let is_tags_alone =
+        |game: &Game| game.moves.is_empty() && !game.tags.is_empty() && parser.position().is_none();
+    if format == Format::Lines && game.as_ref().is_ok_and(is_tags_alone) {
+        return Ok(Err(EntryError::UnexpectedTag));
+    }
     Ok(game.map(|game| Record::new(game, options.clone())).map_err(EntryError::from))
 }
 

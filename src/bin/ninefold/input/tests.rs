@@ -70,6 +70,7 @@ fn a_line_may_be_written_in_many_ways() {
         r#"["1.", "d6", "b8", "2.", "e6", "e8", "f6", "h8", "f2", "1-0"]"#,
         "d6;b8;e6;e8;f6;h8;f2;;",
         "ea ae eb be ec ce hf",
+        "HTTPS://WWW.UTTT.AI/?actions=x36o4x37o13x38o22x68",
         "['d6', 'b8', 'e6', 'e8', 'f6', 'h8', 'f2']",
         r#"["d6", "b8", "e6", "e8", "f6", "h8", "f2"]"#,
         r#"{"Moves": ["d6", "b8", "e6", "e8", "f6", "h8", "f2"], "position": null},"#,
@@ -123,6 +124,7 @@ fn a_bad_entry_names_its_cause_and_costs_only_itself() {
         ("44 40", "two digits"),
         ("hello", "'hello' is not a move"),
         ("fen", "the position is empty"),
+        ("https://uttt.ai/init", "is not state= and 93 digits, or actions="),
         ("1-0", "neither a position"),
         (r#""[A ""a""] * [A ""éééé""] *""#, "more than one game"),
         ("2. b8 e8", "numbered from 2"),
@@ -297,6 +299,7 @@ fn a_broken_game_costs_only_itself() {
         ("[Event \"x]\n[Site \"y\"]\n\n1. e5 *", "the tag 'Event'"),
         ("[Event \"x\"]\n\n1. e5 {oops d6 *", "a comment is never closed"),
         ("[Event \"x\"]\n\n1. e5 (1. d4 *", "a variation is never closed"),
+        ("[SetUp \"1\"]\n[Start \"3/1x1/3 o\"]\n\n1. a1 *", "there is no tag 'FEN'"),
         ("[Tiebreak \"most\"]\n\n1. e5 *", "Tiebreak most"),
     ] {
         let found = read(format!("{good}{bad}\n\n{good}"));
@@ -380,6 +383,11 @@ fn a_named_format_turns_guessing_off() {
     assert!(
         matches!(&read(Format::Lines, "moves\n1. e5\n1... d6")[..], [_, good, _] if good == AFTER_E5)
     );
+    let tagged = read(
+        Format::Lines,
+        "[Event \"x\"]\n[Event \"x\"] 1. e5 *\n9/9/9/9/4x4/9/9/9/9 o 1 e5 id a;",
+    );
+    assert!(tagged[0].contains("--input-format pgn") && tagged[1..] == [AFTER_E5; 2], "{tagged:?}");
     assert_eq!(read(Format::Pgn, "e5 (d6) * 1. e5; d6\n\n1. e5"), [AFTER_E5; 3]);
     assert_eq!(
         read(Format::Json, "{\"moves\"\n:\"e5\"} {\"moves\":\"e5\"}\n\"e5\""),
