@@ -74,7 +74,7 @@ impl Position {
             Some(mv) if position.mark(mv) != Some(mover.opponent()) => {
                 Err(PositionErrorKind::LastMove(mv))
             }
-            _ => Ok(position.with_move_number(position.mark_count(Player::O) + 1)),
+            _ => Ok(position.with_move_number(position.mark_count_of(Player::O) + 1)),
         }
     }
 
@@ -158,6 +158,17 @@ impl Position {
             .find(|&player| grid::contains(self.marks(player, cell.board()), cell.cell()))
     }
 
+    /// How many cells hold a mark.
+    ///
+    /// ```
+    /// let position: ninefold::game::Position = "3/1x1/o2 x".parse()?;
+    /// assert_eq!(position.mark_count(), 2);
+    /// # Ok::<(), ninefold::game::PositionError>(())
+    /// ```
+    pub fn mark_count(&self) -> usize {
+        (self.mark_count_of(Player::X) + self.mark_count_of(Player::O)) as usize
+    }
+
     /// The nine small boards in reading order; in the classic game, the cells.
     pub fn boards(&self) -> [BoardState; 9] {
         std::array::from_fn(|place| match self.state {
@@ -183,8 +194,8 @@ impl Position {
 
     /// Whether the mark counts do not fit the side to move, as in a composed puzzle.
     pub fn is_composed(&self) -> bool {
-        self.mark_count(Player::X)
-            != self.mark_count(Player::O) + u32::from(self.mover() == Player::O)
+        self.mark_count_of(Player::X)
+            != self.mark_count_of(Player::O) + u32::from(self.mover() == Player::O)
     }
 
     /// Reads a move and checks that it is legal here.
@@ -312,7 +323,7 @@ impl Position {
         }
     }
 
-    fn mark_count(&self, player: Player) -> u32 {
+    fn mark_count_of(&self, player: Player) -> u32 {
         (0..9).map(|board| u32::from(grid::count(self.marks(player, board)))).sum()
     }
 }

@@ -161,8 +161,8 @@ impl<'a> Evaluator<'a> {
         if self.unsolved_run > MAX_SOLVER_FAILURES {
             return Ok(None);
         }
-        let marks = Move::all().filter(|&cell| position.mark(cell).is_some()).count();
-        let is_endgame = marks >= ENDGAME_MARKS || position.variant() == Variant::Classic;
+        let is_endgame =
+            position.mark_count() >= ENDGAME_MARKS || position.variant() == Variant::Classic;
         let total = match played {
             _ if is_endgame => ENDGAME_SOLVES,
             Some(played) if played.loses() => DECISIVE_SOLVES,

@@ -166,9 +166,8 @@ impl Analyst {
 
 /// Whether the solver may know better than the search. A user who chose a search or a weaker player gets that alone.
 fn is_endgame(position: &Position, options: &Options) -> bool {
-    let marks = Move::all().filter(|&cell| position.mark(cell).is_some()).count();
     let full = Options::default();
-    marks >= ENDGAME_MARKS
+    position.mark_count() >= ENDGAME_MARKS
         && (options.search, options.level, options.skill) == (full.search, full.level, full.skill)
 }
 

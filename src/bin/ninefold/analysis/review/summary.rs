@@ -138,8 +138,8 @@ impl Errors {
 
 /// An index into [`PHASES`].
 fn phase(position: &Position) -> usize {
-    let marks = Move::all().filter(|&cell| position.mark(cell).is_some()).count();
-    (marks * 81 / position.variant().width().pow(2) / PHASE_MARKS).min(PHASES.len() - 1)
+    (position.mark_count() * 81 / position.variant().width().pow(2) / PHASE_MARKS)
+        .min(PHASES.len() - 1)
 }
 
 fn values<S: Serializer>(map: &BTreeMap<String, Engine>, serializer: S) -> Result<S::Ok, S::Error> {
