@@ -1,12 +1,13 @@
 //! The checks on a CodinGame bot. It cannot be given a position, so its opponent steers games towards the rare rules.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use ninefold::game::{Move, Position};
+use ninefold::game::{Move, Position, Variant};
 use ninefold::text::quoted;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::finding::{FLUSH, Finding, Problem, await_line, comes_at_exit};
 use super::rules::Rule;
@@ -22,6 +23,10 @@ use crate::tournament::program::Program;
 const TIMEOUT: Duration = Duration::from_secs(4);
 /// The least and the most games, and the time after which the least are enough.
 const GAMES: (u64, u64, Duration) = (2, 60, Duration::from_secs(4));
+/// That time while a rule is missing.
+const LONGEST: Duration = Duration::from_secs(8);
+/// The random games that choose one move of the bot's opponent.
+const PLAYOUTS: usize = 600;
 
 const ONE_LINE: &str = "write one line for each turn, 'row col', and all else to stderr";
 
@@ -30,7 +35,9 @@ pub fn check(program: &Program, settings: &Settings, shared: Shared) -> Result<V
     let limit = if let Limit::Movetime(time) = program.spec.limit { time } else { TURN_MS };
     let mut trial = Trial { limit, ..Trial::default() };
     let ((least, most, enough), began, mut games) = (GAMES, Instant::now(), 0);
-    while games < least || (games < most && began.elapsed() < enough) {
+    let time =
+        |trial: &Trial| if trial.missing(settings.game).is_empty() { enough } else { LONGEST };
+    while games < least || (games < most && began.elapsed() < time(&trial)) {
         let played = Process::spawn(program, &arguments(&program.spec, settings, games)?, shared)
             .map_err(Problem::from)
             .and_then(|mut process| trial.play(&mut process, settings.start(), games));
@@ -206,17 +213,38 @@ impl Trial {
         Ok(None)
     }
 
-    /// A random move among those that give the bot the rule that it has met least, and that do not end the game.
+    /// The rules that no game has reached yet.
+    fn missing(&self, variant: Variant) -> Vec<Rule> {
+        Rule::all(variant).iter().copied().filter(|&rule| self.reached(rule) == 0).collect()
+    }
+
+    /// A move that does not end the game: the likeliest to lead to a missing rule, or else to the one met least.
     fn steer(&self, position: &Position, random: &mut Stream) -> Option<Move> {
-        let mut moves = position.moves();
+        let (mut moves, missing) = (position.moves(), self.missing(position.variant()));
         moves.shuffle(random);
+        let playouts = if missing.is_empty() { 0 } else { PLAYOUTS / moves.len() };
         moves.into_iter().min_by_key(|&mv| {
             let mut next = *position;
             next.play(mv).ok();
+            let found: usize =
+                (0..playouts).map(|_| rules_in_playout(next, &missing, random)).sum();
             let rule = Rule::of(&next);
             // Free moves shorten a game, so a rule that has had its share gives way to ordinary positions.
             let reached = if rule == Rule::Ordinary { 8 } else { self.reached(rule) };
-            (next.outcome().is_some(), reached)
+            (next.outcome().is_some(), Reverse(found), reached)
         })
     }
+}
+
+/// How many of `rules` the side to move meets in a random game.
+fn rules_in_playout(mut position: Position, rules: &[Rule], random: &mut Stream) -> usize {
+    let (side, mut unmet) = (position.mover(), rules.to_vec());
+    while let Some(&mv) = position.moves().choose(random) {
+        if position.mover() == side {
+            let rule = Rule::of(&position);
+            unmet.retain(|&other| other != rule);
+        }
+        position.play(mv).ok();
+    }
+    rules.len() - unmet.len()
 }
