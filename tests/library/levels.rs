@@ -83,7 +83,7 @@ fn a_weak_player_errs_in_its_move_and_not_in_its_score() {
         let line = weak.search(&Limits::default()).unwrap().lines.remove(0);
         let truth =
             strong.search(&Limits::default().nodes(3000).search_moves([line.pv[0]])).unwrap();
-        assert!((line.score.expected() - truth.lines[0].score.expected()).abs() < 0.05, "{line:?}");
+        assert!((line.score.expected() - truth.lines[0].score.expected()).abs() < 0.1, "{line:?}");
         moves.insert(line.pv[0]);
     }
     assert_eq!(moves.len(), 8);

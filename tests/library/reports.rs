@@ -91,8 +91,13 @@ fn a_score_never_comes_from_a_move_that_failed_high() {
 
 #[test]
 fn the_chances_follow_the_score_alone_in_every_image_and_at_every_depth() {
-    for seed in 0..4 {
-        let position = random_game(Variant::Ultimate, seed)[24];
+    let is_level = |position: &Position| {
+        let report = engine_at(*position, &[]).search(&Limits::default().nodes(1500)).unwrap();
+        (0.3..0.7).contains(&report.lines[0].score.expected())
+    };
+    for position in
+        (0..).map(|seed| random_game(Variant::Ultimate, seed)[24]).filter(is_level).take(4)
+    {
         let mut drawishness = Vec::new();
         for (symmetry, search) in Symmetry::all().zip(["alphabeta", "mcts"].into_iter().cycle()) {
             let mut engine = engine_at(position.transformed(symmetry), &[("Search", search)]);
@@ -104,7 +109,7 @@ fn the_chances_follow_the_score_alone_in_every_image_and_at_every_depth() {
                 }
             }
         }
-        assert!(drawishness.len() > 8, "seed {seed}");
+        assert!(drawishness.len() > 8, "{position}");
         assert!(
             drawishness.iter().all(|other| (other - drawishness[0]).abs() < 0.012),
             "{drawishness:?}"

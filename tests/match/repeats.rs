@@ -1,5 +1,7 @@
 //! Repeated games are no evidence.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use crate::{DUEL, Folder, without_times};
@@ -103,8 +105,14 @@ fn a_deterministic_bot_gets_a_new_game_every_time() {
     let folder = Folder::new();
     let words = TWO_DETERMINISTIC.replace("name=b", "name=b proto=codingame")
         + " --tiebreak count --games 24";
-    assert_eq!(folder.json(&format!("{words} --out varied"))["repeats"], 0);
-    for game in folder.games("varied") {
+    folder.json(&format!("{words} --out varied"));
+    // Two of them may still transpose into the same end.
+    let games = folder.games("varied");
+    assert_eq!(
+        games.iter().map(|game| game["moves"].to_string()).collect::<HashSet<_>>().len(),
+        24
+    );
+    for game in games {
         // Only the moves of `a` are ever replaced.
         let replaced = game["searches"]
             .as_array()
