@@ -1,8 +1,8 @@
 //! An engine for Ultimate Tic-Tac-Toe and the classic game.
 //!
-//! [`game`] has the rules and the notation, [`engine`] the searches, and [`review`] judges a game's moves. A program
-//! written against them keeps working in later releases. A search needs no threads, files or clock, so the library
-//! also builds for `wasm32-unknown-unknown`.
+//! [`game`] has the rules, [`notation`] reads and writes games, [`engine`] has the searches, and [`review`] judges a
+//! game's moves. A program written against them keeps working in later releases. A search needs no threads, files or
+//! clock, so the library also builds for `wasm32-unknown-unknown`.
 
 pub mod bench;
 pub mod engine;

@@ -1,4 +1,4 @@
-//! The drawing. After a change to it, `INSTA_UPDATE=always cargo test --lib play` writes the snapshots again.
+//! The drawing. After a change to it, `INSTA_UPDATE=always cargo test --bin ninefold play` writes the snapshots again.
 
 use insta::assert_snapshot;
 use ninefold::game::BoardState;
