@@ -5,6 +5,7 @@ import("./start").catch((cause) => {
   const reload = Object.assign(document.createElement("button"), { className: "button primary" });
   reload.append("Try again");
   reload.addEventListener("click", () => location.reload());
+  document.getElementById("late")?.remove();
   const line = document.getElementById("loading");
   line?.replaceChildren(message);
   line?.after(reload);

@@ -10,6 +10,11 @@ export const X_WINS = words(
 );
 export const WINNING_MOVE = "e5";
 
+/** It ends with no line: X has five boards, O has three, and the top right one is dead. */
+export const NO_LINE = words(
+  "f2 i5 i4 h3 f8 i6 i8 g5 c5 g6 c8 h5 f6 g7 c1 i1 g3 a9 a8 b6 e8 e6 d7 a2 c6 i9 h8 f4 g1 b3 f9 h9 h7 e2 e5 f5 d3 c7 i3 g8 a4 b2 d4 a3 b9 b7 e3 a5 b5 i7 h1 f3 g9 a7 b1 d1 a1 i2 h2",
+);
+
 /** A classic game whose one error is O's c3. Any edge would have drawn. */
 export const CLASSIC_BLUNDER = words("a3 b2 c1 c3 a1 a2 b1");
 

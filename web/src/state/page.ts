@@ -68,8 +68,9 @@ export class Page {
       this.tab.value = tab;
       try {
         if (link !== this.linkTo(tab)) this.#screens[tab]?.open(new URLSearchParams(query));
+        this.notices.replace("link", "");
       } catch (cause) {
-        this.notices.show(`This link cannot be opened: ${messageOf(cause)}.`);
+        this.notices.replace("link", `This link cannot be opened: ${messageOf(cause)}.`);
       }
     });
   }

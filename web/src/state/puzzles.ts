@@ -9,7 +9,7 @@ import type { Job, Task } from "./thinker";
 
 export interface Puzzle {
   grade: number;
-  /** The win takes at most this many of the solver's moves. */
+  /** The win takes at most this many of the winner's moves. */
   length: number;
   /** The one winning move. */
   move: Move;

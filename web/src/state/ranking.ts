@@ -1,7 +1,7 @@
 // The leaderboard, worked out from the finished games.
 
 import { profileKey } from "./profile";
-import { isWon, type Level, type Round, rankedLevel, resultOf } from "./round";
+import { fullMoves, isWon, type Level, type Round, rankedLevel, resultOf } from "./round";
 
 export interface Standing {
   /** Equal points share a rank. */
@@ -38,6 +38,6 @@ function standing(rounds: Round[]): Omit<Standing, "rank"> {
     wins,
     draws,
     losses: rounds.length - wins - draws,
-    best: best && level && { level, moves: Math.ceil(best.moves.length / 2) },
+    best: best && level && { level, moves: fullMoves(best) },
   };
 }

@@ -71,6 +71,11 @@ export function played(start: Position, moves: readonly string[]): Position {
   return position;
 }
 
+/** A move of each side counts as one. */
+export function fullMoves({ moves }: Round): number {
+  return Math.ceil(moves.length / 2);
+}
+
 export function resultOf(round: Round): Result {
   return round.resigned ? winFor(opponentOf(round.resigned)) : endOf(round).result();
 }

@@ -54,14 +54,17 @@ export class Collection<T extends object> {
 
   #reload(keys: string[]): void {
     const records = new Map(this.records.peek());
+    let hasChanged = false;
     for (const key of keys.filter((key) => key.startsWith(this.#prefix) && this.#store.isSaved(key))) {
       const id = key.slice(this.#prefix.length);
       const record = this.#store.read(key, this.#parse);
-      if (!record) records.delete(id);
-      // An equal record stays the same object, so that nothing that depends on it starts again.
-      else if (JSON.stringify(record) !== JSON.stringify(records.get(id))) records.set(id, record);
+      // What is equal stays the same object, so that nothing that depends on it starts again.
+      if (JSON.stringify(record) === JSON.stringify(records.get(id))) continue;
+      if (record) records.set(id, record);
+      else records.delete(id);
+      hasChanged = true;
     }
-    this.records.value = records;
+    if (hasChanged) this.records.value = records;
   }
 }
 

@@ -84,7 +84,8 @@ export function fromText(pasted: string, reading: Reading = {}): { study: Study;
   // A word processor curls the quotes of PGN's tags.
   const text = pasted.replace(/[“”„]/g, '"');
   const link = /#(?:analyse|review)\?([^\s<>"'`)\]]*)/.exec(bare(text))?.[1];
-  if (link !== undefined) return { study: fromQuery(new URLSearchParams(link.replace(/[.,!?]+$/, ""))), warnings: [] };
+  if (link !== undefined)
+    return { study: fromQuery(new URLSearchParams(link.replace(/[.,!?]{1,3}$/, ""))), warnings: [] };
   const game = Game.read(text, reading);
   const [study, tree] = [studyOf(game), readMovetext(text)];
   const hasVariations = leaves(tree).length > 1 && String(mainLine(tree)) === String(game.moves);

@@ -18,8 +18,10 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowDown: [0, 1],
 };
 
-/** A few characters on a cell: in its middle if it is empty, or else on its corner. */
+/** A few characters on a cell. */
 export interface Badge {
+  /** A value fills an empty cell. A flag sits on a move's corner, with a faint mark if that move is not on the board. */
+  kind: "value" | "flag";
   text: string;
   /** The same for a screen reader. */
   label: string;
@@ -126,8 +128,8 @@ export function Board({ state, onMove, hint, badges, ownsArrows, takesFocus }: B
         onBlur={() => setPointed((old) => (old === index ? undefined : old))}
       >
         {cell.mark && <Mark side={cell.mark} />}
-        {classes.pointed && !badge && <Mark side={state.toMove} class="ghost" />}
-        {badge && <span class={`${cell.mark ? "flag" : "value"} ${badge.tone}`}>{badge.text}</span>}
+        {!cell.mark && (badge ? badge.kind === "flag" : classes.pointed) && <Mark side={state.toMove} class="ghost" />}
+        {badge && <span class={`${badge.kind} ${badge.tone}`}>{badge.text}</span>}
       </button>
     );
   };

@@ -71,6 +71,7 @@ export function badgeOf(value: Value, best: Value): Badge {
   const tone = value.proven === "loss" || cost >= 0.1 ? "poor" : cost >= 0.03 ? "fair" : "fine";
   const label = value.proven ? `proven ${value.proven}` : `${percent(value.expected)}%`;
   return {
+    kind: "value",
     text: value.proven ? capital(value.proven) : String(percent(value.expected)),
     label: value === best ? `${label}, best` : label,
     tone: value === best && tone === "fine" ? "best" : tone,

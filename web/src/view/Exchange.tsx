@@ -38,7 +38,7 @@ function openText({ page, tab }: ImportProps, text: string, reading: Reading): s
   try {
     const { study, warnings } = fromText(text, reading);
     if (tab === "review" && study.tree.length === 0) return "A review needs a game with moves, and this is a position.";
-    for (const warning of warnings) page.notices.show(`Read with a warning: ${warning}.`);
+    page.notices.replace("paste", warnings.map((warning) => `Read with a warning: ${warning}.`).join(" "));
     go(tab === "review" ? reviewLink(study) : linkTo(tab, toQuery(study)));
     return "";
   } catch (cause) {

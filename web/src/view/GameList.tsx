@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { linkTo, reviewLink } from "../state/page";
 import { playQuery } from "../state/play";
-import { gameOf, isOver, nameOf, type Round } from "../state/round";
+import { fullMoves, gameOf, isOver, nameOf, type Round } from "../state/round";
 import { studyOf } from "../state/study";
 import { Button, LinkButton } from "./controls";
 import { count, rulesName, verdict } from "./words";
@@ -37,7 +37,7 @@ export function GameList({ title, rounds, action, onDelete, children }: GameList
               </b>
               <span class="aside">
                 {isOver(round) && `${verdict(round)}${round.points ? `, +${round.points} points` : ""} · `}
-                {rulesName(round.setup)} · {count(round.moves.length, "move")} · {dates.format(round.savedAt)}
+                {rulesName(round.setup)} · {count(fullMoves(round), "move")} · {dates.format(round.savedAt)}
               </span>
             </div>
             {isOver(round) ? (

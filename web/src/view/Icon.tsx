@@ -1,4 +1,5 @@
 import type { Side } from "ninefold";
+import { letter } from "./words";
 
 const PATHS = {
   play: "M9 4v16M15 4v16M4 9h16M4 15h16",
@@ -39,5 +40,15 @@ export function Mark({ side, class: kind = "" }: { side: Side; class?: string })
     <svg class={`mark ${side} ${kind}`} viewBox="0 0 24 24" aria-hidden="true">
       {side === "x" ? <path d="M6 6l12 12M18 6 6 18" /> : <circle cx="12" cy="12" r="6.9" />}
     </svg>
+  );
+}
+
+/** A mark that a screen reader names too. */
+export function NamedMark({ side }: { side: Side }) {
+  return (
+    <>
+      <Mark side={side} />
+      <span class="unseen">{letter(side)} </span>
+    </>
   );
 }

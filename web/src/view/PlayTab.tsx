@@ -16,11 +16,10 @@ import {
   resultOf,
 } from "../state/round";
 import { studyOf, toQuery } from "../state/study";
-
 import { Board } from "./Board";
 import { Button, Confirm, LinkButton, type Question, Stepper } from "./controls";
 import { go } from "./hooks";
-import { Mark } from "./Icon";
+import { NamedMark } from "./Icon";
 import { MoveList } from "./Moves";
 import { SetupCard } from "./SetupCard";
 import { Stage, Status } from "./Stage";
@@ -167,8 +166,7 @@ function Players({ round, state }: { round: Round; state: State }) {
     <section class="card players" aria-label="Players">
       {(["x", "o"] as const).map((side) => (
         <p key={side} class={state.toMove === side && !isOver(round) ? "to-move" : undefined}>
-          <Mark side={side} />
-          <span class="unseen">{letter(side)}: </span>
+          <NamedMark side={side} />
           <bdi>{nameOf(round, side)}</bdi>
           {state.game === "ultimate" && (
             <span class="aside">{count(state.boards.filter((owner) => owner === side).length, "board")}</span>

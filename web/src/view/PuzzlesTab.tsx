@@ -4,9 +4,10 @@ import { PUZZLES, type Step } from "../state/puzzles";
 import { opponentOf, played } from "../state/round";
 import { emptyStudy, toQuery } from "../state/study";
 import { withPath } from "../state/tree";
-import { type Badge, Board } from "./Board";
+import { Board } from "./Board";
 import { Button, Choice, LinkButton, Stepper } from "./controls";
 import { Line } from "./Moves";
+import { WRONG } from "./Remark";
 import { Stage, Status } from "./Stage";
 import { count, letter } from "./words";
 
@@ -21,7 +22,6 @@ export function PuzzlesTab({ page }: { page: Page }) {
   const isSolved = step.kind === "solved";
 
   const [wrong] = step.kind === "wrong" && step.shown > 0 ? step.line : [];
-  const badges: Record<string, Badge> = wrong ? { [wrong]: { text: "✗", label: "wrong", tone: "blunder" } } : {};
   const study = { ...emptyStudy(start), tree: withPath([], puzzles.path.value) };
   return (
     <Stage
@@ -40,7 +40,7 @@ export function PuzzlesTab({ page }: { page: Page }) {
           state={state}
           onMove={step.kind === "yours" ? (move) => puzzles.try(move) : undefined}
           hint={step.kind === "yours" ? step.hint : undefined}
-          badges={badges}
+          badges={wrong ? { [wrong]: WRONG } : undefined}
           ownsArrows={step.kind !== "wrong"}
         />
       }
@@ -114,7 +114,7 @@ function Collection({ page: { puzzles, library } }: { page: Page }) {
         onChange={(grade) => puzzles.chooseGrade(Number(grade))}
       />
       <p class="aside">
-        {ofGrade.filter(({ solved }) => solved).length} of {ofGrade.length} solved · ★ at the first try, ✓ with help
+        {ofGrade.filter(({ solved }) => solved).length} of {ofGrade.length} solved · ★ with no slip or hint
       </p>
       <div class="tiles">
         {ofGrade.map(({ index, solved }) => (
@@ -123,7 +123,7 @@ function Collection({ page: { puzzles, library } }: { page: Page }) {
             type="button"
             class={solved ? "solved" : undefined}
             aria-current={index === puzzles.index.value || undefined}
-            aria-label={`Puzzle ${index + 1}${solved ? `, solved${solved.clean ? " at the first try" : ""}` : ""}`}
+            aria-label={`Puzzle ${index + 1}${solved ? `, solved${solved.clean ? " with no slip or hint" : ""}` : ""}`}
             onClick={() => puzzles.choose(index)}
           >
             {solved ? (solved.clean ? "★" : "✓") : index + 1}

@@ -1,5 +1,4 @@
 import type { Note } from "ninefold";
-import type { ComponentChildren } from "preact";
 import { prefix } from "../state/movetext";
 import type { Badge } from "./Board";
 import { capital, GLYPHS, letter, percent } from "./words";
@@ -14,15 +13,19 @@ const VERDICTS = {
 
 export function flagOf({ label }: Note): Badge | undefined {
   const text = GLYPHS[label];
-  return text ? { text, label, tone: label } : undefined;
+  return text ? { kind: "flag", text, label, tone: label } : undefined;
 }
+
+/** Not a cross, which would pass for X's mark. */
+export const WRONG: Badge = { kind: "flag", text: "?", label: "wrong", tone: "poor" };
+export const RIGHT: Badge = { kind: "flag", text: "✓", label: "right", tone: "right" };
 
 export function moveText(note: Note): string {
   return `${prefix(note, true)} ${note.move}`;
 }
 
 /** What a review says of one move. */
-export function Remark({ note, children }: { note: Note; children?: ComponentChildren }) {
+export function Remark({ note }: { note: Note }) {
   const chances = (expected: number, isProven: boolean) => `${percent(expected, isProven)}%`;
   return (
     <>
@@ -36,7 +39,6 @@ export function Remark({ note, children }: { note: Note; children?: ComponentChi
         </span>
       </p>
       {note.reasons.length > 0 && <p>{capital(note.reasons.map(({ text }) => text).join("; "))}.</p>}
-      {children}
     </>
   );
 }

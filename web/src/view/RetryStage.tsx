@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Attempt, Retry } from "../state/retry";
 import { type Badge, Board } from "./Board";
 import { Button } from "./controls";
-import { moveText, Remark } from "./Remark";
+import { flagOf, moveText, Remark, RIGHT, WRONG } from "./Remark";
 import { Stage, Status } from "./Stage";
 import { count, letter, percent } from "./words";
 
@@ -22,9 +22,9 @@ export function RetryStage({ retry, fallback, onLeave }: RetryProps) {
   const state = useMemo(() => (shown ? position.after(shown) : position).state(), [position, shown]);
 
   const badges: Record<string, Badge> = {};
-  if (error && !isPlayed) badges[error.move] = { text: "✗", label: "played in the game", tone: "poor" };
-  if (attempt?.verdict === "poor") badges[attempt.move] = { text: "✗", label: "tried", tone: "poor" };
-  if (attempt && isSettled) badges[attempt.move] = { text: "✓", label: "right", tone: "right" };
+  if (error && !isPlayed) badges[error.move] = { ...(flagOf(error) ?? WRONG), label: "played in the game" };
+  if (attempt?.verdict === "poor") badges[attempt.move] = WRONG;
+  if (attempt && isSettled) badges[attempt.move] = RIGHT;
   const isLast = retry.index.value === retry.errors.length - 1;
   const onward = isSettled ? (isLast ? "Finish" : "Next") : "Skip";
   return (

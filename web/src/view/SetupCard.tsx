@@ -1,28 +1,39 @@
-import type { Page } from "../state/page";
+import { linkTo, type Page } from "../state/page";
 import { POINTS, type Setup, TOP_SKILL } from "../state/round";
 import { Button, Choice } from "./controls";
-import { Mark } from "./Icon";
+import { NamedMark } from "./Icon";
 import { Profiles } from "./Profiles";
+import { count } from "./words";
 
 const OPPONENTS: Record<Setup["opponent"], [string, string]> = {
   easy: ["Easy", `${POINTS.easy} pts`],
   normal: ["Normal", `${POINTS.normal} pts`],
   expert: ["Expert", `${POINTS.expert} pts`],
   skill: ["Skill", `1–${TOP_SKILL}`],
-  person: ["Friend", "here"],
+  person: ["Friend", "2 players"],
 };
 
 /** The choices for a game that has not begun. Each takes effect at once. */
 export function SetupCard({ page: { play, library } }: { page: Page }) {
-  const { setup, profile } = play.round.value;
+  const { id, setup, profile } = play.round.value;
+  const others = library.unfinished.value.filter((round) => round.id !== id).length;
   const [isUltimate, isAlone] = [setup.game === "ultimate", setup.opponent !== "person"];
   const change = (changes: Partial<Setup>) => play.restart(changes, profile);
   const opponents = Object.entries(OPPONENTS).map(([key, [name, note]]) => [
     key,
-    [name, " ", <small key={key}>{note}</small>],
+    // A game from a position earns no points.
+    setup.fen && key in POINTS ? name : [name, " ", <small key={key}>{note}</small>],
   ]);
   return (
     <section class="card setup" aria-label="Setup">
+      <p class="aside">
+        Mark a cell to begin, or <a href={linkTo("rules")}>read the rules</a>.{" "}
+        {others > 0 && (
+          <>
+            You have <a href={linkTo("games")}>{count(others, "unfinished game")}</a>.
+          </>
+        )}
+      </p>
       {setup.fen ? (
         <Button label="Use the empty board" onClick={() => change({ fen: undefined })} />
       ) : (
@@ -64,20 +75,7 @@ export function SetupCard({ page: { play, library } }: { page: Page }) {
         {isAlone && (isUltimate || setup.fen) && (
           <Choice
             label="You play"
-            options={{
-              x: [
-                <Mark key="x" side="x" />,
-                <span key="name" class="unseen">
-                  X
-                </span>,
-              ],
-              o: [
-                <Mark key="o" side="o" />,
-                <span key="name" class="unseen">
-                  O
-                </span>,
-              ],
-            }}
+            options={{ x: <NamedMark side="x" />, o: <NamedMark side="o" /> }}
             value={setup.side}
             onChange={(side) => change({ side })}
           />

@@ -4,7 +4,7 @@ import { useLayoutEffect } from "preact/hooks";
 function usePageEvent<Name extends "keydown" | "paste">(name: Name, listener: (event: WindowEventMap[Name]) => void) {
   useLayoutEffect(() => {
     const filtered = (event: WindowEventMap[Name]) => {
-      const isTyping = event.target instanceof Element && event.target.closest("input[type=text],  textarea, select");
+      const isTyping = event.target instanceof Element && event.target.closest("input[type=text], textarea, select");
       if (!event.defaultPrevented && !isTyping && !document.querySelector("dialog[open]")) listener(event);
     };
     addEventListener(name, filtered);

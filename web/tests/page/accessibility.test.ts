@@ -1,4 +1,5 @@
 import { AxeBuilder } from "@axe-core/playwright";
+import { PUZZLES } from "../../src/state/puzzles";
 import { CLASSIC_BLUNDER, nearlyWon, stored, WINNING_MOVE } from "../games";
 import { expect, PHONE, test } from "./fixtures";
 
@@ -32,6 +33,9 @@ for (const [name, look] of Object.entries(LOOKS)) {
         await you.follow(tab);
         await check(tab);
       }
+      await page.locator(`.cell.legal:not([data-cell="${PUZZLES[0]?.move}"])`).first().click();
+      await expect(you.button("Try again")).toBeVisible();
+      await check("a refutation");
 
       await you.open(`#analyse?game=classic&moves=${CLASSIC_BLUNDER.join("")}.1-a1&at=a3`);
       await expect(page.getByText("Proven")).toBeVisible();
@@ -43,6 +47,10 @@ for (const [name, look] of Object.entries(LOOKS)) {
       await you.button("Review").click();
       await you.button("Next error").click();
       await check("a review");
+      await you.button("Retry O").click();
+      await you.mark("a1");
+      await expect(you.status).toContainText("not good enough");
+      await check("a retry");
     });
   });
 }

@@ -8,6 +8,12 @@ test("WebAssembly that fails to load is told of, and can be tried again", async 
   await expect(you.status).toContainText("Your move");
 });
 
+test("a script that fails to load leaves advice on the screen", async ({ page }) => {
+  await page.route("**/*.js", (route) => route.abort());
+  await page.goto("./");
+  await expect(page.getByText("check your connection")).toBeVisible();
+});
+
 test("a worker that fails to load is told of, and the game goes on once it does", async ({ you, context }) => {
   await context.route("**/*worker*.js", (route) => route.abort(), { times: 1 });
   await you.open();
@@ -49,7 +55,7 @@ for (const [word, spoil] of Object.entries(SPOILERS)) {
 test.describe("with its service worker", () => {
   test.use({ serviceWorkers: "allow" });
 
-  test("the page reloads and plays offline", async ({ you, page, context }) => {
+  test("the page reloads, plays and analyses offline", async ({ you, page, context }) => {
     await you.open();
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
@@ -57,5 +63,10 @@ test.describe("with its service worker", () => {
     await page.reload();
     await you.mark("e5");
     await expect(you.status).toContainText("O played");
+    // A search is stopped through a blob URL, which must not look revoked offline.
+    await you.follow("Analyse");
+    await expect(page.getByRole("region", { name: "Engine" })).toContainText(/(\d{3}K|M) nodes/);
+    await you.mark("e5");
+    await expect(page.getByRole("region", { name: "Engine" })).toContainText("For O");
   });
 });

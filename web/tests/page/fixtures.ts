@@ -42,7 +42,7 @@ export class Visitor {
   }
 
   async follow(name: string): Promise<void> {
-    await this.page.getByRole("navigation").getByRole("link", { name }).click();
+    await this.page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
   }
 
   /** Each move waits until its cell can be marked. */

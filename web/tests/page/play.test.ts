@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { nearlyWon, stored, WINNING_MOVE } from "../games";
+import { NO_LINE, nearlyWon, stored, WINNING_MOVE } from "../games";
 import { expect, PHONE, test, Visitor } from "./fixtures";
 
 test("a game against the computer: the frame, a reload, a hint, undo and resigning", async ({ you, page }) => {
@@ -43,6 +43,18 @@ test("two tabs each win, and both show all the points", async ({ you, context })
   expect(readFileSync(await file.path(), "utf8").match(/23\. e5 1-0/g)).toHaveLength(2);
 });
 
+test("with no line the tiebreak decides, and a dead board counts for nobody", async ({ you }) => {
+  const endings = { draw: "Draw: every board is closed", count: "You win: 5 boards to 3 +10 points" };
+  for (const tiebreak of ["draw", "count"] as const) {
+    await you.store(stored(nearlyWon(tiebreak, { tiebreak }, { moves: NO_LINE.slice(0, -1) })));
+    await you.open();
+    await you.mark(...NO_LINE.slice(-1));
+    await expect(you.status).toContainText(endings[tiebreak]);
+  }
+  expect(await you.plates("dead")).toEqual([2]);
+  await expect(you.cell("i9")).toHaveAccessibleName("i9, O, top right board is dead");
+});
+
 test("the classic game by keyboard alone", async ({ you, page }) => {
   await you.open();
   await you.button("Classic").press("Enter");
@@ -69,7 +81,7 @@ test("the classic game by keyboard alone", async ({ you, page }) => {
 
 test("in Ultimate the keyboard's focus follows the play, and shows where it sends", async ({ you }) => {
   await you.open();
-  await you.button("Friend here").click();
+  await you.button("Friend 2 players").click();
   await you.press("ArrowLeft");
   await expect.poll(() => you.plates("next")).toEqual([3]);
   await you.press("Enter");

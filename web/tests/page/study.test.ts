@@ -15,7 +15,8 @@ test("analysis: values, variations, a line to step through, and a link that rest
   await expect(page.locator(".variation")).toHaveText("1... d4");
   await expect(page.getByRole("gridcell", { name: /\d%/ })).toHaveCount(9);
   await expect(page.getByRole("img", { name: /Expected score: X \d+%/ })).toBeVisible();
-  await page.locator(".pv .move").first().click();
+  // Of a line of at least two moves.
+  await page.locator(".pv .move:not(:last-child)").first().click();
   await page.mouse.move(0, 0);
   await you.press("ArrowRight");
   await expect(page.locator(".cell .mark")).toHaveCount(4);

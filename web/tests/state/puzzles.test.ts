@@ -1,6 +1,6 @@
-import { Engine, Position } from "ninefold";
+import { Engine, Position, type Side } from "ninefold";
 import { PUZZLES, type Puzzle } from "../../src/state/puzzles";
-import { played } from "../../src/state/round";
+import { played, winFor } from "../../src/state/round";
 import { expect, test, until } from "./fixtures";
 
 test("the solver proves that each puzzle has exactly one winning move", async () => {
@@ -18,6 +18,20 @@ test("the solver proves that each puzzle has exactly one winning move", async ()
   engine.close();
   expect(new Set(PUZZLES.map(({ fen }) => fen)).size).toBe(300);
   expect(PUZZLES.map(({ grade }) => grade)).toEqual(PUZZLES.map((_, index) => 1 + Math.floor(index / 60)));
+});
+
+test("the first two grades are won within their lengths, by the rules alone", () => {
+  const wins = (position: Position, side: Side, within: number): boolean => {
+    if (position.isOver() || within === 0) return position.result() === winFor(side);
+    const moves = position.moves();
+    if (position.toMove() === side) return moves.some((move) => wins(position.after(move), side, within - 1));
+    return moves.every((move) => wins(position.after(move), side, within));
+  };
+  for (const { fen, move, length } of PUZZLES.filter(({ grade }) => grade <= 2)) {
+    const start = new Position(fen);
+    const within = (moves: number) => wins(start.after(move), start.toMove(), moves - 1);
+    expect([within(length - 1), within(length)], fen).toEqual([false, true]);
+  }
 });
 
 test("every wrong first move is refuted by a legal line", async ({ tab }) => {

@@ -99,5 +99,7 @@ for (const query of ["moves=e5a1", "moves=e5d", "moves=e5.9-zz", "fen=9/9", "gam
     page.open(`#analyse?${query}`);
     expect(page.notices.list.value).toEqual([expect.stringContaining("cannot be opened")]);
     expect(page.link.value).toBe("#analyse?moves=e5");
+    page.open("#analyse?moves=a1");
+    expect(page.notices.list.value).toEqual([]);
   });
 }
