@@ -17,6 +17,8 @@ from ninefold import Engine, Position, Report
 GRADES = ((2,), (3,), (4,), (5, 6), (7, 8, 9))
 #: Fewer moves to choose from could be guessed.
 LEAST_CHOICES = 4
+#: With fewer, it hardly matters where a move sends.
+LEAST_OPEN_BOARDS = 3
 RANDOM_PLIES = 6
 #: Weak play leaves more wins on the board.
 GAME_NODES = 150
@@ -67,7 +69,9 @@ def has_one_win(solved: Report) -> bool:
 
 def puzzle_at(engine: Engine, position: Position) -> Puzzle | None:
     choices = len(position.moves())
-    if choices < LEAST_CHOICES or not has_one_win(afresh(engine, 2).solve(position, nodes=SCREEN_NODES)):
+    if choices < LEAST_CHOICES or position.boards().count("open") < LEAST_OPEN_BOARDS:
+        return None
+    if not has_one_win(afresh(engine, 2).solve(position, nodes=SCREEN_NODES)):
         return None
     solved = afresh(engine, choices).solve(position, nodes=PROOF_NODES)
     if not has_one_win(solved):

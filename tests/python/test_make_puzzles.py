@@ -16,8 +16,8 @@ def wins_within(position, moves, side):
 
 
 def test_a_puzzle_has_its_one_winning_move():
-    fen = "o3xo1x1/xo3ox2/1xo2ooxo/xoox4x/x1oxxxx1x/o1ooo1ooo/1x6x/xx1oooo1x/1x2x3x o 23 h7"
-    assert puzzle_at(Engine(search="alphabeta"), Position(fen)) == Puzzle(1, 2, "h8", fen)
+    fen = "oooxxox2/1x2x1x2/1xoooxx2/3xoooxo/o1x1oxoxo/xxx1xo3/xoo1x1xo1/1xxo1xoo1/2xooooxx o 27 d6"
+    assert puzzle_at(Engine(search="alphabeta"), Position(fen)) == Puzzle(1, 2, "i2", fen)
 
 
 def test_a_draw_is_no_puzzle():
