@@ -3,20 +3,14 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the cells take the focus, and not their rows.
 
 import type { Cell, Move, State } from "ninefold";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { opponentOf } from "../state/round";
-import { useKeys } from "./hooks";
+import { useBoardFocus } from "./focus";
 import { Mark } from "./Icon";
 import { boardName, letter } from "./words";
 
 /** A finger that stays longer only points. */
 const TAP_MS = 500;
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 /** A few characters on a cell. */
 export interface Badge {
@@ -43,49 +37,10 @@ interface BoardProps {
 export function Board({ state, onMove, hint, badges, ownsArrows, takesFocus }: BoardProps) {
   const { cells, width } = state;
   const isClassic = state.game === "classic";
-  const grid = useRef<HTMLDivElement>(null);
   const touchedAt = useRef<number | undefined>(undefined);
-  const [focus, setFocus] = useState(isClassic ? 0 : cells.length >> 1);
   const [pointed, setPointed] = useState<number | undefined>(undefined);
   const canMove = onMove !== undefined;
-
-  const focusOn = (index: number, options: FocusOptions = {}) => {
-    setFocus(index);
-    grid.current?.querySelectorAll("button")[index]?.focus(options);
-  };
-  const moveFocus = (across: number, down: number) => {
-    const within = (line: number) => Math.max(0, Math.min(line, width - 1));
-    focusOn(width * within(Math.floor(focus / width) + down) + within((focus % width) + across));
-  };
-  const arrows = Object.entries(ARROWS).map(([key, [across, down]]) => [key, () => moveFocus(across, down)]);
-  useKeys(ownsArrows ? Object.fromEntries(arrows) : {});
-
-  useLayoutEffect(() => {
-    if (takesFocus) focusOn(focus, { preventScroll: true });
-  }, []);
-  // The focus follows the play to the board that the mover is sent to, and to a hint.
-  useLayoutEffect(() => {
-    const isStranded = canMove && !isClassic && !cells[focus]?.legal;
-    const legal = cells.filter((cell) => cell.legal);
-    const target =
-      legal.find((cell) => cell.name === hint) ?? (isStranded && (legal.find((cell) => cell.place === 4) ?? legal[0]));
-    if (!target) return;
-    if (grid.current?.contains(document.activeElement)) focusOn(cells.indexOf(target), { preventScroll: true });
-    else setFocus(cells.indexOf(target));
-  }, [state.fen, canMove, hint]);
-
-  const onKeyDown = (event: KeyboardEvent) => {
-    const step = ARROWS[event.key] ?? ({ Home: [-width, 0], End: [width, 0] } as typeof ARROWS)[event.key];
-    if (event.key === "Escape") (event.target as HTMLElement).blur();
-    if (!step || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    moveFocus(...step);
-  };
-  const onMouseDown = (event: MouseEvent) => {
-    if (ownsArrows) return;
-    event.preventDefault();
-    (document.activeElement as HTMLElement | null)?.blur();
-  };
+  const { focus, setFocus, gridProps } = useBoardFocus(state, { canMove, hint, ownsArrows, takesFocus });
 
   const renderCell = (cell: Cell, index: number) => {
     const isOpen = canMove && cell.legal;
@@ -156,12 +111,10 @@ export function Board({ state, onMove, hint, badges, ownsArrows, takesFocus }: B
         {isClassic ? <div class="plate" /> : <Plates state={state} sendsTo={sendsTo} />}
       </div>
       <div
-        ref={grid}
+        {...gridProps}
         class="cells"
         role="grid"
         aria-label="Board"
-        onKeyDown={onKeyDown}
-        onMouseDown={onMouseDown}
         onContextMenu={(event) => touchedAt.current !== undefined && event.preventDefault()}
       >
         {lines.map((row) => (

@@ -1,6 +1,7 @@
 import type { Side, State } from "ninefold";
 import { useMemo, useState } from "preact/hooks";
 import { linkTo, type Page, reviewLink } from "../state/page";
+import type { Play } from "../state/play";
 import {
   awaitsComputer,
   endOf,
@@ -15,7 +16,7 @@ import {
   rankedLevel,
   resultOf,
 } from "../state/round";
-import { studyOf, toQuery } from "../state/study";
+import { type Study, studyOf, toQuery } from "../state/study";
 import { Board } from "./Board";
 import { Button, Confirm, LinkButton, type Question, Stepper } from "./controls";
 import { go } from "./hooks";
@@ -30,10 +31,54 @@ export function PlayTab({ page }: { page: Page }) {
   const [round, position, ply] = [play.round.value, play.position.value, play.ply.value];
   const state = useMemo(() => position.state(), [position]);
 
-  const [question, setQuestion] = useState<Question | undefined>(undefined);
+  // The round that New game started, whose board takes the focus.
   const [askedFor, setAskedFor] = useState("");
   const [hasBegun, hasEnded] = [play.hasBegun.value, isOver(round)];
   const study = studyOf(gameOf(round));
+
+  const restart = () => {
+    play.restart();
+    setAskedFor(play.round.peek().id);
+  };
+
+  return (
+    <Stage
+      head={<PlayStatus page={page} state={state} />}
+      board={
+        <Board
+          key={round.id}
+          // A resigned game has no board left to play in.
+          state={hasEnded && ply === round.moves.length ? { ...state, playable: [] } : state}
+          onMove={play.canMove.value ? (move) => play.move(move) : undefined}
+          hint={play.canMove.value ? play.hint.value?.move : undefined}
+          ownsArrows
+          takesFocus={state.game === "classic" || askedFor === round.id}
+        />
+      }
+      controls={<Actions play={play} study={study} onRestart={restart} />}
+    >
+      <Players round={round} state={state} />
+      {hasBegun || hasEnded ? (
+        <>
+          <MoveList
+            start={study.start}
+            tree={study.tree}
+            path={round.moves.slice(0, ply)}
+            onShow={(path) => play.show(path.length)}
+          />
+          <Stepper ply={ply} last={round.moves.length} onShow={(ply) => play.show(ply)} arrows={false} />
+        </>
+      ) : (
+        <SetupCard page={page} />
+      )}
+    </Stage>
+  );
+}
+
+function Actions({ play, study, onRestart }: { play: Play; study: Study; onRestart: () => void }) {
+  const [round, hasBegun] = [play.round.value, play.hasBegun.value];
+  const hasEnded = isOver(round);
+  const [question, setQuestion] = useState<Question | undefined>(undefined);
   const analysisLink = linkTo("analyse", toQuery(study));
 
   const withHelp = (verb: string, onYes: () => void) => () => {
@@ -55,10 +100,6 @@ export function PlayTab({ page }: { page: Page }) {
     play.assist();
     go(analysisLink);
   };
-  const restart = () => {
-    play.restart();
-    setAskedFor(play.round.peek().id);
-  };
 
   const newGame = (
     <Button
@@ -67,7 +108,7 @@ export function PlayTab({ page }: { page: Page }) {
       icon="add"
       label="New game"
       shortcut="n"
-      onClick={restart}
+      onClick={onRestart}
     />
   );
   const actions = hasEnded ? (
@@ -98,37 +139,10 @@ export function PlayTab({ page }: { page: Page }) {
     </div>
   );
   return (
-    <Stage
-      head={<PlayStatus page={page} state={state} />}
-      board={
-        <Board
-          key={round.id}
-          // A resigned game has no board left to play in.
-          state={hasEnded && ply === round.moves.length ? { ...state, playable: [] } : state}
-          onMove={play.canMove.value ? (move) => play.move(move) : undefined}
-          hint={play.canMove.value ? play.hint.value?.move : undefined}
-          ownsArrows
-          takesFocus={state.game === "classic" || askedFor === round.id}
-        />
-      }
-      controls={actions}
-    >
-      <Players round={round} state={state} />
-      {hasBegun || hasEnded ? (
-        <>
-          <MoveList
-            start={study.start}
-            tree={study.tree}
-            path={round.moves.slice(0, ply)}
-            onShow={(path) => play.show(path.length)}
-          />
-          <Stepper ply={ply} last={round.moves.length} onShow={(ply) => play.show(ply)} arrows={false} />
-        </>
-      ) : (
-        <SetupCard page={page} />
-      )}
+    <>
+      {actions}
       {question && <Confirm {...question} onClose={() => setQuestion(undefined)} />}
-    </Stage>
+    </>
   );
 }
 
