@@ -38,7 +38,7 @@ def compare_game(position: Position, state: pyspiel.State, rng: random.Random) -
         outcome = RESULTS[state.returns()[0]] if state.is_terminal() else "xo"[state.current_player()]
         ours = position.result() if position.is_over() else position.to_move(), position.moves()
         if ours != (theirs := (outcome, sorted(moves))):
-            raise MismatchError(f"the result or mover, and the moves, of {position!r}: {ours}, but {theirs} in OpenSpiel")
+            raise MismatchError(f"the result or mover, and moves, of {position!r}: {ours}, but {theirs} in OpenSpiel")
         if state.is_terminal():
             return outcome, positions
         move = rng.choice(sorted(moves))

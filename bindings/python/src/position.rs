@@ -43,7 +43,7 @@ impl Position {
         self.0.tiebreak().to_string()
     }
 
-    /// Plays a move, given by its name or its index. An illegal move raises ValueError, and changes nothing.
+    /// Plays a move, given by its name or its index. An illegal move raises `ValueError`, and changes nothing.
     #[pyo3(signature = (value, /))]
     fn play(&mut self, value: &Bound<'_, PyAny>) -> PyResult<()> {
         self.0.play(moves::in_game(&self.0, value)?).map_err(value_error)
