@@ -114,7 +114,8 @@ function Collection({ page: { puzzles, library } }: { page: Page }) {
         onChange={(grade) => puzzles.chooseGrade(Number(grade))}
       />
       <p class="aside">
-        {ofGrade.filter(({ solved }) => solved).length} of {ofGrade.length} solved · ★ with no slip or hint
+        {ofGrade.filter(({ solved }) => solved).length} of {ofGrade.length} solved. For a ★, make no slip and take no
+        hint.
       </p>
       <div class="tiles">
         {ofGrade.map(({ index, solved }) => (
