@@ -4,7 +4,7 @@ import type { FlagHandle } from "./messages.js";
 import { serve } from "./serve.js";
 
 /** A look at a flag takes about a millisecond, so they are this many apart. */
-const POLL_MS = 20;
+const POLL_MS = 40;
 
 /**
  * A busy worker gets no messages, and shared memory needs headers that a static host does not send. But it can ask,
