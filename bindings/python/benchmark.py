@@ -18,7 +18,7 @@ import pyspiel
 import ninefold
 
 GAMES = 500
-NODES = 200_000
+NODES = 500_000
 #: Student's t at 97.5%, for one less than ROUNDS.
 ROUNDS, T_QUANTILE = 15, 2.145
 
@@ -81,7 +81,7 @@ def search_binary(binary: "subprocess.Popen[str]") -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--engine", default="ninefold", help="the binary (default: ninefold from PATH)")
+    parser.add_argument("--engine", default="ninefold", help="a release build of the same code (default: %(default)s)")
     program = parser.parse_args().engine
     engines = [ninefold.Engine(), ninefold.Engine()]
     alone = partial(search, engines[0])
