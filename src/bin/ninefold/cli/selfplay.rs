@@ -22,7 +22,7 @@ pub struct Args {
     /// The file to write, or to carry on
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Nodes for each move
+    /// Nodes for each move of a close game. A decided game gets fewer
     #[arg(long, value_name = "N", default_value_t = 1000)]
     nodes: u64,
     /// Games to play at once: a number, or 'auto' for one on each core

@@ -23,7 +23,7 @@ pub struct Plan {
     pub options: Options,
     /// `None` draws one for each game.
     pub tiebreak: Option<Tiebreak>,
-    /// The nodes for each move.
+    /// The nodes for each move of a close game.
     pub nodes: u64,
     /// The games of all shards together.
     pub games: u64,
