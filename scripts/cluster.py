@@ -1,4 +1,4 @@
-"""Spreads `ninefold match`, `selfplay` or `analyze` over a Dask cluster, with the result of a run on one machine.
+"""Spreads `ninefold match`, `selfplay`, `analyze` or `prove` over a Dask cluster, with the result of a run on one machine.
 
 The words after the command are ninefold's own. docs/cluster.md says how to start a cluster.
 """
@@ -9,26 +9,28 @@ import hashlib
 import json
 import logging
 import os
+import queue
 import re
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import warnings
 from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise, takewhile
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
-from typing import BinaryIO, NamedTuple
+from typing import IO, BinaryIO, NamedTuple
 
 import dask
-from distributed import Client, KilledWorker, Reschedule, Status, as_completed, get_worker
+from distributed import Client, Future, KilledWorker, Reschedule, Status, as_completed, get_worker
 from tqdm import tqdm
 
 #: The flags that name an input file, and what comes before the path in other words that may.
@@ -49,6 +51,8 @@ RETRIES = 2
 RESUBMISSIONS = 25
 #: The most shards that are joined at once, as each is a word of a command.
 MOST_JOINED = 200
+#: The most that `ninefold prove --jobs` takes.
+MOST_PROOF_JOBS = 1024
 SECONDS_BETWEEN_LOOKS = 0.2
 #: Runs its arguments until its stdin closes, which the system sees to even when the worker is killed.
 SUPERVISOR = """
@@ -150,6 +154,16 @@ def run_shard(shard: str, order: Order) -> tuple[bytes, bytes]:
             cause = messages.decode(errors="replace").strip() or f"status {status}"
             raise RuntimeError(f"shard {shard} failed on {worker.address}: {cause}")
         return (output, messages) if prints else (out.read_bytes(), b"")
+
+
+def run_proof_job(job: str, hash_mib: int, build: str) -> bytes:
+    """The answer to a job of `ninefold prove`."""
+    worker = get_worker()
+    check_build(worker.address, engine_build(), build)
+    status, output, messages = run_while_wanted(["prove", "--job", job, f"--hash={hash_mib}"], Path.cwd())
+    if status != 0:
+        raise RuntimeError(f"a job failed on {worker.address}: {messages.decode(errors='replace').strip() or status}")
+    return output
 
 
 # What runs here: a class for each command, which knows what is left to do and how shards join up.
@@ -318,15 +332,69 @@ def shards_of(items: range, size: int) -> dict[str, int]:
     return {f"{start}..{end}": end - start for start, end in pairwise(edges)}
 
 
-def gather(args: argparse.Namespace, order: Order, shards: list[str], folder: Path) -> Generator[str, None, None]:
-    """Has the cluster do the shards, and names each once it is in `folder`."""
+@contextmanager
+def connect(args: argparse.Namespace, wanted_build: str) -> Generator[Client, None, None]:
+    """A cluster that has a worker, and this build on each."""
     local = {"processes": False, "threads_per_worker": args.cores, "host": "tcp://127.0.0.1", "dashboard_address": None}
     with Client(args.scheduler) if args.scheduler else Client(n_workers=1, **local) as client:
         if not client.nthreads():
             tqdm.write("waiting for a worker to join the cluster", sys.stderr)
             client.wait_for_workers(1)
         for worker, build in client.run(engine_build).items():
-            check_build(worker, build, order.build)
+            check_build(worker, build, wanted_build)
+        yield client
+
+
+def prove(args: argparse.Namespace, words: list[str]) -> int:
+    """Runs `ninefold prove` here, which keeps the tree of jobs and the folder, and has the cluster do its jobs."""
+    build = engine_build()
+    with connect(args, build) as client:
+        jobs = args.jobs or str(min(MOST_PROOF_JOBS, sum(client.nthreads().values())))
+        command = ["ninefold", *words, "--delegate", "--jobs", jobs]
+        answers: queue.SimpleQueue[tuple[str, Future] | None] = queue.SimpleQueue()
+        running: set[Future] = set()
+        failures: list[Exception] = []
+
+        def submit(job: str) -> None:
+            future = client.submit(run_proof_job, job, args.hash, build, retries=RETRIES, pure=False)
+            running.add(future)
+            future.add_done_callback(lambda done: answers.put((job, done)))
+
+        def pass_on_answers(stdin: IO[bytes]) -> None:
+            losses = Counter[str]()
+            with suppress(BrokenPipeError), stdin:
+                for job, future in iter(answers.get, None):
+                    running.discard(future)
+                    try:
+                        answer = future.result()
+                    except Exception as error:  # noqa: BLE001 - the main thread raises it
+                        losses[job] += 1
+                        if not isinstance(error, KilledWorker) or losses[job] > RESUBMISSIONS:
+                            failures.append(error)
+                            return
+                        submit(job)
+                    else:
+                        stdin.write(answer)
+                        stdin.flush()
+
+        with subprocess.Popen(command, stdin=PIPE, stdout=PIPE) as engine:
+            threading.Thread(target=pass_on_answers, args=[engine.stdin], daemon=True).start()
+            try:
+                for line in engine.stdout or ():
+                    if line.startswith(b'{"job":'):
+                        submit(json.dumps(json.loads(line)["job"]))
+                    else:
+                        sys.stdout.buffer.write(line)
+            finally:
+                answers.put(None)
+        if engine.returncode != 0 and failures:
+            raise failures[0]
+        return engine.returncode
+
+
+def gather(args: argparse.Namespace, order: Order, shards: list[str], folder: Path) -> Generator[str, None, None]:
+    """Has the cluster do the shards, and names each once it is in `folder`."""
+    with connect(args, order.build) as client:
         # As a task's result, the order goes to each worker once, and survives the loss of any.
         shared = client.submit(lambda: order, pure=False)
         submit = partial(client.map, run_shard, order=shared, retries=RETRIES, pure=False)
@@ -381,6 +449,8 @@ def begin(args: argparse.Namespace, order: Order, folder: Path) -> Job:
 
 
 def run(args: argparse.Namespace, words: list[str]) -> int:
+    if args.command == "prove":
+        return prove(args, words)
     # The count comes last and is no part of the job's name, as it may grow.
     count = [] if args.games is None else [f"--games={args.games}"]
     order = Order(engine_build(), words + count, Path.cwd(), list(attachments(words)))
@@ -408,7 +478,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
         "--shard-size", type=int, metavar="N", help="pairs (default: 10), games (1000) or entries (100)"
     )
     parser.add_argument("--work", type=Path, default=".ninefold-shards", metavar="DIR", help="keeps finished shards")
-    parser.add_argument("command", choices=("match", "selfplay", "analyze"))
+    parser.add_argument("command", choices=("match", "selfplay", "analyze", "prove"))
     parser.add_argument("words", nargs=argparse.REMAINDER, help="as for ninefold, but for --shard, --log and --count")
     args = parser.parse_args()
     if any(count is not None and count < 1 for count in (args.cores, args.shard_size)):
@@ -424,6 +494,11 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     if args.command == "analyze":
         return argparse.Namespace(games=None, out=None, **vars(args)), with_file_first([args.command, *args.words])
     own = argparse.ArgumentParser(f"cluster.py {args.command}", "%(prog)s …", add_help=False, allow_abbrev=False)
+    if args.command == "prove":
+        own.add_argument("--jobs", "-j")
+        own.add_argument("--hash", type=int, default=256)
+        args, words = own.parse_known_args(args.words, args)
+        return args, [args.command, *words]
     own.add_argument("--games", type=int, required=True)
     own.add_argument("--out", type=Path, required=args.command == "selfplay")
     args, words = own.parse_known_args(args.words, args)

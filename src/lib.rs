@@ -1,10 +1,11 @@
 //! An engine for Ultimate Tic-Tac-Toe and the classic game.
 //!
-//! [`game`] has the rules, [`notation`] reads and writes games, [`engine`] has the searches, and [`review`] judges a
-//! game's moves. A program written against them keeps working in later releases. A search needs no threads, files or
-//! clock, so the library also builds for `wasm32-unknown-unknown`.
+//! [`game`] has the rules, [`notation`] reads and writes games, [`engine`] has the searches, [`review`] judges a
+//! game's moves, and [`certificate`] checks proofs. A program written against them keeps working in later releases. A
+//! search needs no threads, files or clock, so the library also builds for `wasm32-unknown-unknown`.
 
 pub mod bench;
+pub mod certificate;
 pub mod engine;
 pub mod game;
 pub mod notation;
@@ -16,6 +17,7 @@ mod memory;
 mod names;
 mod rng;
 mod search;
+mod solution;
 mod ugi;
 
 pub use self::names::NameError;

@@ -53,6 +53,9 @@ pub enum Error {
     /// `Search` is `policy` in a game of Ultimate.
     #[error("Search 'policy' plays the classic game only")]
     PolicyNeedsClassic,
+    /// [`Engine::prove`](super::Engine::prove) was given a classic position.
+    #[error("only Ultimate has certificates")]
+    ProofNeedsUltimate,
     /// A timed search has no clock: see [`Control::with_clock`](super::Control::with_clock).
     #[error("a timed search needs a clock, and this platform has none")]
     NoClock,

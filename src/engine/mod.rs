@@ -21,6 +21,7 @@ mod error;
 mod level;
 mod network;
 mod options;
+mod prove;
 mod search;
 mod searchers;
 mod spec;

@@ -64,6 +64,10 @@ macro_rules! resume {
 }
 
 impl SearchState {
+    pub fn solver(&mut self) -> &mut Solver {
+        resume!(self, Solver)
+    }
+
     /// `networks` has an evaluator for each thread.
     pub fn search_ultimate(
         &mut self,
@@ -80,7 +84,7 @@ impl SearchState {
                 let leaves = &mut vec![PlayoutLeaf; job.threads()];
                 resume!(self, UltimateMcts).search(job, leaves)
             }
-            Algorithm::Solve => resume!(self, Solver).solve_ultimate(job, &mut networks[0]),
+            Algorithm::Solve => self.solver().solve_ultimate(job, networks),
             _ => self.search(algorithm, job, networks, Handcrafted),
         }
     }
@@ -92,7 +96,7 @@ impl SearchState {
                 let leaves = &mut vec![PlayoutLeaf; job.threads()];
                 resume!(self, ClassicMcts).search(job, leaves)
             }
-            Algorithm::Solve => resume!(self, Solver).solve_classic(job, &mut ZeroEval),
+            Algorithm::Solve => self.solver().solve_classic(job),
             _ => self.search(algorithm, job, &mut [ZeroEval], ZeroEval),
         }
     }

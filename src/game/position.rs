@@ -78,6 +78,16 @@ impl Position {
         }
     }
 
+    /// A position with this state, for a message. Its last move is one that could have led there.
+    pub(crate) fn of(state: &Ultimate) -> Self {
+        let position = Self { state: State::Ultimate(*state), last_move: None, move_number: 1 };
+        let last_move = Move::all().find(|&mv| {
+            position.mark(mv) == Some(state.mover().opponent())
+                && state.sent_to(mv.cell()) == state.playable()
+        });
+        Self { last_move, move_number: position.mark_count_of(Player::O) + 1, ..position }
+    }
+
     pub(super) fn with_move_number(self, move_number: u32) -> Self {
         Self { move_number, ..self }
     }

@@ -2,7 +2,9 @@
 
 pub mod alphabeta;
 mod budget;
+mod busy;
 mod control;
+mod helpers;
 mod limits;
 pub mod mcts;
 pub mod mirror;
@@ -18,10 +20,11 @@ mod wdl;
 use rayon::ThreadPool;
 
 pub use crate::memory::Memory;
+pub use crate::solution::Solution;
 pub use budget::Budget;
 pub use control::Control;
 pub use limits::{LimitSpec, Limits};
-pub use report::{Line, Report, Score, Solution, Wdl};
+pub use report::{Line, Report, Score, Wdl};
 pub use wdl::WdlModel;
 
 use crate::game::Move;

@@ -247,3 +247,15 @@ def test_a_worker_that_lacks_the_input_files_gets_copies(tmp_path):
     assert sorted(path for path in scratch.rglob("*") if path.is_file()) == sorted(copies)
     assert [path.read_text() for path in copies] == ["the bytes of old", "the bytes of my.net", "the bytes of book"]
     assert shutil.which(copies[0])
+
+
+def test_a_proof_that_loses_a_worker_midway_gives_a_certificate_that_holds(farm):
+    position = "1xoxoxx2/o3o1x2/o1ox1o1ox/2o1o1ox1/xo6x/o2x1x3/xxo3x2/2o1x1x1o/9 o 17 i7"
+    words = ["prove", position, "--out", "proof", "--job-nodes=100000", "--hash=8", "--json"]
+    doomed, journal = farm.add_worker("doomed"), Path("proof/journal")
+    with subprocess.Popen([*spread(farm, 1), *words], stdout=subprocess.PIPE) as driver:
+        wait_for(lambda: journal.exists() and farm.shards_by_worker()["doomed"])
+        farm.kill(doomed)
+        proof = json.loads(driver.communicate(timeout=PATIENCE)[0])
+    assert (driver.returncode, proof["solution"], proof["bestmove"]) == (0, "win", "h3")
+    assert json.loads(run("ninefold", "verify", proof["certificate"], "--json").stdout)["solution"] == "win"

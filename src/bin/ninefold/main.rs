@@ -10,6 +10,7 @@ mod output;
 #[cfg(feature = "play")]
 mod play;
 mod protocol;
+mod prove;
 mod record;
 mod rng;
 mod selfplay;

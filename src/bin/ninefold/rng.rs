@@ -18,6 +18,7 @@ pub enum Purpose {
     Check = 8,
     #[cfg(feature = "play")]
     Play = 9,
+    Estimate = 10,
 }
 
 /// The stream for a seed, a purpose and a place in the work, such as a game's index.

@@ -2,45 +2,15 @@
 //!
 //! When it comes back to that move, the table usually has the answer.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
 use arrayvec::ArrayVec;
 
 use super::reductions::PLY;
 use crate::game::{Game, Move};
+use crate::search::busy::{BusyTable, Claim};
 
-/// A shallower node is over too soon to be priority sharing.
+/// A shallower node is over too soon to be worth sharing.
 const MIN_DEPTH: i32 = 4 * PLY;
-const SLOTS: usize = 1 << 12;
 const MAX_DEFERRED: usize = 16;
-
-/// The keys of the positions that are being searched. A mark may be overwritten, which only repeats some work.
-pub struct BusyTable(Box<[AtomicU64]>);
-
-impl BusyTable {
-    pub fn new() -> Self {
-        Self((0..SLOTS).map(|_| AtomicU64::new(0)).collect())
-    }
-
-    /// Marks a position as busy until the claim is dropped, unless it is busy already.
-    fn claim(&self, key: u64) -> Option<Claim<'_>> {
-        let mark = &self.0[key as usize % SLOTS];
-        (mark.load(Relaxed) != key).then(|| {
-            mark.store(key, Relaxed);
-            Claim(mark)
-        })
-    }
-}
-
-struct Claim<'a>(&'a AtomicU64);
-
-impl Drop for Claim<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.0.store(0, Relaxed);
-    }
-}
 
 /// One thread's way through one node's moves. Without a busy table, it leaves their order alone.
 pub struct DeferredMoves<'a> {
@@ -87,7 +57,7 @@ mod tests {
 
     #[test]
     fn a_move_that_another_thread_is_on_comes_last() {
-        let (state, busy) = (Ultimate::START, BusyTable::new());
+        let (state, busy) = (Ultimate::START, BusyTable::default());
         let moves = || state.moves().into_iter().zip(0..4);
         let order = || {
             let (mut deferred, mut fresh) = (DeferredMoves::new(Some(&busy), MIN_DEPTH), moves());

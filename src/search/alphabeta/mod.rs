@@ -16,21 +16,17 @@ mod value;
 mod worker;
 
 use std::cell::RefCell;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use self::abdada::BusyTable;
 use self::history::History;
 use self::root::Root;
 use self::tt_entry::TtEntry;
 use self::worker::{Shared, Worker};
+use super::busy::BusyTable;
+use super::helpers::Helpers;
 use super::table::{Extent, Table};
 use super::{Budget, Job, Report};
 use crate::eval::Evaluator;
 use crate::game::{Game, Move};
-
-/// The most buckets that the main thread adds for each node of its own, or many helpers would keep it from the clock.
-const MOST_GROWTH: u64 = 8;
 
 /// What alpha-beta keeps between moves.
 #[derive(Default)]
@@ -50,17 +46,7 @@ struct SharedSearch<'a, G> {
     /// `None` on one thread.
     busy: Option<BusyTable>,
     budget: &'a Budget<'a>,
-    helpers_nodes: AtomicU64,
-    finished: AtomicBool,
-}
-
-/// Ends the helpers however the main thread ends, by a panic in a caller's callback too.
-struct StopHelpers<'a>(&'a AtomicBool);
-
-impl Drop for StopHelpers<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
-    }
+    helpers: Helpers,
 }
 
 impl AlphaBeta {
@@ -73,23 +59,17 @@ impl AlphaBeta {
         let Job { root, moves, lines, budget, memory, pool, progress, .. } = job;
         self.age = (self.age + 1) % TtEntry::AGES;
         let table = Table::new(memory, &self.extent);
-        let (helpers_nodes, finished) = Default::default();
         let pool = pool.filter(|_| !budget.must_repeat());
-        let (age, busy) = (self.age, pool.map(|_| BusyTable::new()));
-        let search =
-            &SharedSearch { root, moves, lines, table, age, busy, budget, helpers_nodes, finished };
-        let (main, helpers) = evaluators.split_at_mut(1);
-        let Some(pool) = pool else {
-            return search.main_thread(&mut main[0], &mut self.history, progress);
-        };
-        pool.in_place_scope(|scope| {
-            let _stop_helpers = StopHelpers(&search.finished);
-            for evaluator in helpers {
-                let mut history = self.history.clone();
-                scope.spawn(move |_| search.helper_thread(evaluator, &mut history));
-            }
-            search.main_thread(&mut main[0], &mut self.history, progress)
-        })
+        let (age, busy, helpers) =
+            (self.age, pool.map(|_| BusyTable::default()), Helpers::default());
+        let search = &SharedSearch { root, moves, lines, table, age, busy, budget, helpers };
+        let history = self.history.clone();
+        search.helpers.run(
+            pool,
+            evaluators,
+            |evaluator| search.helper_thread(evaluator, &mut history.clone()),
+            |evaluator| search.main_thread(evaluator, &mut self.history, progress),
+        )
     }
 }
 
@@ -110,9 +90,8 @@ impl<G: Game> SharedSearch<'_, G> {
         let mut poll = |own_nodes: u64, seldepth| {
             let going_on = !budget.is_out();
             if going_on {
-                let nodes = own_nodes + self.helpers_nodes.load(Relaxed);
-                self.table.grow_to(nodes.min(own_nodes.saturating_mul(MOST_GROWTH)));
-                reporter.borrow_mut().send_if_due(nodes, seldepth);
+                self.table.grow_to(self.helpers.nodes_to_hold(own_nodes));
+                reporter.borrow_mut().send_if_due(self.helpers.total_nodes(own_nodes), seldepth);
             }
             going_on
         };
@@ -133,13 +112,9 @@ impl<G: Game> SharedSearch<'_, G> {
         self.report(&root, &mut worker)
     }
 
-    /// A thread that searches only to fill the table.
     fn helper_thread<E: Evaluator<G>>(&self, evaluator: &mut E, history: &mut History) {
-        let mut counted = 0;
-        let mut poll = |nodes, _| {
-            self.helpers_nodes.fetch_add(nodes - std::mem::replace(&mut counted, nodes), Relaxed);
-            !self.finished.load(Relaxed)
-        };
+        let mut poller = self.helpers.poller();
+        let mut poll = |nodes, _| poller(nodes);
         let mut worker = Worker::new(self.shared(), evaluator, history, u64::MAX, &mut poll);
         let mut root = Root::new(self.root, self.moves, self.lines, &mut worker);
         while root.deepen(&mut worker).is_ok() && !root.is_settled() {}
@@ -149,7 +124,7 @@ impl<G: Game> SharedSearch<'_, G> {
         Report {
             depth: root.depth.max(1) as u32,
             seldepth: worker.seldepth,
-            nodes: worker.nodes + self.helpers_nodes.load(Relaxed),
+            nodes: self.helpers.total_nodes(worker.nodes),
             time: self.budget.elapsed(),
             lines: root.lines(worker),
             solution: None,

@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
 
-use super::abdada::BusyTable;
 use super::history::History;
 use super::value::MAX_PLY;
 use crate::game::Move;
+use crate::search::busy::BusyTable;
 use crate::search::table::Table;
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.

@@ -1,9 +1,13 @@
 //! Depth-first proof-number search (df-pn), with heuristic initialization (df-pn+) and the 1 + ε trick.
 
+use std::ops::ControlFlow;
+
 use arrayvec::ArrayVec;
 
-use super::cost::{Initializer, Predictable, Prediction};
-use super::numbers::{Entry, INFINITY, MAX_FINITE, ProofNumbers};
+use super::child::{self, Child, Children, Selection};
+use super::cost::{CostModel, Initializer, Predictable, Prediction};
+use super::numbers::{Entry, INFINITY, ProofNumbers};
+use super::parallel::{self, MIN_SHARED, Path};
 use crate::eval::Evaluator;
 use crate::game::Move;
 use crate::search::Budget;
@@ -12,19 +16,8 @@ use crate::search::table::Table;
 /// The clock is read, and the table grown, once in this many nodes.
 const POLL_NODES: u64 = 1024;
 
-/// A limit was reached.
+/// A limit was reached, or below the root, another thread has made the work needless.
 pub struct Aborted;
-
-/// A move, and the numbers of the node after it.
-#[derive(Clone, Copy)]
-pub struct Child {
-    pub mv: Move,
-    pub numbers: ProofNumbers,
-    /// Kept, if one was made, to update the correction history once the child is solved.
-    prediction: Option<Prediction>,
-}
-
-type Children = ArrayVec<Child, { Move::COUNT }>;
 
 /// A child with no static result, which waits for its table probe.
 struct Pending<N> {
@@ -50,35 +43,82 @@ pub struct SearchState<'a, E> {
     pub depth: u32,
 }
 
+impl<E> SearchState<'_, E> {
+    /// Makes room for what so many nodes store. Most are never searched, and store nothing.
+    pub fn grow_table(&self, nodes: u64) {
+        self.table.grow_to(nodes / 4);
+    }
+}
+
+/// Is called now and then, and says whether to go on.
+pub type Poll<'a, E> = &'a mut dyn FnMut(&mut SearchState<E>) -> bool;
+
+/// What all the threads of a solve start from.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub table: Table<'a>,
+    /// The table's generation.
+    pub age: u8,
+    pub model: &'a CostModel,
+    pub budget: &'a Budget<'a>,
+    /// `None` on one thread.
+    pub shared: Option<&'a parallel::Shared>,
+}
+
+/// One thread's search.
 pub struct Dfpn<'a, N, E> {
     pub state: SearchState<'a, E>,
     initializer: Initializer<'a>,
-    /// The table's generation.
     age: u8,
-    budget: &'a Budget<'a>,
-    on_poll: &'a mut dyn FnMut(&mut SearchState<E>),
+    pub budget: &'a Budget<'a>,
+    on_poll: Poll<'a, E>,
+    /// `None` on one thread.
+    path: Option<Path<'a>>,
+    /// Whether the last poll found that the search should start again from the root.
+    is_stale: bool,
     /// A buffer for [`Dfpn::expand`].
     pending: Vec<Pending<N>>,
 }
 
 impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
-    pub fn new(
-        state: SearchState<'a, E>,
-        initializer: Initializer<'a>,
-        age: u8,
-        budget: &'a Budget<'a>,
-        on_poll: &'a mut dyn FnMut(&mut SearchState<E>),
-    ) -> Self {
-        Self { state, initializer, age, budget, on_poll, pending: Vec::with_capacity(Move::COUNT) }
+    pub fn new(context: Context<'a>, evaluator: &'a mut E, on_poll: Poll<'a, E>) -> Self {
+        let Context { table, age, model, budget, shared } = context;
+        Self {
+            state: SearchState { table, evaluator, nodes: 0, depth: 1 },
+            initializer: Initializer::new(model),
+            age,
+            budget,
+            on_poll,
+            path: shared.map(Path::new),
+            is_stale: false,
+            pending: Vec::with_capacity(Move::COUNT),
+        }
     }
 
     /// Solves the root among `moves`. Returns a move that succeeds, or else the one that holds out longest.
     pub fn solve_root(&mut self, root: &N, moves: &[Move]) -> Result<Child, Aborted> {
         let mut children = Children::new();
-        self.expand(root, moves, 0, &mut children)?;
-        self.mid(root, &mut children, Thresholds { proof: INFINITY, disproof: INFINITY }, 0)?;
+        loop {
+            children.clear();
+            self.path.iter_mut().for_each(Path::start_at_root);
+            let unlimited = Thresholds { proof: INFINITY, disproof: INFINITY };
+            let expanded = self.expand(root, moves, 0, &mut children);
+            match expanded.and_then(|()| self.mid(root, &mut children, unlimited, 0)) {
+                Ok(_) => break,
+                Err(Aborted) if self.is_stale => {}
+                Err(Aborted) => return Err(Aborted),
+            }
+        }
+        self.path.iter().for_each(Path::announce_solved_root);
         let rank = |child: &&Child| (child.numbers.disproof, u8::MAX - child.numbers.plies);
         Ok(*children.iter().min_by_key(rank).expect("there is a move"))
+    }
+
+    /// The root's numbers as the table has them, with no search.
+    pub fn root_numbers(&mut self, root: &N, moves: &[Move]) -> Result<ProofNumbers, Aborted> {
+        let mut children = Children::new();
+        self.expand(root, moves, 0, &mut children)?;
+        self.mid(root, &mut children, Thresholds { proof: 0, disproof: 0 }, 0)
     }
 
     /// Searches a node with no static result, until it is solved or reaches a threshold.
@@ -110,6 +150,15 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
             self.initializer.update(node, prediction, succeeded, work);
         }
 
+        // Another thread may have solved the node meanwhile.
+        let stored = self
+            .path
+            .as_ref()
+            .and_then(|_| self.state.table.get(key))
+            .map(|entry| Entry(entry).numbers());
+        if let Some(solved) = stored.filter(|stored| stored.result().is_some()) {
+            return Ok(solved);
+        }
         self.store(key, numbers, work);
         Ok(numbers)
     }
@@ -173,9 +222,6 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
     }
 
     /// Multiple iterative deepening (MID): searches the most-proving child until the node reaches a threshold.
-    ///
-    /// A node's proof number is the least of its children's disproof numbers, and its disproof number is the sum of
-    /// their proof numbers.
     #[inline]
     fn mid(
         &mut self,
@@ -185,33 +231,31 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
         ply: u32,
     ) -> Result<ProofNumbers, Aborted> {
         loop {
-            let (mut best, mut least, mut second, mut sum) = (0, INFINITY, INFINITY, 0);
-            for (index, Child { numbers, .. }) in children.iter().enumerate() {
-                if numbers.disproof == 0 {
-                    return Ok(ProofNumbers::solved(true, numbers.plies + 1));
-                }
-                sum += numbers.proof;
-                second = second.min(numbers.disproof.max(least));
-                if numbers.disproof < least {
-                    (best, least) = (index, numbers.disproof);
-                }
+            let Selection { mut best, numbers, second } = match child::select(children) {
+                ControlFlow::Continue(selection) => selection,
+                ControlFlow::Break(solved) => return Ok(solved),
+            };
+            if numbers.proof >= thresholds.proof || numbers.disproof >= thresholds.disproof {
+                return Ok(numbers);
             }
-            if sum == 0 {
-                // A move that is no candidate loses in two plies.
-                let longest = children.iter().map(|child| child.numbers.plies).fold(1, u8::max);
-                return Ok(ProofNumbers::solved(false, longest + 1));
-            }
-            if least >= thresholds.proof || sum.min(MAX_FINITE) >= thresholds.disproof {
-                return Ok(ProofNumbers::unsolved(least, sum));
+            let mut disproof = thresholds.proof.min(widened(second));
+            let is_shared =
+                self.path.is_some() && numbers.proof.min(numbers.disproof) >= MIN_SHARED;
+            if let Some(path) = self.path.as_mut().filter(|_| is_shared) {
+                best = path.enter(node, children, best, numbers.disproof < numbers.proof);
+                if children[best].numbers.disproof > numbers.proof {
+                    disproof = widened(children[best].numbers.disproof);
+                }
             }
             let child = &mut children[best];
-            let child_thresholds = Thresholds {
-                proof: thresholds.disproof - sum.min(MAX_FINITE) + child.numbers.proof,
-                // The 1 + ε trick, with ε = 3/8, saves switching back and forth between the two best children.
-                disproof: thresholds.proof.min(second + second / 8 * 3 + 1),
-            };
+            let proof = thresholds.disproof - numbers.disproof + child.numbers.proof;
+            let child_thresholds = Thresholds { proof, disproof };
             child.numbers =
                 self.search(&node.after(child.mv), child.prediction, child_thresholds, ply + 1)?;
+            if let Some(path) = self.path.as_mut().filter(|_| is_shared) {
+                path.leave();
+                parallel::refresh(self.state.table, node, children);
+            }
         }
     }
 
@@ -229,11 +273,15 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
     /// Whether the search may go on.
     #[cold]
     fn poll(&mut self) -> bool {
-        let going_on = !self.budget.is_out();
-        if going_on {
-            self.state.table.grow_to(self.state.nodes / 4);
-            (self.on_poll)(&mut self.state);
-        }
-        going_on
+        let going_on = !self.budget.is_out() && (self.on_poll)(&mut self.state);
+        self.is_stale =
+            going_on && self.path.as_ref().is_some_and(|path| path.is_stale(self.state.table));
+        going_on && !self.is_stale
     }
+}
+
+/// The 1 + ε trick, with ε = 3/8, saves switching back and forth between the two best children.
+#[inline]
+fn widened(number: u64) -> u64 {
+    number + number / 8 * 3 + 1
 }

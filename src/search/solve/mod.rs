@@ -2,11 +2,14 @@
 //!
 //! `docs/solver.md` describes the method.
 
+mod certify;
+mod child;
 mod cost;
 mod dfpn;
 mod lines;
 mod node;
 mod numbers;
+mod parallel;
 mod patterns;
 #[cfg(test)]
 mod tests;
@@ -14,16 +17,18 @@ mod ultimate;
 
 use std::cell::RefCell;
 
+use self::child::Child;
 #[cfg(feature = "cost-training")]
 pub use self::cost::training;
-use self::cost::{CostModel, Initializer, Predictable};
-use self::dfpn::{Aborted, Child, Dfpn, SearchState};
+use self::cost::{CostModel, Predictable};
+use self::dfpn::{Aborted, Context, Dfpn, SearchState};
 use self::lines::SolvedMove;
 use self::node::ClassicNode;
 use self::ultimate::UltimateNode;
+use super::helpers::Helpers;
 use super::table::{Extent, Table};
 use super::{Budget, Job, Line, Report, Score, Solution};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, ZeroEval};
 use crate::game::{Classic, Game, Move, Ultimate};
 
 /// What the solver keeps between solves.
@@ -36,67 +41,120 @@ pub struct Solver {
 }
 
 impl Solver {
+    /// `evaluators` has one for each thread that may be used.
     pub fn solve_ultimate(
         &mut self,
         job: Job<Ultimate>,
-        evaluator: &mut impl Evaluator<Ultimate>,
+        evaluators: &mut [impl Evaluator<Ultimate>],
     ) -> Report {
-        self.solve::<UltimateNode, _>(job, evaluator)
+        self.solve::<UltimateNode, _>(job, evaluators)
     }
 
-    pub fn solve_classic(
-        &mut self,
-        job: Job<Classic>,
-        evaluator: &mut impl Evaluator<Classic>,
-    ) -> Report {
-        self.solve::<ClassicNode, _>(job, evaluator)
+    pub fn solve_classic(&mut self, job: Job<Classic>) -> Report {
+        self.solve::<ClassicNode, _>(Job { pool: None, ..job }, &mut [ZeroEval])
     }
 
     fn solve<N: Predictable, E: Evaluator<N::Game>>(
         &mut self,
         job: Job<N::Game>,
-        evaluator: &mut E,
+        evaluators: &mut [E],
     ) -> Report {
-        let Job { root, moves, lines, budget, memory, progress, .. } = job;
+        let Job { root, moves, lines, budget, memory, pool, progress, .. } = job;
+        let pool = pool.filter(|_| !budget.must_repeat());
+        let (shared, helpers) = (pool.map(|_| parallel::Shared::default()), Helpers::default());
+        let context = self.context(memory, budget, shared.as_ref());
+        let solve = SharedSolve { root, moves, lines, context, helpers };
+        solve.helpers.run(
+            pool,
+            evaluators,
+            |evaluator| solve.helper_thread::<N, E>(evaluator),
+            |evaluator| solve.main_thread::<N, E>(evaluator, progress),
+        )
+    }
+
+    /// Starts a new generation of the table.
+    fn context<'a>(
+        &'a mut self,
+        memory: &'a mut [u8],
+        budget: &'a Budget<'a>,
+        shared: Option<&'a parallel::Shared>,
+    ) -> Context<'a> {
         self.age = self.age.wrapping_add(1);
-        let solved = RefCell::new(Vec::new());
+        let model = self.model.as_deref().unwrap_or(CostModel::embedded());
+        Context { table: Table::new(memory, &self.extent), age: self.age, model, budget, shared }
+    }
+}
+
+/// What the threads of one solve share.
+struct SharedSolve<'a, G> {
+    root: G,
+    moves: &'a [Move],
+    lines: usize,
+    context: Context<'a>,
+    helpers: Helpers,
+}
+
+impl<G: Game> SharedSolve<'_, G> {
+    /// The thread that grows the table and gives the result.
+    fn main_thread<N: Predictable<Game = G>, E: Evaluator<G>>(
+        &self,
+        evaluator: &mut E,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let (budget, solved) = (self.context.budget, RefCell::new(Vec::new()));
         let report = |state: &mut SearchState<E>| Report {
-            lines: state.lines::<N>(&root, moves, &solved.borrow(), lines),
+            lines: state.lines::<N>(&self.root, self.moves, &solved.borrow(), self.lines),
             depth: state.depth,
             seldepth: state.depth,
-            nodes: state.nodes,
+            nodes: self.helpers.total_nodes(state.nodes),
             time: budget.elapsed(),
             solution: None,
         };
         let mut due = Budget::REPORT_INTERVAL;
         let on_poll = &mut |state: &mut SearchState<E>| {
+            state.grow_table(self.helpers.nodes_to_hold(state.nodes));
             if budget.elapsed() >= due {
                 progress(&report(state));
                 due = budget.elapsed() + Budget::REPORT_INTERVAL;
             }
+            true
         };
-        let table = Table::new(memory, &self.extent);
-        let state = SearchState { table, evaluator, nodes: 0, depth: 1 };
-        let initializer = Initializer::new(self.model.as_deref().unwrap_or(CostModel::embedded()));
-        let mut dfpn = Dfpn::<N, E>::new(state, initializer, self.age, budget, on_poll);
-        let (mut left, mut upper_bound) = (moves.to_vec(), 1);
-        while solved.borrow().len() < lines
-            && let Ok(exact) = best_of(&mut dfpn, root, &left, upper_bound, budget.drawing_move())
-        {
-            left.retain(|&mv| mv != exact.mv);
-            upper_bound = exact.value;
-            solved.borrow_mut().push(exact);
-        }
+        let mut dfpn = Dfpn::<N, E>::new(self.context, evaluator, on_poll);
+        self.solve_lines(&mut dfpn, |exact| solved.borrow_mut().push(exact));
         let solution = match solved.borrow().as_slice() {
-            found if found.len() == lines => Solution::from_sign(found[0].value),
+            found if found.len() == self.lines => Solution::from_sign(found[0].value),
             _ => Solution::Unknown,
         };
         let mut lines = report(&mut dfpn.state).lines;
         if solution != Solution::Unknown {
             // A limit that comes now leaves the value known, and only the line short.
-            lines.iter_mut().try_for_each(|line| play_out_mate(&mut dfpn, root, line)).ok();
+            lines.iter_mut().try_for_each(|line| play_out_mate(&mut dfpn, self.root, line)).ok();
         }
         Report { solution: Some(solution), lines, ..report(&mut dfpn.state) }
+    }
+
+    fn helper_thread<N: Predictable<Game = G>, E: Evaluator<G>>(&self, evaluator: &mut E) {
+        let mut poller = self.helpers.poller();
+        let on_poll = &mut |state: &mut SearchState<E>| poller(state.nodes);
+        self.solve_lines(&mut Dfpn::<N, E>::new(self.context, evaluator, on_poll), |_| {});
+    }
+
+    /// Finds the best move, and then for each further line the best of the rest, until a limit is reached.
+    fn solve_lines<N: Predictable<Game = G>, E: Evaluator<G>>(
+        &self,
+        dfpn: &mut Dfpn<N, E>,
+        mut on_solved: impl FnMut(SolvedMove),
+    ) {
+        let (mut left, mut upper_bound) = (self.moves.to_vec(), 1);
+        for _ in 0..self.lines {
+            let drawing_move = self.context.budget.drawing_move();
+            let Ok(exact) = best_of(dfpn, self.root, &left, upper_bound, drawing_move) else {
+                return;
+            };
+            left.retain(|&mv| mv != exact.mv);
+            upper_bound = exact.value;
+            on_solved(exact);
+        }
     }
 }
 

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use fearless_simd::Level;
 use rand::seq::IndexedRandom;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::node::ProofNode;
 use super::numbers::{Entry, MAX_FINITE, ProofNumbers};
 use super::*;
 use crate::eval::simd::vector_levels;
-use crate::eval::{Model, Nnue, ZeroEval};
+use crate::eval::{Model, Nnue};
 use crate::game::{Player, Tiebreak};
 use crate::rng::{self, Purpose};
 use crate::search::{Control, Limits, Line, Memory, Score};
@@ -84,18 +85,25 @@ struct Fixture {
     solver: Solver,
     memory: Memory,
     bytes: usize,
-    network: Nnue,
+    networks: Vec<Nnue>,
+    pool: Option<ThreadPool>,
 }
 
 impl Fixture {
     fn new(bytes: usize) -> Self {
+        Self::with_threads(bytes, 1)
+    }
+
+    fn with_threads(bytes: usize, threads: usize) -> Self {
         let mut memory = Memory::new(1).unwrap();
         memory.bytes().fill(0xA5);
         Self {
             solver: Solver::default(),
             memory,
             bytes,
-            network: Nnue::new(Model::embedded()).unwrap(),
+            networks: (0..threads).map(|_| Nnue::new(Model::embedded()).unwrap()).collect(),
+            pool: (threads > 1)
+                .then(|| ThreadPoolBuilder::new().num_threads(threads).build().unwrap()),
         }
     }
 
@@ -104,13 +112,14 @@ impl Fixture {
         (root, moves): (G, &[Move]),
         lines: usize,
         limits: &Limits,
-        solve: impl FnOnce(&mut Solver, Job<G>, &mut Nnue) -> Report,
+        solve: impl FnOnce(&mut Solver, Job<G>, &mut [Nnue]) -> Report,
     ) -> Report {
         let control = Control::default();
         let budget = &Budget::start(limits, &control, &root, Duration::ZERO);
         let (memory, progress) = (&mut self.memory.bytes()[..self.bytes], &mut |_: &Report| {});
-        let job = Job { root, moves, lines, seed: 0, budget, memory, pool: None, progress };
-        Report { time: Duration::ZERO, ..solve(&mut self.solver, job, &mut self.network) }
+        let job =
+            Job { root, moves, lines, seed: 0, budget, memory, pool: self.pool.as_ref(), progress };
+        Report { time: Duration::ZERO, ..solve(&mut self.solver, job, &mut self.networks) }
     }
 
     fn solve(&mut self, root: Ultimate, moves: &[Move], lines: usize, limits: &Limits) -> Report {
@@ -213,6 +222,29 @@ fn every_line_is_exact_in_a_table_of_any_size() {
 }
 
 #[test]
+fn threads_find_the_values_that_one_does() {
+    let (mut one, mut three, mut long) =
+        (Fixture::new(1 << 20), Fixture::with_threads(1 << 20, 3), 0);
+    for root in endings(34).take(12) {
+        let (moves, unlimited) = (root.moves(), Limits::default());
+        let lines = moves.len().min(2);
+        let [alone, together] =
+            [&mut one, &mut three].map(|fixture| fixture.solve(root, &moves, lines, &unlimited));
+        assert_eq!(together.solution, alone.solution, "{root:?}");
+        for (found, expected) in together.lines.iter().zip(&alone.lines) {
+            assert_eq!(found.wdl, expected.wdl, "{root:?}");
+            assert_eq!(
+                one.solve(root, &found.pv[..1], 1, &unlimited).lines[0].wdl,
+                found.wdl,
+                "{root:?}"
+            );
+        }
+        long += usize::from(alone.nodes > 20_000);
+    }
+    assert!(long >= 3, "{long}");
+}
+
+#[test]
 fn every_classic_position_is_solved() {
     let (mut fixture, mut minimax) = (Fixture::new(1 << 20), Minimax::new());
     assert_eq!(minimax.solve(Classic::START).0, 0);
@@ -221,7 +253,7 @@ fn every_classic_position_is_solved() {
         let moves = root.moves();
         let report =
             fixture.run((root, &moves), moves.len(), &Limits::default(), |solver, job, _| {
-                solver.solve_classic(job, &mut ZeroEval)
+                solver.solve_classic(job)
             });
         assert_exact(&mut minimax, root, &moves, &report);
     }

@@ -13,6 +13,7 @@ mod leaderboard;
 mod r#match;
 #[cfg(feature = "play")]
 mod play;
+mod prove;
 mod rate;
 mod report;
 mod review;
@@ -20,6 +21,7 @@ mod selfplay;
 mod tune;
 mod ugi;
 mod values;
+mod verify;
 
 use std::io;
 use std::process::ExitCode;
@@ -61,6 +63,10 @@ enum Command {
     Tune(tune::Args),
     /// Play games against itself, as training data for the network
     Selfplay(selfplay::Args),
+    /// Prove a position's value, on many cores and over many runs, and write a certificate
+    Prove(prove::Args),
+    /// Check a certificate
+    Verify(verify::Args),
     /// Play in the terminal, against the engine or a friend
     #[cfg(feature = "play")]
     Play(play::Args),
@@ -96,6 +102,8 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Rate(args)) => rate::run(args),
         Some(Command::Tune(args)) => tune::run(args),
+        Some(Command::Prove(args)) => prove::run(&args),
+        Some(Command::Verify(args)) => verify::run(&args),
         #[cfg(feature = "play")]
         Some(Command::Play(args)) => play::run(args),
         #[cfg(feature = "play")]

@@ -5,6 +5,11 @@
 use crate::eval::WdlEval;
 use crate::search::solve::numbers::ProofNumbers;
 
+/// Below 1, so that a large number rises as it is searched, and its siblings get a turn early.
+const EXPONENT: f32 = 0.8;
+/// Keeps small costs apart once they are rounded to integers.
+const FRACTION_BITS: f32 = 4.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Prediction {
     /// log2(p / (1 − p)), for the probability p that the mover succeeds.
@@ -39,13 +44,14 @@ impl Prediction {
     /// Each number is 16 · cost^0.8.
     #[inline]
     pub fn numbers(self) -> ProofNumbers {
-        /// Below 1, so that a large number rises as it is searched, and its siblings get a turn early.
-        const EXPONENT: f32 = 0.8;
-        /// Keeps small costs apart once they are rounded to integers.
-        const FRACTION_BITS: f32 = 4.0;
         let number = |log: f32| exp2(EXPONENT * log.max(0.0) + FRACTION_BITS) as i64 as u64;
         let [proof, disproof] = self.log_costs();
         ProofNumbers::unsolved(number(proof), number(disproof))
+    }
+
+    /// The cost in nodes that a number stands for: the inverse of [`Prediction::numbers`].
+    pub fn cost_of(number: u64) -> f64 {
+        exp2((log2(number.max(1) as f32) - FRACTION_BITS) / EXPONENT).into()
     }
 }
 

@@ -279,8 +279,8 @@ pub fn solve(weights: Option<&[u8]>, position: &Position, nodes: u64) -> Result<
         pool: None,
         progress: &mut |_| {},
     };
-    let mut network = Nnue::new(Model::embedded()).map_err(|cause| cause.to_string())?;
-    Ok(solver.solve_ultimate(job, &mut network))
+    let network = Nnue::new(Model::embedded()).map_err(|cause| cause.to_string())?;
+    Ok(solver.solve_ultimate(job, &mut [network]))
 }
 
 #[cfg(test)]

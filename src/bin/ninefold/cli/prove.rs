@@ -1,0 +1,172 @@
+//! `ninefold prove`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use ninefold::engine::{Control, Engine, Options, Wdl};
+use ninefold::game::{Position, Tiebreak, Variant};
+use ninefold::notation::{self, Notation};
+use ninefold::text::printable;
+
+use super::game_flags::wrong_call;
+use super::values;
+use crate::prove::estimate::{self, Interval};
+use crate::prove::{self, Cost, Job, Pool, Worker};
+
+/// Without a terminal, progress is a line this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("work").required(true).args(["out", "estimate", "job"]))]
+pub struct Args {
+    /// A position or moves, as one argument
+    #[arg(required_unless_present = "job")]
+    position: Option<String>,
+    /// The folder that keeps the work, and gets the certificate
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Sample the proof, and give its likely cost
+    #[arg(long)]
+    estimate: bool,
+    /// What decides a game with no line
+    #[arg(long, value_name = "NAME", default_value_t, value_parser = values::choice::<Tiebreak>())]
+    tiebreak: Tiebreak,
+    /// Jobs to run at once: a number, or 'auto' for one on each core
+    #[arg(long, short, value_name = "J", default_value = "1", value_parser = values::jobs)]
+    jobs: usize,
+    /// MiB for the tables of all jobs together
+    #[arg(long, value_name = "N", default_value = "512")]
+    hash: String,
+    /// The most nodes for a solve. A harder position is split into a job for each move
+    #[arg(long, value_name = "N", default_value_t = 20_000_000, value_parser = clap::value_parser!(u64).range(1000..=1 << 32))]
+    job_nodes: u64,
+    /// Random descents for an estimate
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u64).range(2..=100_000), requires = "estimate")]
+    samples: u64,
+    /// The seed of an estimate
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "estimate")]
+    seed: u64,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Print each job as JSON, and read the answers from stdin
+    #[arg(long, requires = "out", help_heading = "For a cluster's driver")]
+    delegate: bool,
+    /// Do one such job, and print its answer
+    #[arg(long, value_name = "JSON", help_heading = "For a cluster's driver")]
+    job: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let mut options = Options::default();
+    options.set("Hash", &args.hash).unwrap_or_else(|cause| wrong_call(&cause.to_string()));
+    options.hash = (options.hash / args.jobs).max(1);
+    let worker = || Worker::new(&options, Control::default());
+    let text = if let Some(job) = &args.job {
+        serde_json::to_string(
+            &worker()?.answer(serde_json::from_str(job).context("cannot read the job")?)?,
+        )?
+    } else if let Some(folder) = &args.out {
+        let questions = questions(args)?;
+        let pool = if args.delegate {
+            Pool::delegated(args.jobs)
+        } else {
+            Pool::local(args.jobs, &options)?
+        };
+        run_proof(args, questions, folder, pool)?
+    } else {
+        run_estimate(args, (0..args.jobs).map(|_| worker()).collect::<Result<_>>()?)?
+    };
+    writeln!(io::stdout(), "{text}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn questions(args: &Args) -> Result<[Job; 2]> {
+    let text = args.position.as_deref().unwrap_or_default();
+    let position: Position =
+        notation::read(text, Notation::default(), Variant::Ultimate, args.tiebreak)
+            .unwrap_or_else(|cause| {
+                wrong_call(&printable(&format!("cannot read the position: {cause}")))
+            })
+            .end();
+    if position.variant() != Variant::Ultimate {
+        wrong_call(
+            "prove is for Ultimate: `ninefold analyze --solve` answers the classic game at once",
+        );
+    }
+    let evaluation = Engine::new(Options::default())?.evaluate(&position);
+    Ok(prove::questions(
+        position,
+        evaluation.map_or(Wdl { win: 0, draw: 1000, loss: 0 }, |found| found.wdl),
+        args.job_nodes,
+    ))
+}
+
+fn run_proof(args: &Args, questions: [Job; 2], folder: &Path, pool: Pool) -> Result<String> {
+    let (bar, mut logged) = (progress_bar(1000, "{bar:30} {percent}%, {msg}")?, Instant::now());
+    let proof = prove::run(questions, folder, pool, &mut |cost, share| {
+        bar.set_position((1000.0 * share) as u64);
+        bar.set_message(describe(cost));
+        if !io::stderr().is_terminal() && logged.elapsed() >= LOG_INTERVAL {
+            writeln!(io::stderr(), "{:.1}%, {}", 100.0 * share, describe(cost)).ok();
+            logged = Instant::now();
+        }
+    })?;
+    if args.json {
+        return Ok(serde_json::to_string(&proof)?);
+    }
+    let best = proof.bestmove.map_or_else(String::new, |mv| format!(", with {mv}"));
+    let (mover, path) =
+        (questions[0].position.mover(), printable(&proof.certificate.display().to_string()));
+    Ok(format!(
+        "{} for {mover}{best}\n{}\ncertificate: {path}",
+        proof.solution,
+        describe(proof.cost)
+    ))
+}
+
+fn run_estimate(args: &Args, workers: Vec<Worker>) -> Result<String> {
+    let (questions, bar) =
+        (questions(args)?, progress_bar(args.samples, "{bar:30} {pos}/{len} samples, {eta} left")?);
+    let estimate = estimate::run(questions, (args.samples, args.seed), workers, move |done| {
+        bar.set_position(done);
+    })?;
+    if args.json {
+        return Ok(serde_json::to_string(&estimate)?);
+    }
+    let row = |Interval { mean, low, high }, show: fn(f64) -> String| {
+        format!("{} (95%: {} to {})", show(mean), show(low), show(high))
+    };
+    let nodes = row(estimate.nodes, |nodes| format!("{nodes:.1e}"));
+    Ok(format!(
+        "nodes: {nodes}\non one core: {}\nfrom {} samples",
+        row(estimate.seconds, time),
+        estimate.samples
+    ))
+}
+
+fn progress_bar(length: u64, template: &str) -> Result<ProgressBar> {
+    Ok(ProgressBar::new(length)
+        .with_style(ProgressStyle::with_template(template)?)
+        .with_finish(ProgressFinish::AndClear))
+}
+
+fn describe(cost: Cost) -> String {
+    format!(
+        "{} jobs, {} nodes, {} on one core",
+        HumanCount(cost.jobs),
+        HumanCount(cost.nodes),
+        time(cost.seconds)
+    )
+}
+
+fn time(seconds: f64) -> String {
+    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
+    let (size, name) =
+        units.into_iter().find(|&(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "seconds"));
+    format!("{:.1} {name}", seconds / size)
+}

@@ -1,0 +1,77 @@
+//! One proof, written out as a certificate's tree.
+
+use super::Solver;
+use super::cost::Prediction;
+use super::dfpn::{Aborted, Dfpn, SearchState};
+use super::node::ProofNode;
+use super::ultimate::UltimateNode;
+use crate::certificate::Attempt;
+use crate::certificate::tree::{self, Goal, Stop, Walk};
+use crate::eval::Evaluator;
+use crate::game::{Game, Ultimate};
+use crate::search::Budget;
+use crate::search::table::Extent;
+
+impl Solver {
+    /// Proves or refutes that a goal can be reached, and gives the nodes that it took.
+    ///
+    /// The first budget is for finding the proof. The second is for writing it, which proves again what the table has lost.
+    pub fn certify(
+        &mut self,
+        (root, goal): (Ultimate, Goal),
+        [finding, writing]: [&Budget; 2],
+        memory: &mut [u8],
+        evaluator: &mut impl Evaluator<Ultimate>,
+    ) -> (Attempt, u64) {
+        let attacker = if goal.must_win { goal.prover } else { goal.prover.opponent() };
+        let node = |state: &Ultimate| UltimateNode::new(*state, attacker);
+        let on_poll = &mut |state: &mut SearchState<_>| {
+            state.grow_table(state.nodes);
+            true
+        };
+        let mut dfpn =
+            Dfpn::<UltimateNode, _>::new(self.context(memory, finding, None), evaluator, on_poll);
+
+        let (winner, best_move) = match root.outcome() {
+            Some(outcome) if outcome.winner() == Some(attacker) => (attacker, None),
+            Some(_) => (attacker.opponent(), None),
+            None => match dfpn.solve_root(&node(&root), &root.moves()) {
+                Ok(child) if child.numbers.disproof == 0 => (root.mover(), Some(child.mv)),
+                Ok(child) => (root.mover().opponent(), Some(child.mv)),
+                Err(Aborted) => {
+                    let nodes = dfpn.state.nodes;
+                    dfpn.budget = writing;
+                    let numbers = dfpn.root_numbers(&node(&root), &root.moves());
+                    let least =
+                        numbers.map_or(u64::MAX, |numbers| numbers.proof.min(numbers.disproof));
+                    return (Attempt::Open { nodes_left: Prediction::cost_of(least) }, nodes);
+                }
+            },
+        };
+
+        dfpn.budget = writing;
+        let mut digits = Vec::new();
+        let choose = |state: &Ultimate| {
+            let mv = dfpn.solve_root(&node(state), &state.moves())?.mv;
+            tree::push_digits(&mut digits, state, mv);
+            Ok(mv)
+        };
+        let attempt =
+            match Walk::run(&root, Goal { prover: winner, must_win: winner == attacker }, choose) {
+                Ok(()) => Attempt::Solved {
+                    holds: winner == goal.prover,
+                    best_move,
+                    moves: tree::pack(&digits),
+                },
+                Err(Stop::NoMove(Aborted)) => Attempt::Open { nodes_left: 0.0 },
+                // Only a collision of hashes leads here, so the table is dropped.
+                Err(Stop::Missed(_)) => {
+                    let nodes = dfpn.state.nodes;
+                    drop(dfpn);
+                    self.extent = Extent::default();
+                    return (Attempt::Open { nodes_left: f64::MAX }, nodes);
+                }
+            };
+        (attempt, dfpn.state.nodes)
+    }
+}
