@@ -59,17 +59,18 @@ def table_rows(tiebreak: str, samples: Samples) -> Iterator[str]:
 
 
 def fit(samples: Samples) -> list[float]:
-    """The likeliest scale of the value's logit, and the likeliest scale and offset of the drawishness's."""
+    """The likeliest calibration, as `Network.calibration` has it, on top of the one that the samples came through."""
     fitted = torch.from_numpy(samples[(np.abs(samples[:, 0]) < FITTED_RANGE) & (samples[:, 1:4] > 0).all(axis=1)])
     value = fitted[:, 0] * math.log(10) / 400
     drawishness = (fitted[:, 2] / (2 * (-value.abs()).sigmoid())).logit(0.002)
-    numbers = torch.tensor([1.0, 1.0, 0.0], dtype=torch.float64, requires_grad=True)
+    numbers = torch.tensor([1.0, 1.0, 0.0, 0.0], dtype=torch.float64, requires_grad=True)
     optimiser = torch.optim.LBFGS([numbers], max_iter=100, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
-        expected = (numbers[0] * value).sigmoid()
-        half_draw = (numbers[1] * drawishness + numbers[2]).sigmoid() * torch.minimum(expected, 1 - expected)
+        logit = numbers[0] * value
+        expected, draw_logit = logit.sigmoid(), numbers[1] * drawishness + numbers[2] + numbers[3] * logit.abs()
+        half_draw = draw_logit.sigmoid() * torch.minimum(expected, 1 - expected)
         chances = torch.stack([expected - half_draw, 2 * half_draw, 1 - expected - half_draw], dim=1)
         surprise = -chances.gather(1, fitted[:, 4:].long()).log().mean()
         torch.autograd.backward(surprise)
@@ -90,9 +91,9 @@ def run(args: argparse.Namespace) -> None:
         samples = np.array([sample for game in games for sample in game])
         print(*table_rows(tiebreak, samples), sep="\n", flush=True)
         if args.fit:
-            # The samples came through the calibration that the network has now.
-            value_scale, scale, offset = fit(samples)
-            calibration.mul_(torch.tensor([value_scale, scale, scale]))[2] += offset
+            value_scale, scale, offset, slope = fit(samples)
+            calibration.mul_(torch.tensor([value_scale, scale, scale, scale / value_scale]))
+            calibration.add_(torch.tensor([0, 0, offset, slope]))
             print(tiebreak, "rule:", *(f"{number:.3f}" for number in calibration.tolist()), file=sys.stderr)
     if args.fit:
         netfile.write(model, args.fit)
@@ -102,7 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--net", type=Path, help="a network file (default: the embedded network)")
     parser.add_argument("--search", default="auto", help="the engine's Search (default: %(default)s)")
-    parser.add_argument("--games", type=int, default=1000, help="games for each tiebreak (default: %(default)s)")
+    parser.add_argument("--games", type=int, default=3000, help="games for each tiebreak (default: %(default)s)")
     parser.add_argument("--nodes", type=int, default=2000, help="nodes for each move (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--fit", type=Path, metavar="OUT", help="write the network with its calibration fitted")

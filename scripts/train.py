@@ -16,15 +16,16 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True, help="the network file to write")
     parser.add_argument("--start", type=Path, help="a network file to carry on from")
     parser.add_argument("--steps", type=int, default=10_000, help="batches of 4,096 positions (default: %(default)s)")
-    parser.add_argument("--rate", type=float, default=0.005, help="the first learning rate (default: %(default)s)")
+    parser.add_argument("--rate", type=float, default=0.003, help="the first learning rate (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--bfloat16", action="store_true", help="train in bfloat16, for CPUs that have it")
     args = parser.parse_args()
     if min(args.steps, args.threads) < 1 or args.seed < 0 or not 0 < args.rate < 1:
         parser.error("--steps and --threads start at 1, --seed at 0, and --rate lies between 0 and 1")
     torch.set_num_threads(args.threads)
     try:
-        training.train(args.games, args.start, args.out, training.Recipe(args.steps, args.rate, args.seed))
+        training.train(args.games, args.start, args.out, training.Recipe(args.steps, args.rate, args.seed, args.bfloat16))
     except (BadFileError, OSError) as error:
         sys.exit(f"error: {error}")
 

@@ -32,11 +32,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--nodes", type=int, default=1000, help="nodes for each move of self-play")
     parser.add_argument("--window", type=int, default=3, help="how many generations' games to train on")
     parser.add_argument("--steps", type=int, default=20_000, help="training batches in each generation")
-    parser.add_argument("--rate", type=float, default=0.005, help="the first learning rate of each generation")
+    parser.add_argument("--rate", type=float, default=0.003, help="the first learning rate of each generation")
     parser.add_argument("--gate-games", type=int, default=4000, help="the most games in a gate")
     parser.add_argument("--gate-nodes", type=int, default=2000, help="nodes for each move of a gate")
     parser.add_argument("--seed", type=int, default=0, help="use a new one in each DIR")
     parser.add_argument("--jobs", type=int, default=1, help="the cores to use")
+    parser.add_argument("--bfloat16", action="store_true", help="train in bfloat16, for CPUs that have it")
     args = parser.parse_args()
     if min(args.generations, args.window, args.steps, args.jobs) < 1 or args.seed < 0 or not 0 < args.rate < 1:
         parser.error("counts start at 1 and --seed at 0, and --rate lies between 0 and 1")
@@ -85,7 +86,7 @@ def run(args: argparse.Namespace) -> None:
         if not candidate.exists():
             files = [folder / f"{number}.games" for number in range(1, generation + 1)]
             generate(args, best, files[-1], seed)
-            training.train(files[-args.window :], best, candidate, training.Recipe(args.steps, args.rate, seed))
+            training.train(files[-args.window :], best, candidate, training.Recipe(args.steps, args.rate, seed, args.bfloat16))
         if best is None or passes_gate(args, candidate, best, seed):
             best = candidate
         shutil.copyfile(best, folder / "best.net")

@@ -16,6 +16,19 @@ impl Memory {
     }
 }
 
+/// Asks the CPU to bring a value into its cache. Stable Rust can do so on x86-64 alone.
+#[inline]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code)]
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch reads and writes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+}
+
 #[cfg(not(target_family = "wasm"))]
 type Block = memmap2::MmapMut;
 

@@ -68,6 +68,8 @@ def _board_features() -> Floats:
 
 #: The distinct inputs of a board, and which of them each pattern has.
 BOARD_FEATURES, BOARD_CLASS = np.unique(_board_features(), axis=0, return_inverse=True)
+#: For each symmetry, what each of those becomes.
+TURNED_CLASS: Ints = BOARD_CLASS[TURNED[:, np.unique(BOARD_CLASS, return_index=True)[1]]]
 
 # Per pattern, four flags 9 bits apart: won, winnable, lost, losable. A shift by the board's place makes them masks.
 _STANDING: Ints = sum(

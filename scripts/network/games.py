@@ -15,6 +15,9 @@ KIND = "ninefold-selfplay"
 FORMAT = 1
 UNSEARCHED = 255
 MATE = 30_000
+LONGEST_HEADER = 1 << 16
+#: The games that are worked on at once: few enough to stay in the cache.
+PIECE = 4096
 
 RECORD = np.dtype(
     [
@@ -79,13 +82,15 @@ def _is_sound(games: NDArray[np.void]) -> NDArray[np.bool_]:
     sums = np.fromiter((zlib.crc32(game.tobytes()) % 255 + 1 for game in blanked), np.uint8, len(games))
     sound: NDArray[np.bool_] = sums == games["checksum"]
     unchecked = games["checksum"] == 0
-    sound[unchecked] = _is_whole_game(games[unchecked])
+    if unchecked.any():
+        sound[unchecked] = _is_whole_game(games[unchecked])
     return sound
 
 
 def read(path: Path) -> tuple[dict[str, Any], NDArray[np.void]]:
-    """The header and the whole games of a file. A torn last game is left out."""
-    line, _, body = path.read_bytes().partition(b"\n")
+    """The header and the whole games of a file. A torn last game is left out. The games stay on disk until used."""
+    with path.open("rb") as file:
+        line = file.readline(LONGEST_HEADER)
     try:
         header = json.loads(line)
     except ValueError:
@@ -94,8 +99,10 @@ def read(path: Path) -> tuple[dict[str, Any], NDArray[np.void]]:
         raise BadFileError(f"{path} is not a self-play file")
     if header.get("format") != FORMAT:
         raise BadFileError(f"{path} has format {header.get('format')}, and this version reads format {FORMAT}")
-    games = np.frombuffer(body, RECORD, len(body) // RECORD.itemsize)
-    damaged = ~_is_sound(games)
-    if damaged.any():
-        raise BadFileError(f"{path} is damaged at record {damaged.argmax() + 1}")
+    count = (path.stat().st_size - len(line)) // RECORD.itemsize
+    games: NDArray[np.void] = np.memmap(path, RECORD, "r", len(line), (count,)) if count else np.empty(0, RECORD)
+    for start in range(0, count, PIECE):
+        damaged = ~_is_sound(games[start : start + PIECE])
+        if damaged.any():
+            raise BadFileError(f"{path} is damaged at record {start + damaged.argmax() + 1}")
     return header, games

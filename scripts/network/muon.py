@@ -1,6 +1,6 @@
 """Muon: momentum whose step is made orthogonal, so that every direction of a matrix learns at one rate.
 
-PyTorch's own works in bfloat16, which most CPUs only emulate, at many times the cost.
+PyTorch's own always works in bfloat16, which most CPUs only emulate, at many times the cost.
 """
 
 import torch

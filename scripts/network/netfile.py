@@ -10,37 +10,56 @@ import torch
 from torch import Tensor, nn
 
 from .games import BadFileError
-from .model import Network
+from .model import HIDDEN, Network
 
 MAGIC = b"ninefold-net"
-#: Format 1 is the same, without the calibration.
 FORMAT = 2
 ACTIVATION_SCALE = 1 << 10
 WEIGHT_SCALE = 1 << 12
 #: The largest size of a parameter whose integer fits.
 MAX_WEIGHT = 7.99
 
+Part = tuple[Tensor, np.dtype[np.integer], int]
 _WEIGHT = (np.dtype("<i2"), WEIGHT_SCALE)
 _BIAS = (np.dtype("<i4"), WEIGHT_SCALE * ACTIVATION_SCALE)
 
 
-def _parts(model: Network) -> Iterator[tuple[Tensor, np.dtype[np.integer], int]]:
+def _layer(weight: Tensor, bias: Tensor) -> Iterator[Part]:
+    yield weight, *_WEIGHT
+    yield bias, *_BIAS
+
+
+def _layers(*modules: nn.Module) -> Iterator[Part]:
+    for module in modules:
+        for layer in module.modules():
+            if isinstance(layer, nn.Linear):
+                yield from _layer(layer.weight, layer.bias)
+
+
+def _parts(model: Network) -> Iterator[Part]:
     """Each parameter in the file's order, with its integer type and scale. Matrices go output by output."""
-    for layer in (model.board.first, model.board.second, model.grid.first, model.grid.second):
-        yield from _layer(layer)
-    yield model.projection.weight, *_WEIGHT
-    yield model.target_bias, *_BIAS
-    yield from _layer(model.hidden)
-    for head in (model.draw_rule, model.count_rule):
-        yield from _layer(head.hidden)
-        yield from _layer(head.out)
-    yield from _layer(model.policy)
+    yield from _layers(model.board, model.grid)
+    yield from _layer(model.projection.weight, model.target_bias)
+    yield from _layer(model.hidden_weight, model.hidden_bias)
+    yield from _layers(model.draw_rule, model.count_rule, model.policy)
     yield model.calibration, np.dtype("<i4"), WEIGHT_SCALE
 
 
-def _layer(layer: nn.Linear) -> Iterator[tuple[Tensor, np.dtype[np.integer], int]]:
-    yield layer.weight, *_WEIGHT
-    yield layer.bias, *_BIAS
+def _parts_of_format_1(model: Network) -> Iterator[Part]:
+    """As `_parts`. Its board encoder is one layer of 64, with 6 unused outputs, and all targets share a bucket."""
+    first, middle, last = (layer for layer in model.board if isinstance(layer, nn.Linear))
+    for parameter in model.board.parameters():
+        parameter.zero_()
+    middle.weight.fill_diagonal_(1)
+    yield from _layer(first.weight[:64], first.bias[:64])
+    yield from [(last.weight[:, :64], *_WEIGHT), (torch.empty(6, 64), *_WEIGHT)]
+    yield from [(last.bias, *_BIAS), (torch.empty(6), *_BIAS)]
+    yield from _layers(model.grid)
+    yield from _layer(model.projection.weight, model.target_bias)
+    buckets = model.hidden_weight.unflatten(0, (-1, HIDDEN))
+    yield from _layer(buckets[0], model.hidden_bias[0])
+    buckets[1:], model.hidden_bias[1:] = buckets[0], model.hidden_bias[0]
+    yield from _layers(model.draw_rule, model.count_rule, model.policy)
 
 
 def write(model: Network, path: Path) -> None:
@@ -52,6 +71,7 @@ def write(model: Network, path: Path) -> None:
     draft.replace(path)
 
 
+@torch.no_grad()
 def read(path: Path) -> Network:
     data = path.read_bytes()
     if not data.startswith(tuple(MAGIC + struct.pack("<I", known) for known in (1, FORMAT))):
@@ -59,10 +79,8 @@ def read(path: Path) -> Network:
     if data[-4:] != struct.pack("<I", zlib.crc32(data[:-4])):
         raise BadFileError(f"{path} is damaged: its checksum does not match")
     model, offset = Network(), len(MAGIC) + 4
-    for parameter, kind, scale in _parts(model):
-        if parameter is model.calibration and data[len(MAGIC)] == 1:
-            break
+    for parameter, kind, scale in (_parts if data[len(MAGIC)] == FORMAT else _parts_of_format_1)(model):
         integers = np.frombuffer(data, kind, parameter.numel(), offset)
-        parameter.detach().copy_(torch.from_numpy(integers / scale).view_as(parameter))
+        parameter.copy_(torch.from_numpy(integers / scale).view_as(parameter))
         offset += integers.nbytes
     return model

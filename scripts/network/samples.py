@@ -7,8 +7,9 @@ import torch
 from numpy.typing import NDArray
 
 from . import features
-from .features import ANYWHERE, SYMMETRIES, Floats
+from .features import ANYWHERE, SYMMETRIES, Floats, Ints
 from .games import MATE, UNSEARCHED, after
+from .symmetry import TARGETS, TO_CANONICAL
 
 #: A label is this much the next position's label, and the rest its own search's value: TD(lambda).
 LAMBDA = 0.7
@@ -31,6 +32,9 @@ SAMPLE = np.dtype(
 
 @dataclass
 class Batch:
+    #: Whether each position is an image with a canonical target, which only a symmetric network may be given.
+    is_canonical: bool
+    #: The classes of the nine boards and of the target board. That of a free move is one past the last.
     boards: torch.Tensor
     grid: torch.Tensor
     target: torch.Tensor
@@ -79,20 +83,25 @@ def from_games(games: NDArray[np.void]) -> NDArray[np.void]:
     return np.concatenate(found)
 
 
-def batch(samples: NDArray[np.void], *, turn: bool) -> Batch:
-    """The samples as tensors. With `turn`, each eighth of them is seen under another symmetry."""
-    patterns, target, best = (samples[field].astype(np.int64) for field in ("patterns", "target", "best"))
-    if turn:
-        for symmetry, places in enumerate(SYMMETRIES):
-            part = slice(symmetry, None, len(SYMMETRIES))
-            patterns[part, places] = features.TURNED[symmetry][patterns[part]]
-            target[part] = np.append(places, ANYWHERE)[target[part]]
-            best[part] = 9 * places[best[part] // 9] + places[best[part] % 9]
+def _turns(samples: NDArray[np.void], *, turn: bool, canonical: bool) -> Ints:
+    choice = np.arange(len(samples)) % len(SYMMETRIES) * turn
+    return TO_CANONICAL[samples["target"], choice] if canonical else choice
+
+
+def batch(samples: NDArray[np.void], *, turn: bool, canonical: bool = False) -> Batch:
+    """The samples as tensors. With `turn`, the symmetries take turns; with `canonical`, only those that make it so."""
+    turns, rows = _turns(samples, turn=turn, canonical=canonical), np.arange(len(samples))
+    moved = np.take_along_axis(samples["patterns"], np.argsort(SYMMETRIES)[turns], axis=1)
+    patterns, target = features.TURNED[turns[:, None], moved], TARGETS[turns, samples["target"]]
+    best = 9 * SYMMETRIES[turns, samples["best"] // 9] + SYMMETRIES[turns, samples["best"] % 9]
     count_rule = samples["count_rule"].astype(np.int64)
     playable = (target[:, None] == features.PLACES) | (target[:, None] == ANYWHERE)
     legal = features.BITS.take(features.EMPTY[patterns] * playable, axis=0).reshape(-1, 81)
+    boards = features.BOARD_CLASS[patterns]
+    sent_to = np.where(target == ANYWHERE, len(features.BOARD_FEATURES), boards[rows, target % ANYWHERE])
     return Batch(
-        boards=torch.from_numpy(features.BOARD_CLASS[patterns]),
+        is_canonical=canonical,
+        boards=torch.from_numpy(np.column_stack([boards, sent_to])),
         grid=torch.from_numpy(features.grid_features(patterns, count_rule)),
         target=torch.from_numpy(target),
         count_rule=torch.from_numpy(count_rule),

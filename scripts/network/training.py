@@ -2,6 +2,7 @@
 
 import math
 import sys
+import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -19,8 +20,8 @@ from .samples import Batch
 
 BATCH_SIZE = 4096
 WARMUP_STEPS = 50
-WEIGHT_DECAY = 0.02
-POLICY_WEIGHT = 0.004
+WEIGHT_DECAY = 0.04
+POLICY_WEIGHT = 0.005
 DRAW_WEIGHT = 0.02
 UNCERTAINTY_WEIGHT = 0.001
 #: In measuring an error, no chance counts as smaller than this, and no error in logits as smaller than the next.
@@ -37,6 +38,8 @@ class Recipe:
     #: The learning rate at the start. It falls linearly to nothing.
     rate: float
     seed: int
+    #: Whether to multiply in bfloat16: twice as fast on a CPU that has it, and far slower on others.
+    bfloat16: bool = False
 
 
 class Losses(NamedTuple):
@@ -65,39 +68,51 @@ def losses(model: Network, batch: Batch) -> Losses:
 
 
 def load(paths: Sequence[Path]) -> tuple[NDArray[np.void], Batch]:
-    """The samples to train on, and a batch to measure on."""
+    """The samples to train on, mapped from a temporary file so that they need not fit in memory; and some to measure on."""
     *earlier, last = (games.read(path)[1] for path in paths)
     if len(last) < 10:
         raise games.BadFileError(f"{paths[-1]} holds fewer than 10 games")
     held_out, rest = np.split(last, [min(HELD_OUT_GAMES, len(last) // 10)])
-    # Small pieces stay in the cache while they are replayed.
-    pieces = (file[start : start + 4096] for file in (*earlier, rest) for start in range(0, len(file), 4096))
-    training = np.concatenate([samples.from_games(piece) for piece in pieces])
+    with tempfile.TemporaryFile() as store:
+        for file in (*earlier, rest):
+            for start in range(0, len(file), games.PIECE):
+                samples.from_games(np.asarray(file[start : start + games.PIECE])).tofile(store)
+        store.flush()
+        training = np.asarray(np.memmap(store, samples.SAMPLE, "r"))
     return training, samples.batch(samples.from_games(held_out), turn=False)
 
 
 class Trainer:
-    """A model and its optimisers: Muon for the inner matrices, AdamW for the rest."""
+    """A model and its optimisers: Muon for the inner matrices, AdamW for the rest. A symmetric model stays so."""
 
-    def __init__(self, model: Network) -> None:
-        self.model = model
+    def __init__(self, model: Network, *, bfloat16: bool = False) -> None:
+        self.model, self.bfloat16, self.is_symmetric = model, bfloat16, model.is_symmetric()
         inner = {name: p for name, p in model.named_parameters() if name.endswith("weight") and ".out." not in name}
         self.matrices = list(inner.values())
         self.velocities = [torch.zeros_like(matrix) for matrix in self.matrices]
         others = [p for name, p in model.named_parameters() if name not in inner]
         self.adam = torch.optim.AdamW(others, weight_decay=0, fused=True)
 
-    def step(self, batch: Batch, rate: float) -> None:
+    def step(self, chosen: NDArray[np.void], rate: float) -> None:
         self.model.zero_grad()
-        loss = losses(self.model, batch)
+        precision = torch.autocast("cpu", enabled=self.bfloat16, cache_enabled=False)
+        with precision:
+            loss = losses(self.model, samples.batch(chosen, turn=True, canonical=self.is_symmetric))
         others = POLICY_WEIGHT * loss.policy + DRAW_WEIGHT * loss.draw + UNCERTAINTY_WEIGHT * loss.uncertainty
         torch.autograd.backward(loss.value + others)
-        for matrix, velocity in zip(self.matrices, self.velocities, strict=True):
-            muon.step(matrix, velocity, rate, WEIGHT_DECAY)
+        for parameter, tie in self.model.ties if self.is_symmetric else ():
+            if parameter.grad is not None:
+                parameter.grad = tie.mean(parameter.grad)
+        with precision:
+            for matrix, velocity in zip(self.matrices, self.velocities, strict=True):
+                muon.step(matrix, velocity, rate, WEIGHT_DECAY)
         self.adam.param_groups[0]["lr"] = rate
         self.adam.step()
         for parameter in self.model.parameters():
             parameter.detach().clamp_(-netfile.MAX_WEIGHT, netfile.MAX_WEIGHT)
+        if self.is_symmetric:
+            # Rounding would part the tied weights.
+            self.model.symmetrise()
 
     def save(self, path: Path, job: object, step: int) -> None:
         draft = path.with_name(path.name + ".part")
@@ -119,7 +134,7 @@ def train(paths: Sequence[Path], start: Path | None, out: Path, recipe: Recipe) 
     """Trains from the network `start`, or from nothing, and writes `out`. An interrupted run carries on."""
     torch.manual_seed(recipe.seed)
     torch.set_flush_denormal(True)
-    trainer = Trainer(netfile.read(start) if start else Network())
+    trainer = Trainer(netfile.read(start) if start else Network(), bfloat16=recipe.bfloat16)
     # The games' scores are calibrated, so a network that learns them needs no more.
     trainer.model.calibration = Network().calibration
     training, held_out = load(paths)
@@ -136,7 +151,7 @@ def train(paths: Sequence[Path], start: Path | None, out: Path, recipe: Recipe) 
     for step in range(first, recipe.steps):
         chosen = np.random.default_rng([recipe.seed, step]).integers(len(training), size=BATCH_SIZE)
         rate = recipe.rate * min((step + 1) / WARMUP_STEPS, 1 - step / recipe.steps)
-        trainer.step(samples.batch(training.take(chosen), turn=True), rate)
+        trainer.step(training.take(chosen), rate)
         if (step + 1) % STEPS_PER_CHECKPOINT == 0 or step + 1 == recipe.steps:
             trainer.save(checkpoint, job, step + 1)
             measure(step + 1)

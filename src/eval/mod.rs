@@ -39,14 +39,19 @@ pub struct WdlEval {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Calibration {
     pub value_scale: f64,
-    /// The logit of the drawishness becomes scale · logit + offset.
+    /// The logit of the drawishness becomes scale · logit + offset + per value · |the scaled value's logit|.
     pub drawishness_scale: f64,
     pub drawishness_offset: f64,
+    pub drawishness_per_value: f64,
 }
 
 impl Calibration {
-    pub const NONE: Self =
-        Self { value_scale: 1.0, drawishness_scale: 1.0, drawishness_offset: 0.0 };
+    pub const NONE: Self = Self {
+        value_scale: 1.0,
+        drawishness_scale: 1.0,
+        drawishness_offset: 0.0,
+        drawishness_per_value: 0.0,
+    };
 }
 
 /// What a search knows of the game beyond its rules.

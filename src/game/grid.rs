@@ -15,15 +15,17 @@ pub const LINES: [Mask; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0
 
 /// What a set says about lines, worked out at compile time.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 struct Facts {
     completions: Mask,
+    open_lines: Mask,
     has_line: bool,
     /// A table beats `count_ones` in a build that cannot assume a population-count instruction.
     count: u8,
 }
 
 static FACTS: [Facts; 512] = {
-    let mut table = [Facts { completions: 0, has_line: false, count: 0 }; 512];
+    let mut table = [Facts { completions: 0, open_lines: 0, has_line: false, count: 0 }; 512];
     let mut set: Mask = 0;
     while set <= FULL {
         let facts = &mut table[set as usize];
@@ -34,6 +36,7 @@ static FACTS: [Facts; 512] = {
             match missing.count_ones() {
                 0 => facts.has_line = true,
                 1 => facts.completions |= missing,
+                3 => facts.open_lines |= missing,
                 _ => {}
             }
             line += 1;
@@ -81,8 +84,9 @@ pub fn first_line(set: Mask) -> Option<Mask> {
 }
 
 /// The places on lines that avoid `blocked`.
+#[inline]
 pub fn on_open_lines(blocked: Mask) -> Mask {
-    LINES.into_iter().filter(|line| line & blocked == 0).fold(0, |all, line| all | line)
+    facts(blocked).open_lines
 }
 
 /// How many ways two sides can mark a grid.

@@ -24,6 +24,12 @@ pub(crate) trait Game: Copy + Eq + Send + Sync + 'static {
     /// A hash of all that bears on the rest of the game.
     fn key(&self) -> u64;
 
+    /// The key after a move, if that closes no board. It is quick, and good enough to prefetch by.
+    #[inline]
+    fn quiet_key_after(&self, mv: Move) -> u64 {
+        self.after(mv).key()
+    }
+
     /// The most plies that the game can still last.
     fn plies_left(&self) -> u8;
 

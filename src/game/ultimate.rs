@@ -94,6 +94,12 @@ impl Ultimate {
         self.marks[board][player.index()]
     }
 
+    /// Both sides' marks in each board, as one number to compare.
+    #[inline]
+    pub fn packed_marks(&self) -> [u32; 9] {
+        zerocopy::transmute!(self.marks)
+    }
+
     /// The boards that a side has won.
     #[inline]
     pub fn won(&self, player: Player) -> Mask {
@@ -131,6 +137,12 @@ impl Ultimate {
             [.., true] => BoardState::Open,
             _ => BoardState::Dead,
         }
+    }
+
+    #[inline]
+    fn turn_key(&self, mover: Player, playable: Mask) -> u64 {
+        let turn = u64::from(playable) << 2 | (mover as u64) << 1 | self.tiebreak as u64;
+        scramble(turn << 8 | 0xFF)
     }
 
     fn cells_key(&self, board: usize) -> u64 {
@@ -286,8 +298,13 @@ impl Game for Ultimate {
 
     #[inline]
     fn key(&self) -> u64 {
-        let turn = u64::from(self.playable) << 2 | (self.mover as u64) << 1 | self.tiebreak as u64;
-        self.boards_key ^ scramble(turn << 8 | 0xFF)
+        self.boards_key ^ self.turn_key(self.mover, self.playable)
+    }
+
+    #[inline]
+    fn quiet_key_after(&self, mv: Move) -> u64 {
+        let mark = ZOBRIST[mv.board()][self.mover.index()][mv.cell()];
+        self.boards_key ^ mark ^ self.turn_key(self.mover.opponent(), self.sent_to(mv.cell()))
     }
 
     #[inline]

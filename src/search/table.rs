@@ -64,6 +64,12 @@ impl<'a> Table<'a> {
             .map(|(_, entry)| entry)
     }
 
+    /// Starts to load a key's bucket, so that a later `get` or `put` need not wait for memory.
+    #[inline]
+    pub fn prefetch(self, key: u64) {
+        crate::memory::prefetch(self.bucket(key));
+    }
+
     /// Stores an entry over the same key's, or else over the one of least `priority`. An empty slot's entry is 0.
     #[inline]
     pub fn put(self, key: u64, entry: u64, priority: impl Fn(u64) -> i32) {

@@ -1,40 +1,45 @@
 //! From a search's value to the score and the chances that it reports.
 
 use super::{Line, Score};
-use crate::eval::{Evaluator, MAX_VALUE};
+use crate::eval::{Calibration, Evaluator, MAX_VALUE};
 use crate::game::{Game, Move, Player};
 
 /// It follows from the root alone, so the chances change only with the score, and all the root's images share it.
 #[derive(Clone, Copy)]
 pub struct WdlModel {
-    value_scale: f64,
-    drawishness: f64,
+    calibration: Calibration,
+    /// The evaluator's, in centipawns. `None` where a side can no longer win.
+    drawishness: Option<i32>,
 }
 
 impl WdlModel {
     pub fn new<G: Game>(root: &G, evaluator: &mut impl Evaluator<G>) -> Self {
-        let calibration = evaluator.calibration(root);
-        let drawishness = if root.may_win(Player::X) && root.may_win(Player::O) {
-            let centipawns = evaluator.evaluate_wdl(&root.canonical()).drawishness;
-            let logit = f64::from(centipawns) * std::f64::consts::LN_10 / 400.0;
-            1.0 / (1.0
-                + libm::exp(
-                    -calibration.drawishness_scale * logit - calibration.drawishness_offset,
-                ))
-        } else {
-            1.0
-        };
-        Self { value_scale: calibration.value_scale, drawishness }
+        let both_may_win = root.may_win(Player::X) && root.may_win(Player::O);
+        let drawishness =
+            both_may_win.then(|| evaluator.evaluate_wdl(&root.canonical()).drawishness);
+        Self { calibration: evaluator.calibration(root), drawishness }
     }
 
     pub fn line(self, score: Score, pv: Vec<Move>) -> Line {
-        let score = match score {
-            Score::Centipawns(value) => {
-                let scaled = libm::round(f64::from(value) * self.value_scale) as i32;
-                Score::Centipawns(scaled.clamp(-MAX_VALUE, MAX_VALUE))
-            }
-            Score::Mate(_) => score,
-        };
-        Line::with_drawishness(score, pv, self.drawishness)
+        let Score::Centipawns(value) = score else { return Line::new(score, pv) };
+        let Calibration {
+            value_scale,
+            drawishness_scale,
+            drawishness_offset,
+            drawishness_per_value,
+        } = self.calibration;
+        let value =
+            (libm::round(f64::from(value) * value_scale) as i32).clamp(-MAX_VALUE, MAX_VALUE);
+        let drawishness = self.drawishness.map_or(1.0, |drawishness| {
+            let calibrated = drawishness_scale * logit(drawishness)
+                + drawishness_offset
+                + drawishness_per_value * logit(value).abs();
+            1.0 / (1.0 + libm::exp(-calibrated))
+        });
+        Line::with_drawishness(Score::Centipawns(value), pv, drawishness)
     }
+}
+
+fn logit(centipawns: i32) -> f64 {
+    f64::from(centipawns) * std::f64::consts::LN_10 / 400.0
 }

@@ -104,16 +104,18 @@ fn the_chances_follow_the_score_alone_in_every_image_and_at_every_depth() {
             for report in all_reports(&mut engine, &Limits::default().nodes(1500)) {
                 let (line, expected) = (&report.lines[0], report.lines[0].score.expected());
                 if (0.1..0.9).contains(&expected) {
-                    drawishness
-                        .push(f64::from(line.wdl.draw) / (2000.0 * expected.min(1.0 - expected)));
+                    let lesser = expected.min(1.0 - expected);
+                    drawishness.push((lesser, f64::from(line.wdl.draw) / (2000.0 * lesser)));
                 }
             }
         }
         assert!(drawishness.len() > 8, "{position}");
-        assert!(
-            drawishness.iter().all(|other| (other - drawishness[0]).abs() < 0.012),
-            "{drawishness:?}"
-        );
+        // The calibration makes the drawishness a smooth function of the score, and `wdl` is rounded.
+        drawishness.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let is_smooth = |pair: &[(f64, f64)]| {
+            (pair[1].1 - pair[0].1).abs() < 0.012 + 2.0 * (pair[1].0 - pair[0].0)
+        };
+        assert!(drawishness.windows(2).all(is_smooth), "{drawishness:?}");
     }
 }
 

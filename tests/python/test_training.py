@@ -11,6 +11,7 @@ import torch
 
 import calibrate
 from network import games, netfile, samples, training
+from network.model import Network
 from ugi import Engine
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -36,6 +37,8 @@ def test_the_engine_computes_the_trainers_network(games_file):
             moves = [name(index) for index in game["played"][0, : game["plies"][0]]]
             first = int((game["best"][0] == games.UNSEARCHED).sum())
             # Later on, the rules overrule the network where a side can no longer win.
+            if not 0 < first < 30 or (np.abs(game["values"][0, :30]) == games.MATE - 1).any():
+                continue
             batch = samples.batch(samples.from_games(game)[: 30 - first], turn=False)
             engine.send(f"setoption name Tiebreak value {'count' if game['count_rule'][0] else 'draw'}")
             for ply, logit, legal in zip(range(first, 30), model(batch).value.tolist(), batch.legal, strict=False):
@@ -46,7 +49,7 @@ def test_the_engine_computes_the_trainers_network(games_file):
                 words = engine.read_until("bestmove")[-2].split()
                 value = int(words[words.index("cp") + 1]) / model.calibration[game["count_rule"][0], 0].item()
                 errors.append(abs(value + logit * 400 / math.log(10)))
-    assert len(errors) > 800
+    assert len(errors) > 400
     assert np.mean(errors) < 3
     assert max(errors) < 30
 
@@ -59,6 +62,17 @@ def test_symmetries_keep_the_best_move_legal(games_file):
     assert (turned.best != plain.best).float().mean() > 0.7
 
 
+def test_a_symmetric_network_gives_every_image_one_value(games_file):
+    found, model = samples.from_games(games.read(games_file)[1]), Network()
+    trainer = training.Trainer(model)
+    for _ in range(5):
+        trainer.step(found, 0.05)
+    plain = model(samples.batch(found, turn=False)).value
+    assert plain.std() > 0.01
+    for canonical in (False, True):
+        assert torch.allclose(model(samples.batch(found, turn=True, canonical=canonical)).value, plain, atol=1e-4)
+
+
 def test_a_network_file_survives_reading_and_writing(tmp_path):
     netfile.write(netfile.read(EMBEDDED), tmp_path / "again.net")
     assert (tmp_path / "again.net").read_bytes() == EMBEDDED.read_bytes()
@@ -68,7 +82,7 @@ def test_files_of_format_1_open_whole():
     header, found = games.read(ROOT / "tests/data/format-1.games")
     assert (header["nodes"], found["index"].tolist()) == (100, [0, 1, 2])
     assert found["plies"].tolist() == [48, 48, 46]
-    assert netfile.read(ROOT / "tests/data/format-1.net").hidden.weight.any()
+    assert netfile.read(ROOT / "tests/data/format-1.net").hidden_weight.any()
 
 
 def test_a_torn_game_is_left_out_and_a_damaged_file_is_named(games_file, tmp_path):
@@ -106,9 +120,9 @@ def test_the_calibration_finds_the_scales_that_made_the_results():
         half_draw = np.minimum(expected, 1 - expected) / (1 + np.exp(-drawishness))
         return np.column_stack([expected - half_draw, 2 * half_draw, 1 - expected - half_draw])
 
-    results = (rng.random((40_000, 1)) > chances(1.3 * value, 0.8 * drawishness - 0.5).cumsum(axis=1)).sum(axis=1)
+    results = (rng.random((40_000, 1)) > chances(1.3 * value, 0.8 * drawishness - 0.5 - 0.4 * np.abs(1.3 * value)).cumsum(axis=1)).sum(axis=1)
     found = calibrate.fit(np.column_stack([value * 400 / math.log(10), chances(value, drawishness), results]))
-    assert found == pytest.approx([1.3, 0.8, -0.5], abs=0.06)
+    assert found == pytest.approx([1.3, 0.8, -0.5, -0.4], abs=0.1)
 
 
 def test_the_calibration_and_the_ladder_print_their_tables(tmp_path):

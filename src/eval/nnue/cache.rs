@@ -1,164 +1,98 @@
 //! The feature rows that boards add to the accumulator, computed when first needed and then cached.
 //!
 //! A table of every row would take 100 MB and long to fill, while a search meets only a few thousand.
-//! The rows are from the mover's side, so every move changes them all, and the accumulator is summed afresh.
 
 // Vector code takes on its caller's instruction set only when it is inlined.
 #![expect(clippy::inline_always)]
-
-use std::io;
 
 use fearless_simd::{Level, dispatch};
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 use super::features::{BoardView, GridView};
 use super::layer::Block;
-use super::model::{self, FeatureRow, Model, ROWS};
-use crate::game::{Game, Ultimate};
-use crate::memory::Memory;
+use super::model::{FeatureRow, Model, PolicyBiases, Slot};
 
-// Each slot has a part of the cache to itself, so that one position's rows never evict each other.
-const BOARD_ROWS: usize = 512;
-const TARGET_ROWS: usize = 256;
-const GRID_ROWS: usize = 512;
-const CACHED: usize = 9 * (BOARD_ROWS + TARGET_ROWS) + GRID_ROWS + 1;
+// Each slot has sets of its own, so that one position's rows never evict each other.
+const BOARD_SETS: usize = 72;
+const TARGET_SETS: usize = 28;
+const GRID_SETS: usize = 80;
+const SETS: usize = 9 * (BOARD_SETS + TARGET_SETS) + GRID_SETS + 1;
 /// Set in every stored key, as new memory is zeroed.
 const USED: u64 = 1 << 63;
 
-/// The part that a row plays. Each has its own projection.
+/// What a row is made from.
 #[derive(Clone, Copy)]
-pub enum Slot {
-    Board(usize),
-    /// The board that the mover is sent to, a second time.
-    Target(usize),
+pub enum Feature {
+    Board(usize, BoardView),
+    Target(usize, BoardView),
     FreeMove,
-    Grid,
+    Grid(GridView),
 }
 
-impl Slot {
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..9).map(Self::Board).chain((0..9).map(Self::Target)).chain([Self::FreeMove, Self::Grid])
-    }
-
-    fn projection(self) -> usize {
-        match self {
-            Self::Board(board) => board,
-            Self::Target(board) => 9 + board,
-            Self::FreeMove => 18,
-            Self::Grid => 19,
-        }
-    }
-
-    /// Where the cache keeps the row with this key.
+impl Feature {
+    /// Its key, and the set that may hold its row.
     #[inline(always)]
-    fn index(self, key: u64) -> usize {
-        let hash = key.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let among = |rows: usize| (hash >> (64 - rows.ilog2())) as usize;
-        match self {
-            Self::Board(board) => board * BOARD_ROWS + among(BOARD_ROWS),
-            Self::Target(board) => 9 * BOARD_ROWS + board * TARGET_ROWS + among(TARGET_ROWS),
-            Self::Grid => 9 * (BOARD_ROWS + TARGET_ROWS) + among(GRID_ROWS),
-            Self::FreeMove => CACHED - 1,
-        }
+    fn place(self) -> (u64, usize) {
+        let (key, first, sets) = match self {
+            Self::Board(board, view) => (view.key(), board * BOARD_SETS, BOARD_SETS),
+            Self::Target(board, view) => {
+                (view.key(), 9 * BOARD_SETS + board * TARGET_SETS, TARGET_SETS)
+            }
+            Self::Grid(view) => (view.key(), 9 * (BOARD_SETS + TARGET_SETS), GRID_SETS),
+            Self::FreeMove => (0, SETS - 1, 1),
+        };
+        let hash = key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
+        (key | USED, first + ((hash * sets as u64) >> 32) as usize)
     }
 }
 
-/// Where a position's rows are in the cache: the nine boards' first.
-pub type RowIndices = [u16; ROWS];
-
+/// A two-way set-associative cache of rows, from one side's view. Zeroed memory is an empty one.
 #[derive(FromBytes, IntoBytes, KnownLayout)]
 #[repr(C)]
 pub struct RowCache {
-    rows: [FeatureRow; CACHED],
-    policy_biases: [Block; 9 * BOARD_ROWS],
-    keys: [u64; CACHED.next_multiple_of(4)],
+    pub rows: [FeatureRow; 2 * SETS],
+    /// At the indices of the boards' rows.
+    pub policy_biases: [PolicyBiases; 2 * 9 * BOARD_SETS],
+    keys: [[u64; 2]; SETS.next_multiple_of(4)],
+    /// For each set, the way that was used last.
+    latest: [u8; SETS.next_multiple_of(64)],
 }
 
 impl RowCache {
-    /// Memory for an empty cache. Huge pages spare it a TLB miss on most rows.
-    pub fn allocate() -> io::Result<Memory> {
-        Memory::new(size_of::<Self>().div_ceil(1 << 20))
-    }
-
-    #[inline(always)]
-    pub fn in_memory(memory: &mut Memory) -> &mut Self {
-        Self::mut_from_prefix(memory.bytes()).expect("the memory is large enough, and aligned").0
-    }
-
     pub fn clear(&mut self) {
-        self.keys.fill(0);
+        self.keys.fill([0; 2]);
     }
 
-    /// Brings a position's rows into the cache. They stay until the next call.
+    /// The index of a feature's row. The row that was fetched before it for the same slot stays in place.
     #[inline(always)]
-    pub fn fetch(
-        &mut self,
-        level: Level,
-        network: &Model,
-        state: &Ultimate,
-        indices: &mut RowIndices,
-    ) {
-        let mut find = |slot: Slot, key: u64| {
-            let index = slot.index(key);
-            if self.keys[index] != key | USED {
-                self.keys[index] = key | USED;
-                self.compute_row(level, network, state, slot, index);
-            }
-            index as u16
-        };
-        for (board, index) in indices[..9].iter_mut().enumerate() {
-            *index = find(Slot::Board(board), BoardView::new(state, board).key());
+    pub fn fetch(&mut self, level: Level, network: &Model, feature: Feature) -> usize {
+        let (key, set) = feature.place();
+        let mut way = usize::from(self.keys[set][1] == key);
+        if self.keys[set][way] != key {
+            way = usize::from(self.latest[set] == 0);
+            self.keys[set][way] = key;
+            self.compute(level, network, feature, 2 * set + way);
         }
-        let target = state.playable().trailing_zeros() as usize;
-        indices[9] = if state.playable().is_power_of_two() {
-            find(Slot::Target(target), BoardView::new(state, target).key())
-        } else {
-            find(Slot::FreeMove, 0)
-        };
-        indices[10] = find(Slot::Grid, GridView::new(state).key());
-    }
-
-    #[inline(always)]
-    pub fn rows(&self, indices: &RowIndices) -> [&FeatureRow; ROWS] {
-        let mut rows = [&self.rows[0]; ROWS];
-        for (row, &index) in rows.iter_mut().zip(indices) {
-            *row = &self.rows[usize::from(index)];
-        }
-        rows
-    }
-
-    /// What a board adds to the policy.
-    #[inline(always)]
-    pub fn policy_biases(&self, indices: &RowIndices, board: usize) -> &[i16; 16] {
-        &self.policy_biases[usize::from(indices[board])].0
+        self.latest[set] = way as u8;
+        2 * set + way
     }
 
     #[cold]
     #[inline(never)]
-    fn compute_row(
-        &mut self,
-        level: Level,
-        network: &Model,
-        state: &Ultimate,
-        slot: Slot,
-        index: usize,
-    ) {
-        let code = match slot {
-            Slot::Board(board) | Slot::Target(board) => {
-                let [code @ .., policy_biases] =
-                    *network.board_code(level, BoardView::new(state, board));
-                if let Some(stored) = self.policy_biases.get_mut(index) {
-                    *stored = policy_biases;
-                }
-                code
+    fn compute(&mut self, level: Level, network: &Model, feature: Feature, index: usize) {
+        let (slot, code) = match feature {
+            Feature::Board(board, view) => {
+                let encoded = network.board_code(level, view);
+                self.policy_biases[index] = encoded.policy_biases;
+                (Slot::Board(board), [Block(encoded.code)])
             }
-            Slot::FreeMove => Default::default(),
-            Slot::Grid => {
-                let inputs = GridView::new(state).inputs();
-                dispatch!(level, simd => network.grid.encode(simd, &inputs))
+            Feature::Target(board, view) => {
+                (Slot::Target(board), [Block(network.board_code(level, view).code)])
             }
+            Feature::FreeMove => (Slot::FreeMove, Default::default()),
+            Feature::Grid(view) => (Slot::Grid, network.grid_code(level, view)),
         };
-        let (projection, row) = (&network.projections[slot.projection()], &mut self.rows[index]);
-        dispatch!(level, simd => *row = model::project(simd, projection, &code));
+        let row = &mut self.rows[index];
+        dispatch!(level, simd => network.project(simd, slot, &code, row));
     }
 }

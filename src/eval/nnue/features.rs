@@ -1,12 +1,12 @@
 //! The network's inputs. `scripts/network/features.py` computes the same ones, and a test compares them.
 
-use super::layer::ONE;
+use super::layer::{Block, LANES, ONE};
 use crate::game::grid::{self, FULL, LINES, Mask};
 use crate::game::{Game, Tiebreak, Ultimate};
 
 pub const FEATURES: usize = 64;
 
-pub type Inputs = [i16; FEATURES];
+pub type Inputs = [Block; FEATURES / LANES];
 
 /// A small board, from the mover's side.
 #[derive(Clone, Copy)]
@@ -24,9 +24,14 @@ impl BoardView {
         }
     }
 
+    /// Boards with the same inputs have the same key.
     #[inline]
     pub fn key(self) -> u64 {
-        u64::from(self.own) << 16 | u64::from(self.other)
+        let Self { own, other } = self;
+        let (won, lost) = (grid::has_line(own), grid::has_line(other));
+        let live = |own: Mask, other| u64::from(own & grid::on_open_lines(other));
+        let open = u64::from(own | other) << 20 | live(own, other) << 11 | live(other, own) << 2;
+        if won || lost { u64::from(won) << 1 | u64::from(lost) } else { open }
     }
 
     #[inline]
@@ -77,6 +82,7 @@ impl GridView {
             .fold(self.count_rule.into(), |key, &boards| key << 9 | u64::from(boards))
     }
 
+    #[inline]
     pub fn inputs(self) -> Inputs {
         let useful = self.sides.map(|[won, winnable]| grid::on_open_lines(!(won | winnable)));
         let planes = [0, 1].into_iter().flat_map(|side| {
@@ -95,7 +101,10 @@ impl GridView {
 }
 
 /// Seven sets of nine places and one more bit, as inputs.
+#[inline]
 fn spread(planes: impl DoubleEndedIterator<Item = Mask>, last: u8) -> Inputs {
     let bits = planes.rev().fold(u64::from(last), |bits, plane| bits << 9 | u64::from(plane));
-    std::array::from_fn(|index| ONE * (bits >> index & 1) as i16)
+    let block =
+        |bits: u32| Block(std::array::from_fn(|lane| ONE * i16::from(bits & 1 << lane != 0)));
+    [block(bits as u32), block((bits >> LANES) as u32)]
 }

@@ -7,17 +7,23 @@ use std::sync::OnceLock;
 
 use thiserror::Error;
 
-use super::cache::Slot;
-use super::layer::{Dense, Neuron};
-use super::model::{ACCUMULATOR, CODE, Encoder, Head, Model, Projection, ROWS};
+use super::features::FEATURES;
+use super::layer::{Dense, Group, LANES, Neuron, WEIGHT_BITS};
+use super::model::{
+    ACCUMULATOR, ANYWHERE, BOARD_ENCODER, BoardEncoder, CODE, GRID_ENCODER, GridEncoder, HEAD,
+    HIDDEN, Head, Model, PRODUCTS, Projection, SENDING_BIAS, Slot,
+};
 use crate::eval::Calibration;
 use crate::game::{Move, grid};
 
 const MAGIC: &[u8] = b"ninefold-net";
-/// The length of every file of format 1, and of format 2, which adds the calibrations.
-const LENGTHS: [usize; 2] = [247_920, 247_944];
+/// The length of every file of format 1, and of format 2.
+const LENGTHS: [usize; 2] = [247_920, 331_704];
 /// What stands for 1 in a calibration.
 const CALIBRATION_ONE: f64 = 4096.0;
+/// The codes that the projection reads: the nine boards', the target's and the grid's.
+const CODES: usize = 11;
+const TARGETS: usize = ANYWHERE + 1;
 
 /// Why a network is refused. Its message names the cause.
 #[derive(Debug, Error)]
@@ -62,9 +68,10 @@ impl Model {
         let rest = bytes.strip_prefix(MAGIC).ok_or(Cause::NotANetwork)?;
         let (format, rest) =
             rest.split_first_chunk().ok_or(Cause::Short(bytes.len(), LENGTHS[0]))?;
-        let length = match u32::from_le_bytes(*format) {
-            format @ 1..=2 => LENGTHS[format as usize - 1],
-            format => return Err(Cause::Format(format)),
+        let format = u32::from_le_bytes(*format);
+        let length = match format {
+            1..=2 => LENGTHS[format as usize - 1],
+            _ => return Err(Cause::Format(format)),
         };
         let (weights, checksum) = match rest.split_last_chunk() {
             _ if bytes.len() > length => return Err(Cause::Long(length)),
@@ -76,7 +83,7 @@ impl Model {
         if checksum != crc32fast::hash(&bytes[..length - 4]) {
             return Err(Cause::Checksum);
         }
-        Ok(Reader(weights).network(checksum))
+        Ok(Reader(weights).network(format, checksum))
     }
 }
 
@@ -84,11 +91,20 @@ impl Model {
 struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
-    fn network(mut self, checksum: u32) -> Model {
-        let (board, grid) = (self.encoder(), self.encoder());
-        let (projections, hidden) = (self.projections(), self.dense());
-        let (heads, policy) = ([self.head(), self.head()], self.neurons(Move::COUNT));
-        let calibrations = [self.calibration(), self.calibration()];
+    /// Format 1 has a smaller board encoder, one bucket and no calibration. It becomes a model of the same outputs.
+    fn network(mut self, format: u32, checksum: u32) -> Model {
+        let is_first = format == 1;
+        let board = if is_first { self.board_encoder_of_format_1() } else { self.board_encoder() };
+        let grid = GridEncoder {
+            first: self.layer(FEATURES, GRID_ENCODER).dense(),
+            last: self.layer(GRID_ENCODER, CODE).dense(),
+        };
+        let projections = self.projections();
+        let hidden = self.buckets(if is_first { 1 } else { TARGETS });
+        let (heads, policy) = ([self.head(), self.head()], self.layer(PRODUCTS, Move::COUNT));
+        let policy = (0..Move::COUNT).map(|cell| policy.neuron(cell)).collect();
+        let calibrations =
+            [(); 2].map(|()| if is_first { Calibration::NONE } else { self.calibration() });
         debug_assert!(self.0.is_empty());
         let board_codes = vec![OnceLock::new(); grid::PATTERNS].into();
         Model {
@@ -104,70 +120,105 @@ impl Reader<'_> {
         }
     }
 
-    fn calibration(&mut self) -> Calibration {
-        if self.0.is_empty() {
-            return Calibration::NONE;
+    fn board_encoder(&mut self) -> BoardEncoder {
+        BoardEncoder {
+            first: self.layer(FEATURES, BOARD_ENCODER).dense(),
+            middle: self.layer(BOARD_ENCODER, BOARD_ENCODER).dense(),
+            last: self.layer(BOARD_ENCODER, CODE + SENDING_BIAS + 1).dense(),
         }
-        let numbers = self.biases(3);
-        let [value_scale, drawishness_scale, drawishness_offset] =
-            [0, 1, 2].map(|place| f64::from(numbers[place]) / CALIBRATION_ONE);
-        // A scale below zero would turn the order of the lines round.
-        Calibration { value_scale: value_scale.abs(), drawishness_scale, drawishness_offset }
     }
 
-    fn encoder<const BLOCKS: usize>(&mut self) -> Encoder<BLOCKS> {
-        Encoder { first: self.dense(), second: self.dense() }
+    fn board_encoder_of_format_1(&mut self) -> BoardEncoder {
+        BoardEncoder {
+            first: self.layer(FEATURES, 64).dense(),
+            middle: Dense::new(|output, input| i16::from(output == input) << WEIGHT_BITS, |_| 0),
+            last: self.layer(64, 48).dense(),
+        }
     }
 
-    /// The file has one matrix over all the rows' codes, then a bias for each target and for a free move.
+    /// The file has one matrix over all the codes, then a bias for each target and for a free move.
     fn projections(&mut self) -> Vec<Projection> {
-        let (weights, biases) = (
-            self.numbers(ACCUMULATOR * ROWS * CODE, i16::from_le_bytes),
-            self.biases(10 * ACCUMULATOR),
-        );
+        let weights = self.numbers(ACCUMULATOR * CODES * CODE, i16::from_le_bytes);
+        let biases = self.numbers(TARGETS * ACCUMULATOR, i32::from_le_bytes);
         let projection = |slot| {
-            let (row, biases) = match slot {
-                Slot::Board(board) => (board, &[0; ACCUMULATOR][..]),
-                Slot::Target(board) => (9, &biases[board * ACCUMULATOR..]),
-                Slot::FreeMove => (9, &biases[9 * ACCUMULATOR..]),
-                Slot::Grid => (10, &[0; ACCUMULATOR][..]),
+            let (code, target) = match slot {
+                Slot::Board(board) => (board, None),
+                Slot::Target(board) => (9, Some(board)),
+                Slot::FreeMove => (9, Some(ANYWHERE)),
+                Slot::Grid => (10, None),
             };
-            Dense::new(|lane, input| weights[(lane * ROWS + row) * CODE + input], biases)
+            Dense::new(
+                |output, input| weights[(output * CODES + code) * CODE + input],
+                |output| target.map_or(0, |target| biases[target * ACCUMULATOR + output]),
+            )
         };
         Slot::all().map(projection).collect()
     }
 
+    /// The first hidden layer of each target, from `stored` buckets.
+    fn buckets(&mut self, stored: usize) -> Vec<Group<{ PRODUCTS / LANES }>> {
+        let layer = self.layer(PRODUCTS, stored * HIDDEN);
+        let bucket = |first: usize| {
+            Group::new(
+                |output, input| layer.weight(first + output, input),
+                |output| layer.bias(first + output),
+            )
+        };
+        (0..TARGETS).map(|target| bucket(target % stored * HIDDEN)).collect()
+    }
+
     fn head(&mut self) -> Head {
-        let (hidden, mut outputs) = (self.dense(), self.neurons(3));
-        Head {
-            hidden,
-            value: outputs.remove(0),
-            drawishness: outputs.remove(0),
-            uncertainty: outputs.remove(0),
+        let (hidden, outputs) = (self.layer(2 * HIDDEN, HEAD).dense(), self.layer(HEAD, 3));
+        let [value, drawishness, uncertainty] = [0, 1, 2].map(|output| outputs.neuron(output));
+        Head { hidden, value, drawishness, uncertainty }
+    }
+
+    fn calibration(&mut self) -> Calibration {
+        let numbers = self.numbers(4, i32::from_le_bytes);
+        let number = |place: usize| f64::from(numbers[place]) / CALIBRATION_ONE;
+        Calibration {
+            // A scale below zero would turn the order of the lines round.
+            value_scale: number(0).abs(),
+            drawishness_scale: number(1),
+            drawishness_offset: number(2),
+            drawishness_per_value: number(3),
         }
     }
 
-    fn dense<const IN: usize, const BLOCKS: usize>(&mut self) -> Dense<IN, BLOCKS> {
-        let weights = self.numbers(16 * BLOCKS * IN, i16::from_le_bytes);
-        Dense::new(|output, input| weights[output * IN + input], &self.biases(16 * BLOCKS))
-    }
-
-    fn neurons<const BLOCKS: usize>(&mut self, count: usize) -> Vec<Neuron<BLOCKS>> {
-        let weights = self.numbers(count * 16 * BLOCKS, i16::from_le_bytes);
-        weights
-            .chunks(16 * BLOCKS)
-            .zip(self.biases(count))
-            .map(|(weights, bias)| Neuron::new(weights, bias))
-            .collect()
-    }
-
-    fn biases(&mut self, count: usize) -> Vec<i32> {
-        self.numbers(count, i32::from_le_bytes)
+    fn layer(&mut self, inputs: usize, outputs: usize) -> StoredLayer {
+        let weights = self.numbers(inputs * outputs, i16::from_le_bytes);
+        StoredLayer { inputs, weights, biases: self.numbers(outputs, i32::from_le_bytes) }
     }
 
     fn numbers<T, const SIZE: usize>(&mut self, count: usize, read: fn([u8; SIZE]) -> T) -> Vec<T> {
         let (taken, rest) = self.0.split_at(count * SIZE);
         self.0 = rest;
         taken.as_chunks().0.iter().copied().map(read).collect()
+    }
+}
+
+/// A layer as the file has it. Beyond its edges, weights and biases are zero.
+struct StoredLayer {
+    inputs: usize,
+    weights: Vec<i16>,
+    biases: Vec<i32>,
+}
+
+impl StoredLayer {
+    fn weight(&self, output: usize, input: usize) -> i16 {
+        let is_stored = input < self.inputs && output < self.biases.len();
+        if is_stored { self.weights[output * self.inputs + input] } else { 0 }
+    }
+
+    fn bias(&self, output: usize) -> i32 {
+        self.biases.get(output).copied().unwrap_or(0)
+    }
+
+    fn dense<const IN: usize, const OUT: usize>(&self) -> Dense<IN, OUT> {
+        Dense::new(|output, input| self.weight(output, input), |output| self.bias(output))
+    }
+
+    fn neuron<const IN: usize>(&self, output: usize) -> Neuron<IN> {
+        Neuron::new(|input| self.weight(output, input), self.bias(output))
     }
 }

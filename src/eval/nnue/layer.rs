@@ -6,8 +6,8 @@
 #![expect(clippy::inline_always)]
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, i32x8};
-use zerocopy::{FromBytes, IntoBytes, KnownLayout};
+use fearless_simd::{i16x16, i16x32, i32x16};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 /// The fraction bits of an activation.
 pub const ACTIVATION_BITS: u32 = 10;
@@ -16,111 +16,134 @@ pub const WEIGHT_BITS: u32 = 12;
 /// The fraction bits of a sum of their products, and of a bias.
 pub const SUM_BITS: u32 = ACTIVATION_BITS + WEIGHT_BITS;
 pub const ONE: i16 = 1 << ACTIVATION_BITS;
+pub const LANES: usize = 32;
 
-/// The numbers of one vector, placed so that a load never straddles a cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, IntoBytes, KnownLayout)]
-#[repr(C, align(32))]
-pub struct Block(pub [i16; 16]);
+/// The numbers of one vector, which fill a cache line.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, Immutable, IntoBytes, KnownLayout,
+)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; LANES]);
 
 impl Block {
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> i16x16<S> {
-        i16x16::load_array_ref(simd, &self.0)
+    pub fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+        i16x32::load_array_ref(simd, &self.0)
     }
 }
 
-/// A layer of `IN` inputs and `16 × BLOCKS` outputs.
-pub struct Dense<const IN: usize, const BLOCKS: usize> {
-    /// For each block of outputs and each pair of inputs, the weight pairs of the block's two halves.
-    weights: Box<[[Block; 2]]>,
-    biases: [[[i32; 8]; 2]; BLOCKS],
+/// Sixteen outputs of `32 × IN` inputs.
+#[derive(Clone)]
+pub struct Group<const IN: usize> {
+    /// For each pair of inputs, each output's two weights.
+    weights: [[Block; LANES / 2]; IN],
+    biases: [i32; 16],
 }
 
-impl<const IN: usize, const BLOCKS: usize> Dense<IN, BLOCKS> {
-    /// The layer with `weight(output, input)` and these biases.
-    pub fn new(weight: impl Fn(usize, usize) -> i16, biases: &[i32]) -> Self {
-        let half = |first_output: usize, pair: usize| {
-            Block(std::array::from_fn(|lane| weight(first_output + lane / 2, 2 * pair + lane % 2)))
-        };
-        let pairs = |block: usize| {
-            (0..IN / 2).map(move |pair| [half(16 * block, pair), half(16 * block + 8, pair)])
-        };
-        let bias = |block| {
-            std::array::from_fn(|half| {
-                std::array::from_fn(|lane| biases[16 * block + 8 * half + lane])
-            })
-        };
-        Self { weights: (0..BLOCKS).flat_map(pairs).collect(), biases: std::array::from_fn(bias) }
+impl<const IN: usize> Group<IN> {
+    pub fn new(weight: impl Fn(usize, usize) -> i16, bias: impl Fn(usize) -> i32) -> Self {
+        let pair = |first| Block(std::array::from_fn(|lane| weight(lane / 2, first + lane % 2)));
+        let block = |block| std::array::from_fn(|place| pair(LANES * block + 2 * place));
+        Self { weights: std::array::from_fn(block), biases: std::array::from_fn(bias) }
     }
 
-    /// The outputs with `fraction_bits`, rounded, and no lower than `floor`.
+    /// The outputs, rounded to `fraction_bits`. The inputs are split over `SUMS` sums, which the CPU adds to at once.
+    #[inline(always)]
+    fn sums<S: Simd, const SUMS: usize>(
+        &self,
+        simd: S,
+        inputs: &[Block; IN],
+        fraction_bits: u32,
+    ) -> i32x16<S> {
+        let shift = SUM_BITS - fraction_bits;
+        let mut sums = [i32x16::splat(simd, 0); SUMS];
+        for (weights, inputs) in self.weights.iter().zip(inputs) {
+            let pairs: &[i32; LANES / 2] = zerocopy::transmute_ref!(inputs);
+            for (place, (weights, &pair)) in weights.iter().zip(pairs).enumerate() {
+                let both: i16x32<S> = i32x16::splat(simd, pair).bitcast();
+                sums[place % SUMS] += both.pairwise_dot_product(weights.load(simd));
+            }
+        }
+        let mut total = i32x16::load_array_ref(simd, &self.biases) + (1 << (shift - 1));
+        for sum in sums {
+            total += sum;
+        }
+        total >> shift
+    }
+
+    /// The outputs as activations: their positive parts, then their negative parts.
+    #[inline(always)]
+    pub fn by_sign<S: Simd>(&self, simd: S, inputs: &[Block; IN]) -> Block {
+        let (low, high) = self.sums::<S, 4>(simd, inputs, ACTIVATION_BITS).split();
+        let outputs: i16x16<S> = low.saturating_narrow(high).max(-i16::MAX);
+        Block(outputs.combine(-outputs).max(0).to_array())
+    }
+}
+
+/// A layer of `32 × IN` inputs and `32 × OUT` outputs.
+pub struct Dense<const IN: usize, const OUT: usize>(Box<[[Group<IN>; 2]]>);
+
+impl<const IN: usize, const OUT: usize> Dense<IN, OUT> {
+    /// The layer with `weight(output, input)` and `bias(output)`.
+    pub fn new(weight: impl Fn(usize, usize) -> i16, bias: impl Fn(usize) -> i32) -> Self {
+        let group = |first: usize| {
+            Group::new(|output, input| weight(first + output, input), |output| bias(first + output))
+        };
+        Self((0..OUT).map(|block| [group(LANES * block), group(LANES * block + 16)]).collect())
+    }
+
+    /// Writes the outputs, rounded to `fraction_bits` and no lower than `floor`.
     #[inline(always)]
     pub fn apply<S: Simd>(
         &self,
         simd: S,
-        inputs: &[i16; IN],
-        fraction_bits: u32,
-        floor: i16,
-    ) -> [Block; BLOCKS] {
-        let shift = SUM_BITS - fraction_bits;
-        let pairs: &[[i16; 2]] = inputs.as_chunks().0;
-        let mut outputs = [Block::default(); BLOCKS];
-        for (block, output) in outputs.iter_mut().enumerate() {
-            let [low, high] = &self.biases[block];
-            let mut low = i32x8::load_array_ref(simd, low) + (1 << (shift - 1));
-            let mut high = i32x8::load_array_ref(simd, high) + (1 << (shift - 1));
-            for (weights, &pair) in self.weights[block * IN / 2..][..IN / 2].iter().zip(pairs) {
-                let both: i16x16<S> = i32x8::splat(simd, zerocopy::transmute!(pair)).bitcast();
-                low += both.pairwise_dot_product(weights[0].load(simd));
-                high += both.pairwise_dot_product(weights[1].load(simd));
-            }
-            output.0 = (low >> shift).saturating_narrow(high >> shift).max(floor).to_array();
+        inputs: &[Block; IN],
+        (fraction_bits, floor): (u32, i16),
+        outputs: &mut [Block; OUT],
+    ) {
+        for ([low, high], output) in self.0[..OUT].iter().zip(outputs) {
+            let low = low.sums::<S, 2>(simd, inputs, fraction_bits);
+            let high = high.sums::<S, 2>(simd, inputs, fraction_bits);
+            output.0 = low.saturating_narrow(high).max(floor).to_array();
         }
-        outputs
     }
 
     /// The outputs as activations, after a ReLU.
     #[inline(always)]
-    pub fn rectified<S: Simd>(&self, simd: S, inputs: &[i16; IN]) -> [Block; BLOCKS] {
-        self.apply(simd, inputs, ACTIVATION_BITS, 0)
+    pub fn rectified<S: Simd>(&self, simd: S, inputs: &[Block; IN]) -> [Block; OUT] {
+        let mut outputs = [Block::default(); OUT];
+        self.apply(simd, inputs, (ACTIVATION_BITS, 0), &mut outputs);
+        outputs
     }
 
     /// The outputs as activations of either sign.
     #[inline(always)]
-    pub fn linear<S: Simd>(&self, simd: S, inputs: &[i16; IN]) -> [Block; BLOCKS] {
-        self.apply(simd, inputs, ACTIVATION_BITS, -i16::MAX)
+    pub fn linear<S: Simd>(&self, simd: S, inputs: &[Block; IN]) -> [Block; OUT] {
+        let mut outputs = [Block::default(); OUT];
+        self.apply(simd, inputs, (ACTIVATION_BITS, -i16::MAX), &mut outputs);
+        outputs
     }
 }
 
-/// One output of `16 × BLOCKS` inputs, for layers of which a caller needs only a few.
-pub struct Neuron<const BLOCKS: usize> {
-    weights: [Block; BLOCKS],
+/// One output of `32 × IN` inputs, for layers of which a caller needs only a few.
+pub struct Neuron<const IN: usize> {
+    weights: [Block; IN],
     bias: i32,
 }
 
-impl<const BLOCKS: usize> Neuron<BLOCKS> {
-    pub fn new(weights: &[i16], bias: i32) -> Self {
-        let block = |block: usize| Block(std::array::from_fn(|lane| weights[16 * block + lane]));
+impl<const IN: usize> Neuron<IN> {
+    pub fn new(weight: impl Fn(usize) -> i16, bias: i32) -> Self {
+        let block = |block: usize| Block(std::array::from_fn(|lane| weight(LANES * block + lane)));
         Self { weights: std::array::from_fn(block), bias }
     }
 
     /// The output as an activation.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, inputs: &[Block; BLOCKS]) -> i32 {
-        let mut sum = i32x8::splat(simd, 0);
+    pub fn apply<S: Simd>(&self, simd: S, inputs: &[Block; IN]) -> i32 {
+        let mut sum = i32x16::splat(simd, 0);
         for (weights, input) in self.weights.iter().zip(inputs) {
             sum += input.load(simd).pairwise_dot_product(weights.load(simd));
         }
         sum.reduce_sum().wrapping_add(self.bias) >> WEIGHT_BITS
     }
-}
-
-/// The first `N` numbers of some blocks.
-#[inline(always)]
-pub fn flat<const N: usize>(blocks: &[Block]) -> [i16; N] {
-    let mut numbers = [0; N];
-    for (chunk, block) in numbers.as_chunks_mut().0.iter_mut().zip(blocks) {
-        *chunk = block.0;
-    }
-    numbers
 }

@@ -1,5 +1,6 @@
 //! The NNUE evaluation: a small integer network that gives a value, a chance of a draw and a policy.
 
+mod accumulator;
 mod cache;
 mod features;
 mod file;
@@ -11,14 +12,16 @@ use std::sync::{Arc, LazyLock};
 
 use fearless_simd::{Level, dispatch};
 
-use self::cache::{RowCache, RowIndices};
+use zerocopy::FromBytes;
+
+use self::accumulator::Accumulator;
 pub use self::file::NetworkError;
 use self::layer::ONE;
 pub use self::model::Model;
 use self::model::{Products, SENDING_BIAS};
 use super::simd::chosen_level;
 use super::{Calibration, Evaluator, MAX_UNCERTAINTY, MAX_VALUE, StaticEval, WdlEval};
-use crate::game::{Move, Ultimate};
+use crate::game::{Game, Move, Ultimate};
 use crate::memory::Memory;
 
 /// 400 / ln 10, to the nearest whole number.
@@ -56,44 +59,47 @@ fn power_of_two(exponent: i32) -> i32 {
 pub struct Nnue {
     network: Arc<Model>,
     level: Level,
-    /// Holds a [`RowCache`].
-    cache: Memory,
-    /// The position looked at last, whose value and policy share `indices` and `products`.
-    seen: Option<Ultimate>,
-    indices: RowIndices,
+    /// Holds each side's [`Accumulator`]. One huge page spares it a TLB miss on most rows.
+    memory: Memory,
+    /// The key of the position looked at last, whose value and policy share `products`.
+    seen: Option<u64>,
     products: Products,
+}
+
+#[inline]
+fn accumulators(memory: &mut Memory) -> &mut [Accumulator; 2] {
+    FromBytes::mut_from_prefix(memory.bytes()).expect("the memory is large enough, and aligned").0
 }
 
 impl Nnue {
     pub fn new(network: Arc<Model>) -> io::Result<Self> {
-        let (level, cache) = (chosen_level(), RowCache::allocate()?);
-        let (indices, products) = Default::default();
-        Ok(Self { network, level, cache, seen: None, indices, products })
+        let memory = Memory::new(size_of::<[Accumulator; 2]>().div_ceil(1 << 20))?;
+        Ok(Self {
+            network,
+            level: chosen_level(),
+            memory,
+            seen: None,
+            products: Products::default(),
+        })
     }
 
     pub fn set_network(&mut self, network: Arc<Model>) {
-        RowCache::in_memory(&mut self.cache).clear();
+        accumulators(&mut self.memory).iter_mut().for_each(Accumulator::clear);
         (self.network, self.seen) = (network, None);
-    }
-
-    /// Sums the accumulator and takes its pairwise products.
-    fn refresh(&mut self, state: &Ultimate) {
-        let cache = RowCache::in_memory(&mut self.cache);
-        cache.fetch(self.level, &self.network, state, &mut self.indices);
-        dispatch!(self.level, simd => self.products = model::products(simd, cache.rows(&self.indices)));
-        self.seen = Some(*state);
     }
 
     /// The logits of the value, and of the head's output that `other` picks.
     fn forward(&mut self, state: &Ultimate, other: Output) -> [i32; 2] {
-        self.refresh(state);
-        let head = &self.network.heads[state.tiebreak() as usize];
-        let other = match other {
-            Output::Drawishness => &head.drawishness,
-            Output::Uncertainty => &head.uncertainty,
-        };
+        self.seen = Some(state.key());
         dispatch!(self.level, simd => {
-            let inputs = self.network.head_inputs(simd, head, &self.products);
+            let accumulator = &mut accumulators(&mut self.memory)[state.mover().index()];
+            self.products = accumulator.products(simd, &self.network, state);
+            let inputs = self.network.head_inputs(simd, state, &self.products);
+            let head = self.network.head(state);
+            let other = match other {
+                Output::Drawishness => &head.drawishness,
+                Output::Uncertainty => &head.uncertainty,
+            };
             [head.value.apply(simd, &inputs), other.apply(simd, &inputs)]
         })
     }
@@ -125,14 +131,15 @@ impl Evaluator<Ultimate> for Nnue {
     }
 
     fn policy(&mut self, state: &Ultimate, moves: &mut [(i32, Move)]) {
-        if self.seen.as_ref() != Some(state) {
-            self.refresh(state);
-        }
-        let cache = RowCache::in_memory(&mut self.cache);
+        let is_seen = self.seen.replace(state.key()) == Some(state.key());
         dispatch!(self.level, simd => {
+            let accumulator = &mut accumulators(&mut self.memory)[state.mover().index()];
+            if !is_seen {
+                self.products = accumulator.products(simd, &self.network, state);
+            }
             for (score, mv) in moves {
-                let playing = cache.policy_biases(&self.indices, mv.board())[mv.cell()];
-                let sending = cache.policy_biases(&self.indices, mv.cell())[SENDING_BIAS];
+                let playing = accumulator.policy_biases(mv.board())[mv.cell()];
+                let sending = accumulator.policy_biases(mv.cell())[SENDING_BIAS];
                 let logit = self.network.policy[mv.index()].apply(simd, &self.products);
                 *score = (logit + i32::from(playing) + i32::from(sending)) * 100 / i32::from(ONE);
             }
@@ -146,7 +153,7 @@ mod tests {
 
     use super::*;
     use crate::eval::simd::vector_levels;
-    use crate::game::{Game, Tiebreak};
+    use crate::game::Tiebreak;
     use crate::rng::{self, Purpose};
 
     fn positions() -> Vec<Ultimate> {

@@ -6,86 +6,119 @@
 use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u16x16};
+use fearless_simd::{Level, dispatch, u16x32};
 
-use super::features::{BoardView, FEATURES, Inputs};
-use super::layer::{ACTIVATION_BITS, Block, Dense, Neuron, flat};
+use super::features::{BoardView, FEATURES, GridView};
+use super::layer::{ACTIVATION_BITS, Block, Dense, Group, LANES, Neuron};
 use crate::eval::Calibration;
+use crate::game::{Game, Ultimate};
 
-pub const ENCODER: usize = 64;
+pub const BOARD_ENCODER: usize = 128;
+pub const GRID_ENCODER: usize = 64;
 pub const CODE: usize = 32;
 pub const ACCUMULATOR: usize = 256;
 pub const PRODUCTS: usize = ACCUMULATOR / 2;
 pub const HIDDEN: usize = 16;
 pub const HEAD: usize = 32;
-/// The nine boards, the target board and the big grid each add a feature row to the accumulator.
-pub const ROWS: usize = 11;
+/// The target of a free move.
+pub const ANYWHERE: usize = 9;
 /// The fraction bits of the accumulator's values: few enough that the product of two fits 16 bits.
 const ACCUMULATOR_BITS: u32 = 8;
 
 /// In a board's policy biases, after the logits for playing each of its cells: the logit for sending the opponent there.
 pub const SENDING_BIAS: usize = 9;
 
-pub type FeatureRow = [Block; ACCUMULATOR / 16];
-/// A board's code, and one more block of policy biases.
-pub type BoardCode = [Block; CODE / 16 + 1];
-pub type Products = [Block; PRODUCTS / 16];
-pub type Projection = Dense<CODE, { ACCUMULATOR / 16 }>;
+pub type Code = [Block; CODE / LANES];
+pub type PolicyBiases = [i16; 16];
+pub type FeatureRow = [Block; ACCUMULATOR / LANES];
+pub type Products = [Block; PRODUCTS / LANES];
+pub type Projection = Dense<{ CODE / LANES }, { ACCUMULATOR / LANES }>;
+
+/// What the board encoder makes of a pattern.
+#[derive(Clone)]
+pub struct BoardCode {
+    pub code: [i16; CODE],
+    pub policy_biases: PolicyBiases,
+}
+
+/// The part that a feature row plays. Each has its own projection.
+#[derive(Clone, Copy)]
+pub enum Slot {
+    Board(usize),
+    /// The board that the mover is sent to, a second time.
+    Target(usize),
+    FreeMove,
+    Grid,
+}
+
+impl Slot {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..9).map(Self::Board).chain((0..9).map(Self::Target)).chain([Self::FreeMove, Self::Grid])
+    }
+
+    fn index(self) -> usize {
+        match self {
+            Self::Board(board) => board,
+            Self::Target(board) => 9 + board,
+            Self::FreeMove => 18,
+            Self::Grid => 19,
+        }
+    }
+}
 
 /// A network's weights.
 pub struct Model {
     /// The file's checksum, which names the network.
     pub(super) checksum: u32,
-    pub(super) board: Encoder<{ CODE / 16 + 1 }>,
+    pub(super) board: BoardEncoder,
     /// What `board` has made of each pattern that some thread has met.
     pub(super) board_codes: Box<[OnceLock<BoardCode>]>,
-    pub(super) grid: Encoder<{ CODE / 16 }>,
-    /// From a code to a row, for each [`Slot`](super::cache::Slot).
+    pub(super) grid: GridEncoder,
+    /// From a code to a row, for each [`Slot`].
     pub(super) projections: Vec<Projection>,
-    pub(super) hidden: Dense<PRODUCTS, { HIDDEN / 16 }>,
+    /// The first hidden layer has a bucket for each target.
+    pub(super) hidden: Vec<Group<{ PRODUCTS / LANES }>>,
     /// For the draw rule, and for the count rule.
     pub(super) heads: [Head; 2],
     pub(super) calibrations: [Calibration; 2],
-    pub(super) policy: Vec<Neuron<{ PRODUCTS / 16 }>>,
+    pub(super) policy: Vec<Neuron<{ PRODUCTS / LANES }>>,
 }
 
-pub struct Encoder<const BLOCKS: usize> {
-    pub first: Dense<FEATURES, { ENCODER / 16 }>,
-    pub second: Dense<ENCODER, BLOCKS>,
+pub struct BoardEncoder {
+    pub first: Dense<{ FEATURES / LANES }, { BOARD_ENCODER / LANES }>,
+    pub middle: Dense<{ BOARD_ENCODER / LANES }, { BOARD_ENCODER / LANES }>,
+    /// Gives the code, and a block for the policy biases.
+    pub last: Dense<{ BOARD_ENCODER / LANES }, { CODE / LANES + 1 }>,
+}
+
+pub struct GridEncoder {
+    pub first: Dense<{ FEATURES / LANES }, { GRID_ENCODER / LANES }>,
+    pub last: Dense<{ GRID_ENCODER / LANES }, { CODE / LANES }>,
 }
 
 pub struct Head {
-    pub hidden: Dense<{ 2 * HIDDEN }, { HEAD / 16 }>,
-    pub value: Neuron<{ HEAD / 16 }>,
-    pub drawishness: Neuron<{ HEAD / 16 }>,
-    pub uncertainty: Neuron<{ HEAD / 16 }>,
+    pub hidden: Dense<{ 2 * HIDDEN / LANES }, { HEAD / LANES }>,
+    pub value: Neuron<{ HEAD / LANES }>,
+    pub drawishness: Neuron<{ HEAD / LANES }>,
+    pub uncertainty: Neuron<{ HEAD / LANES }>,
 }
 
-impl<const BLOCKS: usize> Encoder<BLOCKS> {
-    #[inline(always)]
-    pub fn encode<S: Simd>(&self, simd: S, inputs: &Inputs) -> [Block; BLOCKS] {
-        self.second.linear(simd, &flat(&self.first.rectified(simd, inputs)))
-    }
-}
-
+/// The only board that the mover may play in, or [`ANYWHERE`].
 #[inline(always)]
-pub fn project<S: Simd>(simd: S, projection: &Projection, code: &[Block]) -> FeatureRow {
-    projection.apply(simd, &flat(code), ACCUMULATOR_BITS, i16::MIN)
+pub fn target(state: &Ultimate) -> usize {
+    let playable = state.playable();
+    if playable.is_power_of_two() { playable.trailing_zeros() as usize } else { ANYWHERE }
 }
 
-/// Sums the rows into the accumulator, applies a clipped ReLU, and multiplies its two halves pairwise.
+/// Adds the target's row to the others, applies a clipped ReLU, and multiplies the two halves pairwise.
 #[inline(always)]
-pub fn products<S: Simd>(simd: S, rows: [&FeatureRow; ROWS]) -> Products {
+pub fn products<S: Simd>(simd: S, sum: &FeatureRow, target: &FeatureRow) -> Products {
     let mut products = Products::default();
     for (block, product) in products.iter_mut().enumerate() {
-        let (mut left, mut right) =
-            (rows[0][block].load(simd), rows[0][block + PRODUCTS / 16].load(simd));
-        for row in &rows[1..] {
-            left += row[block].load(simd);
-            right += row[block + PRODUCTS / 16].load(simd);
-        }
-        let most = (1 << ACCUMULATOR_BITS) - 1;
-        let wide: u16x16<S> = (left.max(0).min(most) * right.max(0).min(most)).bitcast();
+        let (other, most) = (block + PRODUCTS / LANES, (1 << ACCUMULATOR_BITS) - 1);
+        let left = (sum[block].load(simd) + target[block].load(simd)).max(0).min(most);
+        let right = (sum[other].load(simd) + target[other].load(simd)).max(0).min(most);
+        let wide: u16x32<S> = (left * right).bitcast();
         product.0 = (wide >> (2 * ACCUMULATOR_BITS - ACTIVATION_BITS)).cast_signed().to_array();
     }
     products
@@ -94,9 +127,20 @@ pub fn products<S: Simd>(simd: S, rows: [&FeatureRow; ROWS]) -> Products {
 impl Model {
     pub(super) fn board_code(&self, level: Level, board: BoardView) -> &BoardCode {
         self.board_codes[board.pattern()].get_or_init(|| {
-            let inputs = board.inputs();
-            dispatch!(level, simd => self.board.encode(simd, &inputs))
+            let (inputs, BoardEncoder { first, middle, last }) = (board.inputs(), &self.board);
+            let [Block(code), Block(biases)] = dispatch!(level, simd => last.linear(simd, &middle.rectified(simd, &first.rectified(simd, &inputs))));
+            BoardCode { code, policy_biases: std::array::from_fn(|place| biases[place]) }
         })
+    }
+
+    pub(super) fn grid_code(&self, level: Level, grid: GridView) -> Code {
+        let GridEncoder { first, last } = &self.grid;
+        dispatch!(level, simd => last.linear(simd, &first.rectified(simd, &grid.inputs())))
+    }
+
+    #[inline(always)]
+    pub(super) fn project<S: Simd>(&self, simd: S, slot: Slot, code: &Code, row: &mut FeatureRow) {
+        self.projections[slot.index()].apply(simd, code, (ACCUMULATOR_BITS, i16::MIN), row);
     }
 
     /// The activations that a head's outputs read.
@@ -104,13 +148,16 @@ impl Model {
     pub(super) fn head_inputs<S: Simd>(
         &self,
         simd: S,
-        head: &Head,
+        state: &Ultimate,
         products: &Products,
-    ) -> [Block; HEAD / 16] {
-        let [hidden] = self.hidden.linear(simd, &flat(products));
-        let hidden = hidden.load(simd);
+    ) -> [Block; HEAD / LANES] {
         // Each sign gets its own inputs, so that so narrow a layer loses nothing to the ReLU.
-        let signs = [Block(hidden.max(0).to_array()), Block((-hidden).max(0).to_array())];
-        head.hidden.rectified(simd, &flat(&signs))
+        let signs = self.hidden[target(state)].by_sign(simd, products);
+        self.head(state).hidden.rectified(simd, &[signs])
+    }
+
+    #[inline(always)]
+    pub(super) fn head(&self, state: &Ultimate) -> &Head {
+        &self.heads[state.tiebreak() as usize]
     }
 }

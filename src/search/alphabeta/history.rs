@@ -24,7 +24,7 @@ impl History {
         i32::from(self.cutoffs[mover.index()][mv.index()]) * params::history_weight() / LIMIT
     }
 
-    /// Rewards the move that caused a cutoff, and busy down those tried before it.
+    /// Rewards the move that caused a cutoff, and marks down those tried before it.
     #[inline]
     pub fn update(
         &mut self,

@@ -7,6 +7,7 @@ use super::reductions;
 use crate::eval::Evaluator;
 use crate::game::grid::{self, Mask};
 use crate::game::{Game, Move};
+use crate::search::table::Table;
 
 /// Gives the TT move first. The others are scored only if that one does not settle the node.
 pub struct MovePicker {
@@ -39,6 +40,7 @@ impl MovePicker {
         state: &G,
         evaluator: &mut impl Evaluator<G>,
         history: &History,
+        prefetch_from: Option<Table>,
     ) -> Option<(Move, i32)> {
         let tried = self.given;
         self.given += 1;
@@ -49,12 +51,13 @@ impl MovePicker {
             return None;
         }
         if self.scored.is_empty() {
-            self.score(state, evaluator, history);
+            self.score(state, evaluator, history, prefetch_from);
         }
         // Most nodes need only a move or two, so a selection beats a sort.
         let rest = &mut self.scored[tried..];
-        let best = (1..rest.len())
-            .fold(0, |best, place| if rest[place].0 > rest[best].0 { place } else { best });
+        // The place rides in the low bits, so that the maximum needs no branch. The first of equals wins.
+        let ranks = rest.iter().zip(0..).map(|(&(logit, _), place)| logit * 128 + 127 - place);
+        let best = 127 - (ranks.fold(i32::MIN, i32::max) & 127) as usize;
         rest.swap(0, best);
         Some((rest[0].1, reductions::lmr_weight(tried, self.top_logit - rest[0].0)))
     }
@@ -65,11 +68,20 @@ impl MovePicker {
         self.scored.iter().map(|&(_, mv)| mv).take_while(move |&mv| mv != given)
     }
 
-    fn score<G: Game>(&mut self, state: &G, evaluator: &mut impl Evaluator<G>, history: &History) {
+    fn score<G: Game>(
+        &mut self,
+        state: &G,
+        evaluator: &mut impl Evaluator<G>,
+        history: &History,
+        prefetch_from: Option<Table>,
+    ) {
         for board in grid::places(state.playable()) {
             for cell in grid::places(state.safe_cells(board, self.deciding)) {
                 self.scored.push((0, Move::at(board, cell)));
             }
+        }
+        if let Some(table) = prefetch_from {
+            self.scored.iter().for_each(|&(_, mv)| table.prefetch(state.quiet_key_after(mv)));
         }
         if self.count > 1 {
             evaluator.policy(state, &mut self.scored);

@@ -18,6 +18,8 @@ pub struct Frame {
     pub depth: i32,
     pub alpha: i32,
     pub beta: i32,
+    /// Whether the parent has been searched before, so that the table probably holds the node.
+    pub is_revisit: bool,
 }
 
 impl Frame {
@@ -25,7 +27,7 @@ impl Frame {
     #[inline]
     pub fn child(self, cost: i32) -> Self {
         let depth = if self.depth == EXHAUSTIVE { EXHAUSTIVE } else { self.depth - cost };
-        Self { ply: self.ply + 1, depth, alpha: -self.beta, beta: -self.alpha }
+        Self { ply: self.ply + 1, depth, alpha: -self.beta, beta: -self.alpha, ..self }
     }
 }
 
@@ -45,14 +47,14 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 return Ok(-value);
             }
         }
-        Ok(-self.search::<true>(child, frame, 0)?)
+        Ok(-self.search::<true>(child, Frame { is_revisit: true, ..frame }, 0)?)
     }
 
     /// The mover's value, or a bound on it outside the window. `PV` says that the window is open.
     fn search<const PV: bool>(
         &mut self,
         state: &G,
-        frame: Frame,
+        mut frame: Frame,
         lmr_weight: i32,
     ) -> Result<i32, Aborted> {
         // Step 1. Count the node, and stop at a limit.
@@ -71,9 +73,15 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
 
         // Step 4. Transposition table probe, and static evaluation on a miss.
         let key = state.key();
-        let mut entry = self.probe(state, key);
+        let mut entry = self.probe(state, key, frame.is_revisit);
 
-        // Step 5. Late move reductions, and reverse futility pruning where they leave no depth.
+        // Step 4a. Uncertainty extension. At the horizon, it does the job of a quiescence search.
+        if is_selective::<G, E>(frame) {
+            frame.depth =
+                (frame.depth + reductions::extension(entry.eval.uncertainty)).min(EXHAUSTIVE - 1);
+        }
+
+        // Step 5. Late move and internal iterative reductions, and reverse futility pruning where they leave no depth.
         // A reduced search that fails low is followed by the full one.
         let mut depth = frame.depth - Self::reduction::<PV>(&entry, frame, lmr_weight);
         loop {
@@ -82,7 +90,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 // Step 6. Transposition table cutoff.
                 value
             } else if depth <= 0 {
-                // Step 7. A leaf returns its static eval. The game has no captures, so there is no quiescence search.
+                // Step 7. A leaf returns its static eval.
                 entry.adjusted_eval()
             } else {
                 // Step 8. The move loop, and the transposition table store.
@@ -115,11 +123,13 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         // Step 8a. Move ordering: the TT move, then policy plus history. Moves that are mated at once are left out.
         let mut picker = MovePicker::new(state, entry.best, deciding);
         let moves = picker.count;
+        frame.is_revisit = entry.bound != Bound::None;
+        let prefetch_from = frame.is_revisit.then_some(self.shared.table);
         let (mut best_value, mut bound) = (-INFINITE, Bound::Upper);
         let mut deferred = DeferredMoves::new(self.shared.busy, frame.depth);
         while let Some((mv, lmr_weight)) = deferred.next(state, || {
             // Step 8b. Late move pruning, once a move is found that may not lose.
-            let next = picker.next(state, self.evaluator, self.history);
+            let next = picker.next(state, self.evaluator, self.history, prefetch_from);
             next.filter(|&(_, lmr_weight)| lmr_weight <= lmp_limit || best_value <= -PROVEN)
         }) {
             // Step 8c. Extensions.
@@ -156,7 +166,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             return 0;
         }
         let margin = reductions::margin(entry.adjusted_eval(), entry.eval.uncertainty, frame.beta);
-        let reduction = reductions::reduction(frame.depth, lmr_weight, margin);
+        let reduction = reductions::reduction(frame.depth, lmr_weight, margin)
+            + params::no_tt_move_reduction()
+                * i32::from(entry.bound == Bound::None && frame.depth > 2 * PLY);
         if reduction >= params::min_reduction() { reduction } else { 0 }
     }
 
@@ -184,11 +196,17 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
 
     /// The table's entry for a node. A new node is evaluated and stored, as a look-up costs less than the network.
     #[inline]
-    fn probe(&mut self, state: &G, key: u64) -> TtEntry {
+    fn probe(&mut self, state: &G, key: u64, is_revisit: bool) -> TtEntry {
+        // Where a miss is likely, the network runs while the bucket comes from memory.
+        let early = (!is_revisit).then(|| {
+            self.shared.table.prefetch(key);
+            self.evaluate(state)
+        });
         if let Some(packed) = self.shared.table.get(key) {
             return TtEntry::unpack(packed);
         }
-        let entry = TtEntry::unsearched(self.evaluate(state), self.shared.age);
+        let entry =
+            TtEntry::unsearched(early.unwrap_or_else(|| self.evaluate(state)), self.shared.age);
         self.store(key, entry);
         entry
     }

@@ -15,17 +15,25 @@ pub const EXHAUSTIVE: i32 = 127 * PLY;
 const LOGIT: i32 = 100;
 const UNCERTAINTY: i32 = 16;
 
-/// The depth that the move from `state` to `child`, one of `moves`, costs: one ply, less its extensions.
+/// The depth that the move from `state` to `child`, one of `moves`, costs: the more, the more moves there are.
 #[inline]
 pub fn move_cost<G: Game>(state: &G, child: &G, moves: usize) -> i32 {
     let move_cost = match moves {
         1 => params::single_reply_cost(),
-        10.. => params::free_move_cost(),
-        _ => PLY,
+        2 => params::two_reply_cost(),
+        3..=4 => params::few_reply_cost(),
+        5..=9 => params::many_reply_cost(),
+        _ => params::free_move_cost(),
     };
     // Winning a board takes its other empty cells out of play.
     let takes = child.plies_left() + 1 < state.plies_left();
-    move_cost - params::board_win_extension() * i32::from(takes)
+    (move_cost - params::board_win_extension() * i32::from(takes)).max(1)
+}
+
+/// How much deeper a node is searched for the uncertainty of its static eval.
+#[inline]
+pub fn extension(uncertainty: i32) -> i32 {
+    params::uncertainty_extension() * uncertainty.min(192) / 64
 }
 
 /// (value − bound) / uncertainty, in sixteenths. A distance from a proven result says nothing.

@@ -187,7 +187,7 @@ impl<G: Game> Root<G> {
         let mut fresh = moves.into_iter().zip((0..).map(reductions::root_lmr_weight));
         let mut deferred = DeferredMoves::new(worker.shared.busy, depth);
         while let Some((mv, lmr_weight)) = deferred.next(&self.state, || fresh.next()) {
-            let frame = Frame { ply: 0, depth, alpha, beta }.child(PLY);
+            let frame = Frame { ply: 0, depth, alpha, beta, is_revisit: true }.child(PLY);
             let nodes_before = worker.nodes;
             let value = worker.search_child::<true>(&self.state.after(mv), frame, lmr_weight)?;
             if lmr_weight == 0 {
