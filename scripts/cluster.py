@@ -1,4 +1,4 @@
-"""Spreads `ninefold match`, `selfplay`, `analyze` or `prove` over a Dask cluster, with the result of a run on one machine.
+"""Spreads `ninefold match`, `selfplay`, `analyze` or `prove` over a Dask cluster, with the result of one machine.
 
 The words after the command are ninefold's own. docs/cluster.md says how to start a cluster.
 """
@@ -351,8 +351,8 @@ def prove(args: argparse.Namespace, words: list[str]) -> int:
     with connect(args, build) as client:
         jobs = args.jobs or str(min(MOST_PROOF_JOBS, sum(client.nthreads().values())))
         command = ["ninefold", *words, "--delegate", "--jobs", jobs]
-        answers: queue.SimpleQueue[tuple[str, Future] | None] = queue.SimpleQueue()
-        running: set[Future] = set()
+        answers: queue.SimpleQueue[tuple[str, Future[bytes]] | None] = queue.SimpleQueue()
+        running: set[Future[bytes]] = set()
         failures: list[Exception] = []
 
         def submit(job: str) -> None:
@@ -367,7 +367,7 @@ def prove(args: argparse.Namespace, words: list[str]) -> int:
                     running.discard(future)
                     try:
                         answer = future.result()
-                    except Exception as error:  # noqa: BLE001 - the main thread raises it
+                    except Exception as error:
                         losses[job] += 1
                         if not isinstance(error, KilledWorker) or losses[job] > RESUBMISSIONS:
                             failures.append(error)

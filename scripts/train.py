@@ -25,7 +25,9 @@ def main() -> None:
         parser.error("--steps and --threads start at 1, --seed at 0, and --rate lies between 0 and 1")
     torch.set_num_threads(args.threads)
     try:
-        training.train(args.games, args.start, args.out, training.Recipe(args.steps, args.rate, args.seed, args.bfloat16))
+        training.train(
+            args.games, args.start, args.out, training.Recipe(args.steps, args.rate, args.seed, args.bfloat16)
+        )
     except (BadFileError, OSError) as error:
         sys.exit(f"error: {error}")
 

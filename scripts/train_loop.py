@@ -86,7 +86,9 @@ def run(args: argparse.Namespace) -> None:
         if not candidate.exists():
             files = [folder / f"{number}.games" for number in range(1, generation + 1)]
             generate(args, best, files[-1], seed)
-            training.train(files[-args.window :], best, candidate, training.Recipe(args.steps, args.rate, seed, args.bfloat16))
+            training.train(
+                files[-args.window :], best, candidate, training.Recipe(args.steps, args.rate, seed, args.bfloat16)
+            )
         if best is None or passes_gate(args, candidate, best, seed):
             best = candidate
         shutil.copyfile(best, folder / "best.net")

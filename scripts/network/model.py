@@ -105,8 +105,8 @@ class Network(nn.Module):
         self.draw_rule = Head()
         self.count_rule = Head()
         self.policy = Layer(PRODUCT_UNITS, product(PLACES, PLACES))
-        #: For each tiebreak: the scale of the value's logit; the scale and offset of the drawishness's, and its slope in |value|.
-        #: The engine applies it to what it reports, and `calibrate.py` fits it.
+        #: For each tiebreak: the scale of the value's logit; the scale and offset of the drawishness's, and its slope
+        #: in |value|. The engine applies it to what it reports, and `calibrate.py` fits it.
         self.calibration = torch.tensor([[1.0, 1.0, 0.0, 0.0]] * 2)
 
         self.ties = [tie for layer in self.modules() if isinstance(layer, Layer) for tie in layer.ties]
@@ -134,7 +134,7 @@ class Network(nn.Module):
             table = self.board(_ALL_FEATURES).float()
         # On a free move the target's code is the row of zeros at the end.
         boards = functional.pad(table, (0, 0, 0, 1)).index_select(0, batch.boards.ravel()).view(*batch.boards.shape, -1)
-        codes, playing, sending = boards.split([CODE, 9, 1], dim=2)
+        codes, playing, sending = torch.split(boards, [CODE, 9, 1], dim=2)
         grid = self.grid(batch.grid)
 
         is_target = functional.one_hot(batch.target, ANYWHERE + 1).to(grid.dtype)
@@ -149,7 +149,8 @@ class Network(nn.Module):
         return Output(logits[:, 0], logits[:, 1], logits[:, 2], policy)
 
     def _hidden(self, products: Tensor, batch: Batch) -> Tensor:
-        weight, bias, bucket = self.hidden_weight.view(-1, HIDDEN, PRODUCTS), self.hidden_bias, batch.target
+        bias: Tensor = self.hidden_bias
+        weight, bucket = self.hidden_weight.view(-1, HIDDEN, PRODUCTS), batch.target
         if batch.is_canonical:
             weight, bias, bucket = weight[_CANONICAL_TARGETS], bias[_CANONICAL_TARGETS], _CANONICAL_BUCKET[bucket]
         every = functional.linear(products, weight.flatten(0, 1), bias.ravel()).view(len(products), -1, HIDDEN)

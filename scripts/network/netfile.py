@@ -56,7 +56,7 @@ def _parts_of_format_1(model: Network) -> Iterator[Part]:
     yield from [(last.bias, *_BIAS), (torch.empty(6), *_BIAS)]
     yield from _layers(model.grid)
     yield from _layer(model.projection.weight, model.target_bias)
-    buckets = model.hidden_weight.unflatten(0, (-1, HIDDEN))
+    buckets = model.hidden_weight.view(len(model.hidden_bias), HIDDEN, -1)
     yield from _layer(buckets[0], model.hidden_bias[0])
     buckets[1:], model.hidden_bias[1:] = buckets[0], model.hidden_bias[0]
     yield from _layers(model.draw_rule, model.count_rule, model.policy)

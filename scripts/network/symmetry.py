@@ -33,7 +33,8 @@ def concatenate(*actions: Ints) -> Ints:
 
 def product(outer: Ints, inner: Ints) -> Ints:
     """The action on a matrix of units, row by row."""
-    return (outer[:, :, None] * inner.shape[1] + inner[:, None, :]).reshape(len(SYMMETRIES), -1)
+    places: Ints = outer[:, :, None] * inner.shape[1] + inner[:, None, :]
+    return places.reshape(len(SYMMETRIES), -1)
 
 
 #: The nine boards and a free move.

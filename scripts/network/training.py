@@ -68,7 +68,7 @@ def losses(model: Network, batch: Batch) -> Losses:
 
 
 def load(paths: Sequence[Path]) -> tuple[NDArray[np.void], Batch]:
-    """The samples to train on, mapped from a temporary file so that they need not fit in memory; and some to measure on."""
+    """The samples to train on, mapped from a temporary file as they may not fit in memory; and some to measure on."""
     *earlier, last = (games.read(path)[1] for path in paths)
     if len(last) < 10:
         raise games.BadFileError(f"{paths[-1]} holds fewer than 10 games")

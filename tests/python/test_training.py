@@ -120,7 +120,10 @@ def test_the_calibration_finds_the_scales_that_made_the_results():
         half_draw = np.minimum(expected, 1 - expected) / (1 + np.exp(-drawishness))
         return np.column_stack([expected - half_draw, 2 * half_draw, 1 - expected - half_draw])
 
-    results = (rng.random((40_000, 1)) > chances(1.3 * value, 0.8 * drawishness - 0.5 - 0.4 * np.abs(1.3 * value)).cumsum(axis=1)).sum(axis=1)
+    results = (
+        rng.random((40_000, 1))
+        > chances(1.3 * value, 0.8 * drawishness - 0.5 - 0.4 * np.abs(1.3 * value)).cumsum(axis=1)
+    ).sum(axis=1)
     found = calibrate.fit(np.column_stack([value * 400 / math.log(10), chances(value, drawishness), results]))
     assert found == pytest.approx([1.3, 0.8, -0.5, -0.4], abs=0.1)
 
