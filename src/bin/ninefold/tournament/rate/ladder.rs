@@ -1,9 +1,10 @@
 //! The strength of each step of the engine's `Skill`.
 
-/// The Elo of `Skill` 1 to 19 over `Skill` 1. `Skill` 20 has no cap on nodes, and so no fixed strength.
+/// The Elo of `Skill` 1 to 19 over `Skill` 1, from `scripts/ladder.py`.
+/// `Skill` 20 has no cap on nodes, and so no fixed strength.
 pub const ELO: [f64; 19] = [
-    0.0, 130.0, 260.0, 390.0, 520.0, 650.0, 780.0, 910.0, 1040.0, 1170.0, 1300.0, 1430.0, 1560.0,
-    1690.0, 1820.0, 1950.0, 2080.0, 2210.0, 2340.0,
+    0.0, 120.0, 218.0, 340.0, 451.0, 560.0, 642.0, 754.0, 855.0, 956.0, 1071.0, 1179.0, 1285.0,
+    1414.0, 1533.0, 1660.0, 1786.0, 1904.0, 2027.0,
 ];
 
 /// The `Skill` that an Elo stands for: linear between the steps, and beyond the ends.
