@@ -62,15 +62,17 @@ def test_symmetries_keep_the_best_move_legal(games_file):
     assert (turned.best != plain.best).float().mean() > 0.7
 
 
-def test_a_symmetric_network_gives_every_image_one_value(games_file):
+def test_a_symmetric_network_stays_so_and_needs_only_canonical_images(games_file):
     found, model = samples.from_games(games.read(games_file)[1]), Network()
     trainer = training.Trainer(model)
     for _ in range(5):
         trainer.step(found, 0.05)
-    plain = model(samples.batch(found, turn=False)).value
-    assert plain.std() > 0.01
-    for canonical in (False, True):
-        assert torch.allclose(model(samples.batch(found, turn=True, canonical=canonical)).value, plain, atol=1e-4)
+    plain, turned = samples.batch(found, turn=False), samples.batch(found, turn=True)
+    value = model(plain).value
+    assert value.std() > 0.01
+    assert torch.allclose(model(samples.batch(found, turn=False, canonical=True)).value, value, atol=1e-4)
+    logits = [model(batch).policy.gather(1, batch.best[:, None]) for batch in (plain, turned)]
+    assert torch.allclose(*logits, atol=1e-4)
 
 
 def test_a_network_file_survives_reading_and_writing(tmp_path):
