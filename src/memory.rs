@@ -16,7 +16,10 @@ impl Memory {
     }
 }
 
-/// Asks the CPU to bring a value into its cache. Stable Rust can do so on x86-64 alone.
+/// Stable Rust can prefetch on x86-64 alone.
+pub const CAN_PREFETCH: bool = cfg!(target_arch = "x86_64");
+
+/// Asks the CPU to bring a value into its cache, if [`CAN_PREFETCH`].
 #[inline]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn prefetch<T>(value: &T) {

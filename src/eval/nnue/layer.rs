@@ -56,12 +56,14 @@ impl<const IN: usize> Group<IN> {
         fraction_bits: u32,
     ) -> i32x16<S> {
         let shift = SUM_BITS - fraction_bits;
+        // In WebAssembly one sum takes four registers, and several would not fit.
+        let used = if cfg!(target_family = "wasm") { 1 } else { SUMS };
         let mut sums = [i32x16::splat(simd, 0); SUMS];
         for (weights, inputs) in self.weights.iter().zip(inputs) {
             let pairs: &[i32; LANES / 2] = zerocopy::transmute_ref!(inputs);
             for (place, (weights, &pair)) in weights.iter().zip(pairs).enumerate() {
                 let both: i16x32<S> = i32x16::splat(simd, pair).bitcast();
-                sums[place % SUMS] += both.pairwise_dot_product(weights.load(simd));
+                sums[place % used] += both.pairwise_dot_product(weights.load(simd));
             }
         }
         let mut total = i32x16::load_array_ref(simd, &self.biases) + (1 << (shift - 1));

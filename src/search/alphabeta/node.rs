@@ -9,6 +9,7 @@ use super::worker::{Aborted, Worker};
 use crate::eval::{Evaluator, StaticEval};
 use crate::game::Game;
 use crate::game::grid::Mask;
+use crate::memory::CAN_PREFETCH;
 use crate::search::params;
 
 /// Where a node stands in the search, and what is asked of it.
@@ -124,7 +125,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let mut picker = MovePicker::new(state, entry.best, deciding);
         let moves = picker.count;
         frame.is_revisit = entry.bound != Bound::None;
-        let prefetch_from = frame.is_revisit.then_some(self.shared.table);
+        let prefetch_from = (CAN_PREFETCH && frame.is_revisit).then_some(self.shared.table);
         let (mut best_value, mut bound) = (-INFINITE, Bound::Upper);
         let mut deferred = DeferredMoves::new(self.shared.busy, frame.depth);
         while let Some((mv, lmr_weight)) = deferred.next(state, || {
@@ -198,7 +199,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     #[inline]
     fn probe(&mut self, state: &G, key: u64, is_revisit: bool) -> TtEntry {
         // Where a miss is likely, the network runs while the bucket comes from memory.
-        let early = (!is_revisit).then(|| {
+        let early = (CAN_PREFETCH && !is_revisit).then(|| {
             self.shared.table.prefetch(key);
             self.evaluate(state)
         });
