@@ -78,20 +78,24 @@ export function testEngine(run: Run): void {
 
   test("the network's value and policy, from the embedded network or another", async () => {
     const file = inRepository("tests/data/format-1.net").toString("base64");
-    const [own, other, classic] = await run(async ({ Engine, Position }, file) => {
+    const [own, other, classic, ...reviews] = await run(async ({ Engine, Position }, file) => {
       const engine = await Engine.create();
       const own = engine.evaluate(new Position("e5"));
+      const ownReview = engine.review("e5 d6", { nodes: 100 });
       engine.setNetwork(Uint8Array.from(atob(file), (symbol) => symbol.charCodeAt(0)));
       return Promise.all([
         own,
         engine.evaluate(new Position("e5")),
         engine.evaluate(new Position({ game: "classic" })),
+        ownReview,
+        engine.review("e5 d6", { nodes: 100 }),
       ]);
     }, file);
     assert.ok(own && own.score.expected < 0.5);
     assert.equal(Object.keys(own.policy).sort().join(" "), "d4 d5 d6 e4 e6 f4 f5 f6");
     assert.notDeepEqual(own, other);
     assert.equal(classic, null);
+    assert.notDeepEqual(reviews[0], reviews[1]);
   });
 
   test("bad input to an engine names its cause, and the engine carries on", async () => {

@@ -131,6 +131,7 @@ def test_the_network_on_a_batch():
         (lambda: Engine().search(Position(), node=5), ValueError, "unknown limit 'node'"),
         (lambda: Engine().search(Position(), nodes=-1), ValueError, "nodes cannot be '-1'"),
         (lambda: Engine().search(Position(), movetime=0.5), ValueError, "whole number"),
+        (lambda: Engine().search(Position(), nodes=1, searchmoves=[]), ValueError, "searchmoves is empty"),
         (lambda: Engine().search(Position("e5"), nodes=1, searchmoves=["a1"]), ValueError, "illegal move 'a1'"),
         (lambda: Engine(search="policy").search(Position(), nodes=1), ValueError, "classic game only"),
         (lambda: Engine().search("e5", nodes=1), TypeError, "Position"),

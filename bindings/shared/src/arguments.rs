@@ -26,6 +26,9 @@ pub fn limits(position: &Position, arguments: &[Argument]) -> Result<Limits> {
             "searchmoves" => {
                 let moves = argument.1.split_whitespace().map(|word| position.parse_move(word));
                 let moves: Vec<_> = moves.collect::<Result<_, _>>().map_err(Error::SearchMove)?;
+                if moves.is_empty() {
+                    bail!("searchmoves is empty: leave it out to search every move");
+                }
                 Ok(limits.search_moves(moves))
             }
             _ => number(limits, argument),

@@ -65,6 +65,7 @@ impl Session {
             none => none.insert(Reviewer::new(options.clone())?),
         };
         reviewer.set_options(options.clone());
+        reviewer.set_network(self.engine.network().clone());
         Ok(json!(reviewer.review_with(&game, &limits, control, on_progress)?))
     }
 

@@ -126,7 +126,8 @@ export class Store {
         this.#unsaved.delete(key);
       });
     }
-    if (this.#unsaved.size === 0 && this.#told.delete(FULL)) this.#notices.dismiss(FULL);
+    const isWaiting = [...this.#unsaved.keys()].some((key) => !this.#newer.has(key));
+    if (!isWaiting && this.#told.delete(FULL)) this.#notices.dismiss(FULL);
     return this.isSaved(key);
   }
 

@@ -157,8 +157,9 @@ fn progress_bar(length: u64, template: &str) -> Result<ProgressBar> {
 
 fn describe(cost: Cost) -> String {
     format!(
-        "{} jobs, {} nodes, {} on one core",
+        "{} {}, {} nodes, {} on one core",
         HumanCount(cost.jobs),
+        if cost.jobs == 1 { "job" } else { "jobs" },
         HumanCount(cost.nodes),
         time(cost.seconds)
     )
