@@ -132,7 +132,7 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
         // Table probe: a transposition may have solved the node since its parent was expanded.
         let (key, nodes_before) = (node.key(), self.state.nodes);
         let earlier = self.state.table.get(key).map(Entry);
-        if let Some(numbers) = earlier.map(Entry::numbers).filter(|n| n.result().is_some()) {
+        if let Some(numbers) = earlier.and_then(Entry::solved) {
             return Ok(numbers);
         }
 
@@ -151,12 +151,9 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
         }
 
         // Another thread may have solved the node meanwhile.
-        let stored = self
-            .path
-            .as_ref()
-            .and_then(|_| self.state.table.get(key))
-            .map(|entry| Entry(entry).numbers());
-        if let Some(solved) = stored.filter(|stored| stored.result().is_some()) {
+        if self.path.is_some()
+            && let Some(solved) = self.state.table.get(key).map(Entry).and_then(Entry::solved)
+        {
             return Ok(solved);
         }
         self.store(key, numbers, work);

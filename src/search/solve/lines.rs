@@ -104,8 +104,7 @@ impl<E> SearchState<'_, E> {
 
     /// The numbers of a node, if it is solved.
     fn probe_result(&self, node: &impl ProofNode) -> Option<ProofNumbers> {
-        let stored = || Some(Entry(self.table.get(node.key())?).numbers());
-        node.static_result().or_else(stored).filter(|numbers| numbers.result().is_some())
+        node.static_result().or_else(|| Entry(self.table.get(node.key())?).solved())
     }
 
     /// A move's exact value, or else its bounds and a static evaluation: after the best reply if `deeper`.

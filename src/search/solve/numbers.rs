@@ -56,6 +56,12 @@ impl Entry {
         ProofNumbers { proof: unpack(self.0 >> 44), disproof: unpack(self.0 >> 24), plies }
     }
 
+    /// Its numbers, if the node is solved.
+    #[inline]
+    pub fn solved(self) -> Option<ProofNumbers> {
+        Some(self.numbers()).filter(|numbers| numbers.result().is_some())
+    }
+
     /// The nodes searched below it, rounded down to a power of two.
     #[inline]
     pub fn work(self) -> u64 {

@@ -47,9 +47,8 @@ impl<'a> Path<'a> {
 
     /// Whether another thread may have made this one's work needless.
     pub fn is_stale(&self, table: Table) -> bool {
-        let is_solved = |&(key, _): &(u64, _)| {
-            table.get(key).is_some_and(|entry| Entry(entry).numbers().result().is_some())
-        };
+        let is_solved =
+            |&(key, _): &(u64, _)| table.get(key).map(Entry).and_then(Entry::solved).is_some();
         self.roots_solved != self.shared.roots_solved.load(Relaxed)
             || self.nodes.iter().any(is_solved)
     }

@@ -1,14 +1,14 @@
 //! A proof's journal: a line of JSON that names the position, then each answer as a checksum and a line of JSON.
 
-use std::io::{self, BufRead, Seek, SeekFrom, Write};
+use std::io::{BufRead, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use ninefold::game::Position;
-use ninefold::text::printable;
 use serde::{Deserialize, Serialize};
 
 use super::job::Answer;
+use crate::console::say;
 use crate::output::{Appender, Kind};
 
 const KIND: &str = "ninefold-proof";
@@ -40,8 +40,7 @@ impl Journal {
         position: Position,
         mut on_answer: impl FnMut(&Answer, u64) -> Result<()>,
     ) -> Result<Self> {
-        let (file, name) =
-            (Appender::open(path, OUTPUT_KIND, &[])?, printable(&path.display().to_string()));
+        let (file, name) = (Appender::open(path, OUTPUT_KIND, &[])?, path.display());
         let mut contents =
             file.contents()?.with_context(|| format!("{name} is not a regular file"))?;
         let (mut line, mut length, mut damaged) = (Vec::new(), 0, 0);
@@ -55,11 +54,9 @@ impl Journal {
             line.clear();
         }
         if damaged > 0 {
-            writeln!(
-                io::stderr(),
+            say(&format!(
                 "warning: {damaged} lines of {name} are damaged: their jobs are done again"
-            )
-            .ok();
+            ));
         }
         file.truncate(length)?;
         let mut journal = Self { file, length };
