@@ -24,9 +24,9 @@ pub(crate) trait Game: Copy + Eq + Send + Sync + 'static {
     /// A hash of all that bears on the rest of the game.
     fn key(&self) -> u64;
 
-    /// The key after a move, if that closes no board. It is quick, and good enough to prefetch by.
+    /// The key after a move, which a game may find without playing it.
     #[inline]
-    fn quiet_key_after(&self, mv: Move) -> u64 {
+    fn key_after(&self, mv: Move) -> u64 {
         self.after(mv).key()
     }
 

@@ -302,8 +302,12 @@ impl Game for Ultimate {
     }
 
     #[inline]
-    fn quiet_key_after(&self, mv: Move) -> u64 {
-        let mark = ZOBRIST[mv.board()][self.mover.index()][mv.cell()];
+    fn key_after(&self, mv: Move) -> u64 {
+        let (board, cell) = (mv.board(), grid::bit(mv.cell()));
+        if grid::has_line(self.marks(self.mover, board) | cell) || self.empty(board) == cell {
+            return self.after(mv).key();
+        }
+        let mark = ZOBRIST[board][self.mover.index()][mv.cell()];
         self.boards_key ^ mark ^ self.turn_key(self.mover.opponent(), self.sent_to(mv.cell()))
     }
 
@@ -400,6 +404,14 @@ mod tests {
             let replies: usize =
                 state.moves().iter().map(|&mv| state.after(mv).moves().len()).sum();
             assert_eq!(state.reply_count(), replies as u64, "{state:?}");
+        }
+    }
+
+    #[test]
+    fn a_key_is_found_as_if_the_move_were_played() {
+        for (state, ..) in random_positions() {
+            let agrees = |&mv: &Move| state.key_after(mv) == state.after(mv).key();
+            assert!(state.moves().iter().all(agrees), "{state:?}");
         }
     }
 

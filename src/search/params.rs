@@ -33,51 +33,61 @@ params! {
     aspiration_per_uncertainty = 2 in 0..=10;
 
     /// The depth that a move costs, by the safe moves that it is one of: 1, 2, 3 or 4, 5 to 9, and more.
-    single_reply_cost = 9 in 1..=16;
-    two_reply_cost = 16 in 4..=22;
-    few_reply_cost = 21 in 12..=30;
-    many_reply_cost = 24 in 14..=36;
-    free_move_cost = 36 in 18..=56;
+    single_reply_cost = 12 in 1..=22;
+    two_reply_cost = 18 in 6..=28;
+    few_reply_cost = 24 in 12..=34;
+    many_reply_cost = 26 in 14..=38;
+    free_move_cost = 41 in 18..=62;
     /// How much less a move costs if it wins a board.
-    board_win_extension = 3 in 0..=12;
+    board_win_extension = 8 in 0..=18;
 
-    /// A node is searched this much deeper for each 64 centipawns of its uncertainty, up to 192 of them.
+    /// A node is searched this much deeper for each 64 centipawns of its uncertainty, up to a limit.
     uncertainty_extension = 5 in 0..=10;
+    max_uncertainty = 170 in 60..=300;
+    /// The least that a move costs after all extensions.
+    min_move_cost = 3 in 1..=12;
     /// Internal iterative reduction: a node with no TT move is searched first at this much less depth.
-    no_tt_move_reduction = 4 in 0..=24;
+    no_tt_move_reduction = 6 in 0..=24;
 
     /// Added to a static eval's uncertainty, in centipawns, before a margin is divided by it.
-    min_uncertainty = 12 in 1..=50;
+    min_uncertainty = 14 in 1..=50;
 
     /// A later move's LMR weight is base + per move · the moves before it + per gap · its policy gap / 16.
-    lmr_base = 19 in 1..=100;
-    lmr_per_move = 23 in 0..=50;
-    lmr_per_policy_gap = 15 in 0..=30;
+    lmr_base = 8 in 1..=80;
+    lmr_per_move = 34 in 0..=70;
+    lmr_per_policy_gap = 20 in 0..=40;
     /// The same at the root, which has no policy.
-    root_lmr_base = 73 in 1..=150;
+    root_lmr_base = 54 in 1..=150;
     root_lmr_per_move = 17 in 0..=50;
 
     /// The reduction for an LMR weight of 100: a fixed part, and a part for each sixteen plies of depth.
-    lmr_scale = 4 in 0..=14;
-    lmr_scale_per_depth = 10 in 0..=60;
+    lmr_scale = 6 in 0..=14;
+    lmr_scale_per_depth = 3 in 0..=60;
     /// The same for a margin of one uncertainty.
-    margin_scale = 54 in 10..=90;
-    margin_scale_per_depth = 56 in 0..=120;
+    margin_scale = 70 in 20..=120;
+    margin_scale_per_depth = 63 in 0..=130;
+    /// A margin grows by these 1,024ths for each ply that is left beyond a middle game's.
+    margin_per_phase = 6 in 0..=22;
     /// A negative margin takes back these sixteenths of what a positive one would reduce.
-    negative_margin_weight = 11 in 0..=28;
+    negative_margin_weight = 7 in 0..=28;
     /// A smaller reduction does not repay the second search that it risks.
-    min_reduction = 18 in 1..=32;
+    min_reduction = 28 in 4..=52;
+    /// The sixteenths of a fail-soft value's distance from a null window that are taken back.
+    fail_soft_damping = 5 in 0..=15;
 
     /// A move is pruned when its LMR weight passes base + per ply · depth + per margin · min(margin, 0).
-    lmp_base = 159 in 20..=400;
-    lmp_per_ply = 100 in 10..=220;
-    lmp_per_margin = 69 in 0..=250;
+    lmp_base = 195 in 20..=400;
+    lmp_per_ply = 70 in 10..=220;
+    lmp_per_margin = 96 in 0..=250;
 
     /// What a perfect history adds to a move's policy logit.
-    history_weight = 206 in 0..=450;
+    history_weight = 235 in 0..=450;
+    /// The sixteenths that it gains for each centipawn by which its child's stored value is better, up to a limit.
+    child_value_weight = 20 in 0..=50;
+    child_value_limit = 270 in 50..=600;
 
-    /// No iteration starts after this percentage of the soft limit, as it would take about half as long again.
-    time_scale = 85 in 40..=130;
+    /// No iteration starts after this percentage of the soft limit, as it would take about as long again.
+    time_scale = 74 in 40..=130;
     /// What each measure of the time scale adds to its logarithm, in hundredths.
     time_per_uncertainty = 90 in 0..=200;
     time_per_node_share = 120 in 0..=250;

@@ -40,7 +40,7 @@ impl<'a> DeferredMoves<'a> {
         {
             // Every thread needs the first move's value, as it sets the window for the others.
             let Some(busy) = self.busy.filter(|_| lmr_weight > 0) else { return Some(turn) };
-            self.claim = busy.claim(state.after(mv).key());
+            self.claim = busy.claim(state.key_after(mv));
             if self.claim.is_some() || self.deferred.try_push(turn).is_err() {
                 return Some(turn);
             }

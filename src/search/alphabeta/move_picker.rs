@@ -4,14 +4,20 @@ use arrayvec::ArrayVec;
 
 use super::history::History;
 use super::reductions;
+use super::tt_entry::{Bound, TtEntry};
 use crate::eval::Evaluator;
 use crate::game::grid::{self, Mask};
 use crate::game::{Game, Move};
+use crate::search::params;
 use crate::search::table::Table;
 
 /// Gives the TT move first. The others are scored only if that one does not settle the node.
-pub struct MovePicker {
+pub struct MovePicker<'a> {
     tt_move: Option<Move>,
+    /// The table, if the node has been searched before, so that its children are likely to be there.
+    table: Option<Table<'a>>,
+    /// The node's own value, which its children's are measured from.
+    eval: i32,
     /// The scored moves: first those given, in order, then the rest.
     scored: ArrayVec<(i32, Move), { Move::COUNT }>,
     top_logit: i32,
@@ -22,15 +28,23 @@ pub struct MovePicker {
     pub count: usize,
 }
 
-impl MovePicker {
+impl<'a> MovePicker<'a> {
     #[inline]
-    pub fn new(state: &impl Game, tt_move: Option<Move>, deciding: Mask) -> Self {
+    pub fn new(state: &impl Game, entry: &TtEntry, table: Table<'a>, deciding: Mask) -> Self {
         let is_safe = |mv: &Move| {
             grid::contains(state.playable(), mv.board())
                 && grid::contains(state.safe_cells(mv.board(), deciding), mv.cell())
         };
-        let (tt_move, count) = (tt_move.filter(is_safe), state.safe_move_count(deciding).into());
-        Self { tt_move, scored: ArrayVec::new(), top_logit: i32::MIN, given: 0, deciding, count }
+        Self {
+            tt_move: entry.best.filter(is_safe),
+            table: (entry.bound != Bound::None).then_some(table),
+            eval: entry.adjusted_eval(),
+            scored: ArrayVec::new(),
+            top_logit: i32::MIN,
+            given: 0,
+            deciding,
+            count: state.safe_move_count(deciding).into(),
+        }
     }
 
     /// The next move and its LMR weight, which is 0 for the first move alone.
@@ -40,7 +54,6 @@ impl MovePicker {
         state: &G,
         evaluator: &mut impl Evaluator<G>,
         history: &History,
-        prefetch_from: Option<Table>,
     ) -> Option<(Move, i32)> {
         let tried = self.given;
         self.given += 1;
@@ -51,7 +64,7 @@ impl MovePicker {
             return None;
         }
         if self.scored.is_empty() {
-            self.score(state, evaluator, history, prefetch_from);
+            self.score(state, evaluator, history);
         }
         // Most nodes need only a move or two, so a selection beats a sort.
         let rest = &mut self.scored[tried..];
@@ -68,23 +81,15 @@ impl MovePicker {
         self.scored.iter().map(|&(_, mv)| mv).take_while(move |&mv| mv != given)
     }
 
-    fn score<G: Game>(
-        &mut self,
-        state: &G,
-        evaluator: &mut impl Evaluator<G>,
-        history: &History,
-        prefetch_from: Option<Table>,
-    ) {
+    /// A move's score is its policy logit, plus its history, plus a term for its child's value in the table.
+    fn score<G: Game>(&mut self, state: &G, evaluator: &mut impl Evaluator<G>, history: &History) {
         for board in grid::places(state.playable()) {
             for cell in grid::places(state.safe_cells(board, self.deciding)) {
                 self.scored.push((0, Move::at(board, cell)));
             }
         }
-        if let Some(table) = prefetch_from {
-            self.scored.iter().for_each(|&(_, mv)| table.prefetch(state.quiet_key_after(mv)));
-        }
         if self.count > 1 {
-            evaluator.policy(state, &mut self.scored);
+            self.add_policy_and_child_values(state, evaluator);
         }
         for (logit, mv) in &mut self.scored {
             *logit += history.score(state.mover(), *mv);
@@ -92,6 +97,29 @@ impl MovePicker {
         }
         if let Some(place) = self.scored.iter().position(|&(_, mv)| Some(mv) == self.tt_move) {
             self.scored.swap(0, place);
+        }
+    }
+
+    /// The policy runs while the children's buckets come from memory.
+    #[inline]
+    fn add_policy_and_child_values<G: Game>(
+        &mut self,
+        state: &G,
+        evaluator: &mut impl Evaluator<G>,
+    ) {
+        let mut keys = ArrayVec::<u64, { Move::COUNT }>::new();
+        if let Some(table) = self.table {
+            keys.extend(self.scored.iter().map(|&(_, mv)| state.key_after(mv)));
+            keys.iter().for_each(|&key| table.prefetch(key));
+        }
+        evaluator.policy(state, &mut self.scored);
+        if let Some(table) = self.table {
+            for ((logit, _), key) in self.scored.iter_mut().zip(keys) {
+                let child = table.get(key).map(TtEntry::unpack);
+                let gain = child.map_or(0, |child| -child.adjusted_eval() - self.eval);
+                let limit = params::child_value_limit();
+                *logit += gain.clamp(-limit, limit) * params::child_value_weight() / 16;
+            }
         }
     }
 }

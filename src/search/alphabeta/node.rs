@@ -21,6 +21,8 @@ pub struct Frame {
     pub beta: i32,
     /// Whether the parent has been searched before, so that the table probably holds the node.
     pub is_revisit: bool,
+    /// The depth that the move to the node cost.
+    pub cost: i32,
 }
 
 impl Frame {
@@ -28,7 +30,7 @@ impl Frame {
     #[inline]
     pub fn child(self, cost: i32) -> Self {
         let depth = if self.depth == EXHAUSTIVE { EXHAUSTIVE } else { self.depth - cost };
-        Self { ply: self.ply + 1, depth, alpha: -self.beta, beta: -self.alpha, ..self }
+        Self { ply: self.ply + 1, depth, alpha: -self.beta, beta: -self.alpha, cost, ..self }
     }
 }
 
@@ -78,13 +80,12 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
 
         // Step 4a. Uncertainty extension. At the horizon, it does the job of a quiescence search.
         if is_selective::<G, E>(frame) {
-            frame.depth =
-                (frame.depth + reductions::extension(entry.eval.uncertainty)).min(EXHAUSTIVE - 1);
+            frame.depth += reductions::extension(entry.eval.uncertainty, frame.cost);
         }
 
         // Step 5. Late move and internal iterative reductions, and reverse futility pruning where they leave no depth.
         // A reduced search that fails low is followed by the full one.
-        let mut depth = frame.depth - Self::reduction::<PV>(&entry, frame, lmr_weight);
+        let mut depth = frame.depth - Self::reduction::<PV>(state, &entry, frame, lmr_weight);
         loop {
             let attempt = Frame { depth, ..frame };
             let value = if let Some(value) = tt_cutoff::<PV>(&entry, attempt) {
@@ -121,16 +122,15 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             lmp_limit = reductions::lmp_limit(frame.depth, margin);
         }
 
-        // Step 8a. Move ordering: the TT move, then policy plus history. Moves that are mated at once are left out.
-        let mut picker = MovePicker::new(state, entry.best, deciding);
-        let moves = picker.count;
+        // Step 8a. Move ordering: the TT move, then the best scored. Moves that are mated at once are left out.
+        let mut picker = MovePicker::new(state, entry, self.shared.table, deciding);
+        let (moves, has_tt_move) = (picker.count, entry.best.is_some());
         frame.is_revisit = entry.bound != Bound::None;
-        let prefetch_from = (CAN_PREFETCH && frame.is_revisit).then_some(self.shared.table);
         let (mut best_value, mut bound) = (-INFINITE, Bound::Upper);
         let mut deferred = DeferredMoves::new(self.shared.busy, frame.depth);
         while let Some((mv, lmr_weight)) = deferred.next(state, || {
             // Step 8b. Late move pruning, once a move is found that may not lose.
-            let next = picker.next(state, self.evaluator, self.history, prefetch_from);
+            let next = picker.next(state, self.evaluator, self.history);
             next.filter(|&(_, lmr_weight)| lmr_weight <= lmp_limit || best_value <= -PROVEN)
         }) {
             // Step 8c. Extensions.
@@ -139,7 +139,11 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
 
             // Step 8d. Principal variation search.
             let value = self.search_child::<PV>(&child, frame.child(cost), lmr_weight)?;
-            best_value = best_value.max(value);
+            if value > best_value {
+                best_value = value;
+                // Even a move that fails low is a better first guess than none.
+                entry.best = if has_tt_move { entry.best } else { Some(mv) };
+            }
             if value > frame.alpha {
                 (frame.alpha, entry.best, bound) = (value, Some(mv), Bound::Exact);
                 if PV {
@@ -155,6 +159,12 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             }
         }
 
+        // Step 8f. A fail-soft value comes from reduced searches, so it is drawn towards the window.
+        if !PV && selective && !value::is_proven(best_value) && !value::is_proven(frame.beta) {
+            let edge = frame.beta - i32::from(bound == Bound::Upper);
+            best_value -= (best_value - edge) * params::fail_soft_damping() / 16;
+        }
+
         let value = value::value_to_tt(best_value, frame.ply);
         *entry = TtEntry { value, depth: frame.depth, bound, age: self.shared.age, ..*entry };
         Ok(best_value)
@@ -162,12 +172,12 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
 
     /// How much shallower an expected cut node is searched first.
     #[inline]
-    fn reduction<const PV: bool>(entry: &TtEntry, frame: Frame, lmr_weight: i32) -> i32 {
+    fn reduction<const PV: bool>(state: &G, entry: &TtEntry, frame: Frame, lmr_weight: i32) -> i32 {
         if PV || !is_selective::<G, E>(frame) || frame.depth <= 0 {
             return 0;
         }
         let margin = reductions::margin(entry.adjusted_eval(), entry.eval.uncertainty, frame.beta);
-        let reduction = reductions::reduction(frame.depth, lmr_weight, margin)
+        let reduction = reductions::reduction(frame.depth, lmr_weight, margin, state.plies_left())
             + params::no_tt_move_reduction()
                 * i32::from(entry.bound == Bound::None && frame.depth > 2 * PLY);
         if reduction >= params::min_reduction() { reduction } else { 0 }

@@ -14,6 +14,8 @@ pub const EXHAUSTIVE: i32 = 127 * PLY;
 
 const LOGIT: i32 = 100;
 const UNCERTAINTY: i32 = 16;
+/// The plies left in a middle game.
+const MIDDLE_GAME: i32 = 45;
 
 /// The depth that the move from `state` to `child`, one of `moves`, costs: the more, the more moves there are.
 #[inline]
@@ -27,13 +29,16 @@ pub fn move_cost<G: Game>(state: &G, child: &G, moves: usize) -> i32 {
     };
     // Winning a board takes its other empty cells out of play.
     let takes = child.plies_left() + 1 < state.plies_left();
-    (move_cost - params::board_win_extension() * i32::from(takes)).max(1)
+    move_cost - params::board_win_extension() * i32::from(takes)
 }
 
-/// How much deeper a node is searched for the uncertainty of its static eval.
+/// How much deeper a node is searched for the uncertainty of its static eval, after a move that cost `cost`.
+/// It never gives back all of that, or forcing lines would make the search explode.
 #[inline]
-pub fn extension(uncertainty: i32) -> i32 {
-    params::uncertainty_extension() * uncertainty.min(192) / 64
+pub fn extension(uncertainty: i32, cost: i32) -> i32 {
+    let extension =
+        params::uncertainty_extension() * uncertainty.min(params::max_uncertainty()) / 64;
+    extension.min(cost - params::min_move_cost())
 }
 
 /// (value − bound) / uncertainty, in sixteenths. A distance from a proven result says nothing.
@@ -64,9 +69,12 @@ pub fn root_lmr_weight(tried: usize) -> i32 {
     }
 }
 
-/// The reduction of an expected cut node: a term for the LMR weight of the move to it, and one for its margin.
+/// The reduction of an expected cut node: a term for the LMR weight of the move to it, and one for its margin,
+/// which counts for more early in the game.
 #[inline]
-pub fn reduction(depth: i32, lmr_weight: i32, margin: i32) -> i32 {
+pub fn reduction(depth: i32, lmr_weight: i32, margin: i32, plies_left: u8) -> i32 {
+    let phase = i32::from(plies_left) - MIDDLE_GAME;
+    let margin = margin + margin * params::margin_per_phase() * phase / 1024;
     let at_depth = |fixed: i32, deep: i32| fixed * PLY + deep * depth / 16;
     let margin = if margin < 0 { margin * params::negative_margin_weight() / 16 } else { margin };
     let late_move =

@@ -12,7 +12,9 @@ use crate::game::{Game, Move, MoveList};
 use crate::search::params;
 use crate::search::{Line, WdlModel};
 
-const ASPIRATION_DEPTH: i32 = 4;
+const ASPIRATION_DEPTH: i32 = 8;
+/// The plies between selective iterations. Most moves cost more than one, so a step of one would search much again.
+const SELECTIVE_STEP: i32 = 2;
 /// Selective iterations go on until their depth is this many times what the game can last, or this deep.
 const SELECTIVE_REACH: (i32, i32) = (2, 100);
 
@@ -36,6 +38,8 @@ pub struct Root<G> {
     last_depth: i32,
     /// The depth of the last whole iteration.
     pub depth: i32,
+    /// The depth of the iteration under way.
+    next_depth: i32,
     pub time_scale: TimeScale,
     /// The nodes of this iteration under the moves that were tried first.
     first_move_nodes: u64,
@@ -74,6 +78,7 @@ impl<G: Game> Root<G> {
             wdl: WdlModel::new(&state, worker.evaluator),
             last_depth,
             depth: 0,
+            next_depth: 0,
             time_scale,
             first_move_nodes: 0,
         }
@@ -108,14 +113,22 @@ impl<G: Game> Root<G> {
         self.depth == self.last_depth
     }
 
-    /// Searches one ply deeper. If that is cut short, a single line keeps what it has gained, and several stay as they were.
-    pub fn deepen<E: Evaluator<G>>(&mut self, worker: &mut Worker<G, E>) -> Result<(), Aborted> {
+    /// Searches the next iteration, at `max_depth` at most. If that is cut short, a single line keeps what it has
+    /// gained, and several stay as they were.
+    pub fn deepen<E: Evaluator<G>>(
+        &mut self,
+        worker: &mut Worker<G, E>,
+        max_depth: Option<u32>,
+    ) -> Result<(), Aborted> {
+        let step = if E::SELECTIVE { SELECTIVE_STEP } else { 1 };
+        let deepest = max_depth.map_or(u32::MAX, |depth| depth.max(1)).min(self.last_depth as u32);
+        self.next_depth = (self.depth + step).min(deepest as i32);
         let (before, nodes_before) = (self.root_moves[..self.lines].to_vec(), worker.nodes);
         let result = (0..self.lines).try_for_each(|line| self.search_line(worker, line));
         match result {
             Ok(()) => {
                 self.root_moves[..self.lines].sort_by_key(|root_move| -root_move.value);
-                self.depth += 1;
+                self.depth = self.next_depth;
                 let (old, new) = (&before[0], &self.root_moves[0]);
                 self.time_scale.note(Iteration {
                     values: [old.value, new.value],
@@ -180,14 +193,14 @@ impl<G: Game> Root<G> {
         beta: i32,
     ) -> Result<i32, Aborted> {
         let depth =
-            if self.depth + 1 == self.last_depth { EXHAUSTIVE } else { (self.depth + 1) * PLY };
+            if self.next_depth == self.last_depth { EXHAUSTIVE } else { self.next_depth * PLY };
         let root_moves = &mut self.root_moves[line..];
         let mut best_value = -INFINITE;
         let moves: MoveList = root_moves.iter().map(|root_move| root_move.pv[0]).collect();
         let mut fresh = moves.into_iter().zip((0..).map(reductions::root_lmr_weight));
         let mut deferred = DeferredMoves::new(worker.shared.busy, depth);
         while let Some((mv, lmr_weight)) = deferred.next(&self.state, || fresh.next()) {
-            let frame = Frame { ply: 0, depth, alpha, beta, is_revisit: true }.child(PLY);
+            let frame = Frame { ply: 0, depth, alpha, beta, is_revisit: true, cost: 0 }.child(PLY);
             let nodes_before = worker.nodes;
             let value = worker.search_child::<true>(&self.state.after(mv), frame, lmr_weight)?;
             if lmr_weight == 0 {

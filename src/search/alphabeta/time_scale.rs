@@ -4,7 +4,7 @@ use crate::eval;
 use crate::search::params;
 
 /// The decay, at each iteration, of best move changes and score drops.
-const MEMORY: f64 = 0.7;
+const MEMORY: f64 = 0.55;
 /// The measures of an ordinary move.
 const USUAL_UNCERTAINTY: f64 = 35.0;
 const USUAL_NODE_SHARE: f64 = 0.65;
