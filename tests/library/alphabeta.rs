@@ -211,12 +211,12 @@ fn search_moves_confine_the_root_and_leave_later_searches_free() {
 }
 
 #[test]
-fn a_depth_limit_reports_each_depth_up_to_it() {
+fn a_depth_limit_reports_each_iteration_and_ends_at_that_depth() {
     let start = Position::start(Variant::Ultimate);
-    let reports = reports(&mut engine(), start, 1, &Limits::default().depth(6));
+    let reports = reports(&mut engine(), start, 1, &Limits::default().depth(7));
     let mut depths: Vec<_> = reports.iter().map(|report| report.depth).collect();
     depths.dedup();
-    assert_eq!(depths, [1, 2, 3, 4, 5, 6]);
+    assert_eq!(depths, [2, 4, 6, 7]);
 }
 
 #[test]
