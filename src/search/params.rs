@@ -95,12 +95,14 @@ params! {
     time_per_score_drop = 30 in 0..=100;
 
     /// MCTS's exploration factor and the weight of its lower confidence bound, in thousandths of a sure win.
-    mcts_exploration = 105 in 30..=250;
-    mcts_lcb_weight = 130 in 0..=350;
+    mcts_exploration = 72 in 20..=200;
+    mcts_lcb_weight = 140 in 0..=350;
+    /// Added to a move's uncertainty before that scales its prior, so that no move goes unexplored.
+    mcts_min_uncertainty = 22 in 1..=80;
     /// A prior halves for each this much of policy gap.
-    mcts_prior_halving = 280 in 80..=700;
+    mcts_prior_halving = 310 in 80..=700;
     /// The best of several noisy values is too high, so a position's own eval counts as these tenths of a visit.
-    mcts_own_weight = 20 in 1..=70;
+    mcts_own_weight = 30 in 1..=70;
 }
 
 /// The values in force. A process has one set, so its engines must not search with different ones at once.

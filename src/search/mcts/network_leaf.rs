@@ -13,12 +13,10 @@ use crate::search::{Line, Score, WdlModel, params};
 
 const SURE: f32 = Value::SURE as f32;
 /// Values are proportional to centipawns up to about this many, and level off beyond.
-const KNEE: f32 = 400.0;
+const KNEE: f32 = 450.0;
 /// The prior of the policy's favourite, at an uncertainty of [`USUAL_UNCERTAINTY`].
 const USUAL_PRIOR: f32 = 8192.0;
 const USUAL_UNCERTAINTY: f32 = 40.0;
-/// Added to every uncertainty, so that no move goes unexplored.
-const MIN_UNCERTAINTY: f32 = 10.0;
 /// The seed adds up to this many centipawns to a value.
 const NOISE: f32 = 4.0;
 /// The most plies that a sample looks ahead.
@@ -84,20 +82,20 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
             self.0.policy(state, &mut logits);
         }
         let favourite = logits.iter().map(|&(logit, _)| logit).max().unwrap_or(0);
+        let least = params::mcts_min_uncertainty() as f32;
         let open = moves.iter_mut().filter(|(_, edge)| edge.value.is_open());
         for ((_, edge), &(logit, mv)) in open.zip(&logits) {
             let estimate = self.0.evaluate(&state.after(mv));
-            let uncertainty = (estimate.uncertainty as f32 + MIN_UNCERTAINTY)
-                / (USUAL_UNCERTAINTY + MIN_UNCERTAINTY);
+            let uncertainty = (estimate.uncertainty as f32 + least) / (USUAL_UNCERTAINTY + least);
             edge.value = Value::estimate(squash(noise(rng) - estimate.value as f32));
-            edge.prior = (USUAL_PRIOR * uncertainty.sqrt() * prior_decay(favourite - logit)) as u16;
+            edge.prior = (USUAL_PRIOR * uncertainty * prior_decay(favourite - logit)) as u16;
         }
     }
 
-    /// c · (visits + 1)^⅛.
+    /// c · (visits + 1)^¼.
     #[inline]
     fn exploration(visits: f32) -> f32 {
-        thousandths(params::mcts_exploration()) / USUAL_PRIOR * (visits + 1.0).sqrt().sqrt().sqrt()
+        thousandths(params::mcts_exploration()) / USUAL_PRIOR * (visits + 1.0).sqrt().sqrt()
     }
 
     #[inline]
