@@ -92,9 +92,10 @@ pub enum Attempt {
         /// The proof, for [`Claim::tree`].
         moves: Vec<u8>,
     },
-    /// A limit came first.
+    /// A limit came first, or a collision of hashes spoilt the proof.
     Open {
-        /// A rough guess at the further nodes that it would take.
+        /// A rough guess at the further nodes that it would take: 0 if only the writing is left, and `f64::MAX`
+        /// after a collision.
         nodes_left: f64,
     },
 }

@@ -36,6 +36,11 @@ pub struct Kind {
     pub matches: fn(&[u8]) -> bool,
 }
 
+/// Whether a file starts with `start`, or with as much of it as a write that was cut short has left.
+pub fn may_start_with(head: &[u8], start: &[u8]) -> bool {
+    head.starts_with(start) || start.starts_with(head)
+}
+
 /// What a path names, once links are followed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Target {

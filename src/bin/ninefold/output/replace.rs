@@ -42,16 +42,21 @@ impl Replacement {
 
     /// Writes all of `contents`, or leaves the file as it was.
     pub fn write(&self, contents: &[u8]) -> Result<()> {
+        self.write_with(|out| out.write_all(contents))
+    }
+
+    /// As [`Replacement::write`], for contents that are too large to hold at once.
+    pub fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         if self.is_stdout() {
             let mut stdout = io::stdout();
-            return Ok(stdout.write_all(contents).and_then(|()| stdout.flush())?);
+            return Ok(fill(&mut stdout).and_then(|()| stdout.flush())?);
         }
         // Checked again, as another file may have taken the name during the work.
         let write = || -> Result<()> {
             if self.is_stream(&[])? {
-                Ok(File::options().append(true).open(&self.path)?.write_all(contents)?)
+                Ok(fill(&mut File::options().append(true).open(&self.path)?)?)
             } else {
-                Ok(replace_atomically(&self.path, contents)?)
+                Ok(replace_atomically(&self.path, fill)?)
             }
         };
         write().with_context(|| cannot_write(&self.path))
@@ -75,10 +80,13 @@ impl fmt::Display for Replacement {
 }
 
 /// Gives a file new contents, all or nothing. The caller has made sure that the file is its own.
-pub fn replace_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+pub fn replace_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let target = follow_links(path);
     let mut draft = draft_of(&target)?;
-    draft.as_file_mut().write_all(contents)?;
+    fill(draft.as_file_mut())?;
     fsync(draft.as_file())?.ok();
     draft.persist(&target)?;
     // This makes the rename outlast a power cut, on systems where a folder can be opened.

@@ -9,16 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::job::Answer;
 use crate::console::say;
-use crate::output::{Appender, Kind};
+use crate::output::{Appender, Kind, may_start_with};
 
 const KIND: &str = "ninefold-proof";
 const FORMAT: u64 = 1;
 const OUTPUT_KIND: Kind = Kind {
     name: "a proof's journal",
-    // A first write may have been cut short anywhere.
-    matches: |head| {
-        head.iter().zip(br#"{"kind":"ninefold-proof""#).all(|(found, wanted)| found == wanted)
-    },
+    matches: |head| may_start_with(head, br#"{"kind":"ninefold-proof""#),
 };
 
 #[derive(Serialize, Deserialize)]

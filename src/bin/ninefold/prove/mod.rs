@@ -7,8 +7,8 @@ mod pool;
 mod tree;
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
@@ -22,12 +22,10 @@ pub use self::job::{Job, Worker};
 use self::journal::Journal;
 pub use self::pool::Pool;
 use self::tree::{Key, Lemma, Solved, Tree, key};
-use crate::output::{Appender, Kind};
+use crate::output::{Kind, Replacement, may_start_with};
 
-const CERTIFICATE: Kind = Kind {
-    name: "a certificate",
-    matches: |head| head.iter().zip(b"ninefold-certificate").all(|(found, wanted)| found == wanted),
-};
+const CERTIFICATE: Kind =
+    Kind { name: "a certificate", matches: |head| may_start_with(head, b"ninefold-certificate") };
 
 /// The work of all the runs of a proof.
 #[derive(Clone, Copy, Default, Serialize)]
@@ -85,7 +83,7 @@ pub fn run(
         tree.add(answer, offset)
     })?;
     let path = folder.join("certificate");
-    let file = Appender::open(&path, CERTIFICATE, &[])?;
+    let file = Replacement::prepare(&path, CERTIFICATE, &[])?;
     let mut prover = Prover { tree, journal, pool, running: HashSet::new(), cost, on_progress };
 
     let (mut solution, mut bestmove, mut grounds) = (Solution::Draw, None, Vec::new());
@@ -110,10 +108,11 @@ pub fn run(
     for question in &grounds {
         tree.lemmas(key(question), &mut HashSet::new(), &mut lemmas);
     }
-    file.truncate(0)?;
-    file.append(certificate::header(&position, solution, lemmas.len()).as_bytes())?;
-    lemmas.iter().try_for_each(|lemma| file.append(&bytes_of(lemma, &journal)?))?;
-    file.sync()?;
+    file.write_with(|out| {
+        out.write_all(certificate::header(&position, solution, lemmas.len()).as_bytes())?;
+        let mut parts = lemmas.iter().map(|lemma| bytes_of(lemma, &journal));
+        parts.try_for_each(|part| out.write_all(&part.map_err(io::Error::other)?))
+    })?;
     Ok(Proof { solution, bestmove, certificate: path, cost })
 }
 

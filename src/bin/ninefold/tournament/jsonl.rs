@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::lines::{MAX_LINE, without_bom};
-use crate::output::{Appender, Kind};
+use crate::output::{Appender, Kind, may_start_with};
 
 /// A kind of such a file.
 pub struct Format {
@@ -115,9 +115,7 @@ impl<R: BufRead> Lines<R> {
             unfinished || !self.line.ends_with(b"\n")
         } else {
             // Only a cut header of ours may be dropped. Any other text is another kind of file.
-            let start = self.format.header_start();
-            unfinished
-                && text.iter().zip(start.as_bytes()).all(|(found, expected)| found == expected)
+            unfinished && may_start_with(text, self.format.header_start().as_bytes())
         }
     }
 }

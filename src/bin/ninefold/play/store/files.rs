@@ -26,7 +26,7 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
 
 /// Gives a file new contents, all or nothing. The caller holds the file's lock, and has read the file.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<(), StoreError> {
-    replace_atomically(path, contents).map_err(failure("write", path))
+    replace_atomically(path, |file| file.write_all(contents)).map_err(failure("write", path))
 }
 
 /// Copies a damaged file's contents to a name beside it that is not in use.
@@ -39,7 +39,7 @@ pub fn set_aside(path: &Path, contents: &[u8]) -> Result<PathBuf, StoreError> {
         let copy = File::create_new(&name).and_then(|file| {
             path.metadata().and_then(|old| file.set_permissions(old.permissions())).ok();
             drop(file);
-            replace_atomically(name.as_ref(), contents)
+            replace_atomically(name.as_ref(), |file| file.write_all(contents))
         });
         match copy {
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => number += 1,
