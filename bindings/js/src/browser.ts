@@ -18,7 +18,8 @@ await install({
     return { send: (request) => worker.postMessage(request), keepAlive() {}, terminate: () => worker.terminate() };
   },
   newFlag() {
-    const handle = URL.createObjectURL(new Blob(["running"]));
+    // With no type, Firefox would parse it as XML and log an error.
+    const handle = URL.createObjectURL(new Blob(["running"], { type: "text/plain" }));
     return { handle, raise: () => URL.revokeObjectURL(handle) };
   },
 });
