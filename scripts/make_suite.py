@@ -11,7 +11,6 @@ import sys
 from pathlib import Path
 
 from ninefold import Engine, Line, Position
-
 from suite import HEADING, Decision, read
 
 MARKS = range(31, 36)

@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 SUITE = Path(__file__).parents[1] / "tests/data/decisions.tsv"
-HEADING = "# Never train on these. Game, FEN, Tiebreak, and the moves that win, that draw and that lose, by the solver.\n"
+HEADING = (
+    "# Never train on these. Game, FEN, Tiebreak, and the moves that win, that draw and that lose, by the solver.\n"
+)
 VALUES = (1, 0, -1)
 
 

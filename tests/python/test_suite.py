@@ -3,10 +3,10 @@
 from collections import Counter
 
 import pytest
-from ninefold import Position
 
 import make_suite
 import suite
+from ninefold import Position
 
 
 def position_of(decision):
