@@ -1,12 +1,11 @@
-"""Writes the opening book to stdout: a long search of each of the positions that are likeliest to arise.
+"""Writes the opening book to stdout, by drop-out expansion: the better the other side plays, the longer the book lasts.
 
-The book's side plays the move that the search chose. The other side is expected to play each move as often as a short
-search likes it. With one version of the engine, the same flags give the same book.
+The book's side plays the move that a long search chose. With one version of the engine, the same flags give the same
+book.
 """
 
 import argparse
 import heapq
-import math
 from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
@@ -15,11 +14,10 @@ from ninefold import Engine, Position
 
 Moves = tuple[str, ...]
 
-#: A reply is e times less likely for each this many centipawns that it loses, down to the floor.
-TEMPERATURE = 15
-LEAST_WEIGHT = 0.02
+#: A line ends a move sooner for each this many centipawns that the other side has given away in it.
+CENTIPAWNS_PER_MOVE = 5
 #: The search of the replies has one node for each this many of a book move's.
-REPLY_SHARE = 10
+REPLY_SHARE = 4
 
 
 class Line(NamedTuple):
@@ -41,38 +39,35 @@ def search(engine: Engine, moves: Moves, nodes: int, lines: int) -> list[Line]:
 
 
 def replies(engine: Engine, moves: Moves, nodes: int) -> list[tuple[Moves, float]]:
-    """Each distinct position that the other side can make, and its chance."""
+    """Each distinct position that the other side can make, and its cost: a move, and more for what it gives away."""
     lines = search(engine, moves, nodes // REPLY_SHARE, 81)
-    found: dict[object, tuple[Moves, float]] = {}
+    found: dict[int, tuple[Moves, float]] = {}
     for line in lines:
-        after = (*moves, line.move)
-        first, weight = found.get(identity(after), (after, 0.0))
-        loss = lines[0].centipawns - line.centipawns
-        found[identity(after)] = first, weight + max(math.exp(-loss / TEMPERATURE), LEAST_WEIGHT)
-    total = sum(weight for _, weight in found.values())
-    return [(after, weight / total) for after, weight in found.values()]
+        after, loss = (*moves, line.move), lines[0].centipawns - line.centipawns
+        found.setdefault(identity(after), (after, 1 + loss / CENTIPAWNS_PER_MOVE))
+    return list(found.values())
 
 
 def pages(engine: Engine, count: int, nodes: int) -> Iterator[tuple[Moves, Line]]:
-    """The likeliest positions first, after the start and every first move."""
-    queue: list[tuple[bool, float, Moves]] = [(False, -1.0, ())]
-    queue += sorted((False, -chance, moves) for moves, chance in replies(engine, (), nodes))
-    seen: set[object] = set()
+    """The cheapest lines first, after the start and every first move."""
+    queue: list[tuple[bool, float, Moves]] = [(False, 0.0, ())]
+    queue += sorted((False, cost, moves) for moves, cost in replies(engine, (), nodes))
+    seen: set[int] = set()
     while queue and len(seen) < count:
-        _, rank, moves = heapq.heappop(queue)
+        _, total, moves = heapq.heappop(queue)
         if identity(moves) in seen:
             continue
         seen.add(identity(moves))
         for line in search(engine, moves, nodes, 1):
             yield moves, line
-            for after, chance in replies(engine, (*moves, line.move), nodes):
-                heapq.heappush(queue, (True, rank * chance, after))
+            for after, cost in replies(engine, (*moves, line.move), nodes):
+                heapq.heappush(queue, (True, total + cost, after))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("--positions", type=int, default=120, help="positions for each tiebreak")
-    parser.add_argument("--nodes", type=int, default=3_000_000, help="nodes for each position")
+    parser.add_argument("--positions", type=int, default=250, help="positions for each tiebreak")
+    parser.add_argument("--nodes", type=int, default=1_500_000, help="nodes for each position")
     args = parser.parse_args()
     print(f"# Tiebreak, moves, best move, centipawns, depth. From scripts/make_book.py, at {args.nodes} nodes each.")
     for tiebreak in ("draw", "count"):
