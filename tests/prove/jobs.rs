@@ -113,13 +113,14 @@ fn a_wrong_position_is_refused_with_its_cause() {
 
 #[test]
 fn an_estimate_is_near_the_proofs_cost() {
-    let flags =
-        ["prove", WON, "--estimate", "--samples=200", "--json", "--hash=16", "--job-nodes=20000"];
-    let estimate = json(&ninefold(&flags).output().unwrap());
+    // An estimate leaves out refuted choices. With much smaller jobs, the short searches make many.
+    let prove = || ninefold(&["prove", WON, "--json", "--hash=16", "--job-nodes=60000"]);
+    let estimate = json(&prove().args(["--estimate", "--samples=200"]).output().unwrap());
     let [low, mean, high] =
         ["low", "mean", "high"].map(|field| estimate["nodes"][field].as_f64().unwrap());
-    let nodes =
-        json(&attempt(WON, tempfile::tempdir().unwrap().path(), &[]))["nodes"].as_f64().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let proof = json(&prove().arg("--out").arg(folder.path()).output().unwrap());
+    let nodes = proof["nodes"].as_f64().unwrap();
     assert!(low < mean && mean < high);
     assert!((0.1..10.0).contains(&(mean / nodes)), "{mean} for {nodes}");
 }
