@@ -97,10 +97,10 @@ impl<G: Game> SharedSearch<'_, G> {
         };
         let mut worker =
             Worker::new(self.shared(), evaluator, history, budget.max_nodes(), &mut poll);
-        let mut root = Root::new(self.root, self.moves, self.lines, &mut worker);
-        while root.deepen(&mut worker, budget.max_depth()).is_ok()
-            && !root.is_settled()
-            && budget.max_depth().is_none_or(|depth| (root.depth as u32) < depth)
+        let mut root =
+            Root::new(self.root, self.moves, self.lines, budget.max_depth(), &mut worker);
+        while root.deepen(&mut worker).is_ok()
+            && !root.is_finished()
             && !budget.is_past_soft_limit(if self.moves.len() == 1 {
                 0
             } else {
@@ -116,8 +116,8 @@ impl<G: Game> SharedSearch<'_, G> {
         let mut poller = self.helpers.poller();
         let mut poll = |nodes, _| poller(nodes);
         let mut worker = Worker::new(self.shared(), evaluator, history, u64::MAX, &mut poll);
-        let mut root = Root::new(self.root, self.moves, self.lines, &mut worker);
-        while root.deepen(&mut worker, None).is_ok() && !root.is_settled() {}
+        let mut root = Root::new(self.root, self.moves, self.lines, None, &mut worker);
+        while root.deepen(&mut worker).is_ok() && !root.is_finished() {}
     }
 
     fn report<E: Evaluator<G>>(&self, root: &Root<G>, worker: &mut Worker<G, E>) -> Report {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::history::History;
 use super::reductions;
-use super::tt_entry::{Bound, TtEntry};
+use super::tt_entry::TtEntry;
 use crate::eval::Evaluator;
 use crate::game::grid::{self, Mask};
 use crate::game::{Game, Move};
@@ -37,7 +37,7 @@ impl<'a> MovePicker<'a> {
         };
         Self {
             tt_move: entry.best.filter(is_safe),
-            table: (entry.bound != Bound::None).then_some(table),
+            table: entry.is_searched().then_some(table),
             eval: entry.adjusted_eval(),
             scored: ArrayVec::new(),
             top_logit: i32::MIN,

@@ -125,7 +125,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         // Step 8a. Move ordering: the TT move, then the best scored. Moves that are mated at once are left out.
         let mut picker = MovePicker::new(state, entry, self.shared.table, deciding);
         let (moves, has_tt_move) = (picker.count, entry.best.is_some());
-        frame.is_revisit = entry.bound != Bound::None;
+        frame.is_revisit = entry.is_searched();
         let (mut best_value, mut bound) = (-INFINITE, Bound::Upper);
         let mut deferred = DeferredMoves::new(self.shared.busy, frame.depth);
         while let Some((mv, lmr_weight)) = deferred.next(state, || {
@@ -179,7 +179,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let margin = reductions::margin(entry.adjusted_eval(), entry.eval.uncertainty, frame.beta);
         let reduction = reductions::reduction(frame.depth, lmr_weight, margin, state.plies_left())
             + params::no_tt_move_reduction()
-                * i32::from(entry.bound == Bound::None && frame.depth > 2 * PLY);
+                * i32::from(!entry.is_searched() && frame.depth > 2 * PLY);
         if reduction >= params::min_reduction() { reduction } else { 0 }
     }
 

@@ -1,6 +1,6 @@
 //! Completes a principal variation that a cutoff left short. It only reads the table, so it changes no later search.
 
-use super::tt_entry::{Bound, TtEntry};
+use super::tt_entry::TtEntry;
 use super::value::{self, INFINITE};
 use crate::eval::Evaluator;
 use crate::game::{Game, Move, Player};
@@ -43,7 +43,7 @@ fn tt_move(table: Table, state: &impl Game) -> Option<Move> {
 }
 
 fn was_searched(table: Table, state: &impl Game) -> bool {
-    probe(table, state).is_some_and(|entry| entry.bound != Bound::None)
+    probe(table, state).is_some_and(|entry| entry.is_searched())
 }
 
 /// The TT move. A node that failed low has none, and takes the move whose child is worst for the opponent.

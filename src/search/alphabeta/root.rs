@@ -36,10 +36,10 @@ pub struct Root<G> {
     wdl: WdlModel,
     /// The iteration that is exhaustive, and so the last.
     last_depth: i32,
+    /// The deepest iteration that the limits allow.
+    max_depth: i32,
     /// The depth of the last whole iteration.
     pub depth: i32,
-    /// The depth of the iteration under way.
-    next_depth: i32,
     pub time_scale: TimeScale,
     /// The nodes of this iteration under the moves that were tried first.
     first_move_nodes: u64,
@@ -51,6 +51,7 @@ impl<G: Game> Root<G> {
         state: G,
         moves: &[Move],
         lines: usize,
+        max_depth: Option<u32>,
         worker: &mut Worker<G, E>,
     ) -> Self {
         let mut evaluate_move = |mv: Move| {
@@ -77,8 +78,9 @@ impl<G: Game> Root<G> {
             window,
             wdl: WdlModel::new(&state, worker.evaluator),
             last_depth,
+            max_depth: max_depth.map_or(u32::MAX, |depth| depth.max(1)).min(last_depth as u32)
+                as i32,
             depth: 0,
-            next_depth: 0,
             time_scale,
             first_move_nodes: 0,
         }
@@ -101,34 +103,30 @@ impl<G: Game> Root<G> {
         self.root_moves[..self.lines].iter().cloned().map(line).collect()
     }
 
-    /// Whether more depth has nothing to add: every line is exact, or ends within the depth searched.
-    pub fn is_settled(&self) -> bool {
+    /// Whether no iteration is left, or none has anything to add, as every line ends within the depth searched.
+    pub fn is_finished(&self) -> bool {
         let ends = |line: &RootMove| {
             value::plies_to_end(line.value).is_some_and(|plies| plies as i32 <= self.depth)
         };
-        self.is_exact() || self.root_moves[..self.lines].iter().all(ends)
+        self.depth == self.max_depth || self.root_moves[..self.lines].iter().all(ends)
     }
 
     fn is_exact(&self) -> bool {
         self.depth == self.last_depth
     }
 
-    /// Searches the next iteration, at `max_depth` at most. If that is cut short, a single line keeps what it has
-    /// gained, and several stay as they were.
-    pub fn deepen<E: Evaluator<G>>(
-        &mut self,
-        worker: &mut Worker<G, E>,
-        max_depth: Option<u32>,
-    ) -> Result<(), Aborted> {
+    /// Searches the next iteration. If that is cut short, a single line keeps what it has gained, and several stay
+    /// as they were.
+    pub fn deepen<E: Evaluator<G>>(&mut self, worker: &mut Worker<G, E>) -> Result<(), Aborted> {
         let step = if E::SELECTIVE { SELECTIVE_STEP } else { 1 };
-        let deepest = max_depth.map_or(u32::MAX, |depth| depth.max(1)).min(self.last_depth as u32);
-        self.next_depth = (self.depth + step).min(deepest as i32);
+        let plies = (self.depth + step).min(self.max_depth);
+        let depth = if plies == self.last_depth { EXHAUSTIVE } else { plies * PLY };
         let (before, nodes_before) = (self.root_moves[..self.lines].to_vec(), worker.nodes);
-        let result = (0..self.lines).try_for_each(|line| self.search_line(worker, line));
+        let result = (0..self.lines).try_for_each(|line| self.search_line(worker, line, depth));
         match result {
             Ok(()) => {
                 self.root_moves[..self.lines].sort_by_key(|root_move| -root_move.value);
-                self.depth = self.next_depth;
+                self.depth = plies;
                 let (old, new) = (&before[0], &self.root_moves[0]);
                 self.time_scale.note(Iteration {
                     values: [old.value, new.value],
@@ -160,6 +158,7 @@ impl<G: Game> Root<G> {
         &mut self,
         worker: &mut Worker<G, E>,
         line: usize,
+        depth: i32,
     ) -> Result<(), Aborted> {
         let expected = self.root_moves[line].value;
         let mut margin = self.window;
@@ -172,7 +171,7 @@ impl<G: Game> Root<G> {
             _ => (around(expected, -margin), around(expected, margin)),
         };
         loop {
-            let value = self.search_moves(worker, line, alpha, beta)?;
+            let value = self.search_moves(worker, line, depth, alpha, beta)?;
             margin *= 2;
             if value <= alpha {
                 alpha = around(value, -margin);
@@ -189,11 +188,10 @@ impl<G: Game> Root<G> {
         &mut self,
         worker: &mut Worker<G, E>,
         line: usize,
+        depth: i32,
         mut alpha: i32,
         beta: i32,
     ) -> Result<i32, Aborted> {
-        let depth =
-            if self.next_depth == self.last_depth { EXHAUSTIVE } else { self.next_depth * PLY };
         let root_moves = &mut self.root_moves[line..];
         let mut best_value = -INFINITE;
         let moves: MoveList = root_moves.iter().map(|root_move| root_move.pv[0]).collect();

@@ -63,6 +63,12 @@ impl TtEntry {
         Self { value: 0, eval, best: None, depth: 0, bound: Bound::None, age }
     }
 
+    /// Whether it holds a search's result, and not only a static eval.
+    #[inline]
+    pub fn is_searched(&self) -> bool {
+        self.bound != Bound::None
+    }
+
     #[inline]
     pub fn pack(self) -> u64 {
         VALUE.holding(self.value)
