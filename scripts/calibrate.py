@@ -72,16 +72,16 @@ def fit(samples: Samples) -> list[float]:
         expected, draw_logit = logit.sigmoid(), numbers[1] * drawishness + numbers[2] + numbers[3] * logit.abs()
         half_draw = draw_logit.sigmoid() * torch.minimum(expected, 1 - expected)
         chances = torch.stack([expected - half_draw, 2 * half_draw, 1 - expected - half_draw], dim=1)
-        surprise = -chances.gather(1, fitted[:, 4:].long()).log().mean()
-        torch.autograd.backward(surprise)
-        return surprise
+        cross_entropy = -chances.gather(1, fitted[:, 4:].long()).log().mean()
+        torch.autograd.backward(cross_entropy)
+        return cross_entropy
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
     return numbers.tolist()
 
 
 def run(args: argparse.Namespace) -> None:
-    model = netfile.read(args.net or EMBEDDED)
+    model = netfile.read(args.net)
     print("| Tiebreak | Result |", " | ".join(f"{20 * band}–{20 * band + 20}" for band in range(BANDS)), "|")
     print("|---" * (BANDS + 2) + "|")
     engines = [Engine(search=args.search, eval_file=args.net) for _ in range(2)]
@@ -101,7 +101,7 @@ def run(args: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--net", type=Path, help="a network file (default: the embedded network)")
+    parser.add_argument("--net", type=Path, default=EMBEDDED, help="a network file (default: the embedded one's)")
     parser.add_argument("--search", default="auto", help="the engine's Search (default: %(default)s)")
     parser.add_argument("--games", type=int, default=3000, help="games for each tiebreak (default: %(default)s)")
     parser.add_argument("--nodes", type=int, default=2000, help="nodes for each move (default: %(default)s)")
@@ -110,6 +110,8 @@ def main() -> None:
     args = parser.parse_args()
     if args.games < 1:
         parser.error("--games starts at 1")
+    if args.fit and not args.fit.parent.is_dir():
+        parser.error(f"{args.fit.parent} is not a folder")
     torch.set_num_threads(1)
     try:
         run(args)

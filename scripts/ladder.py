@@ -20,6 +20,8 @@ def lead(args: argparse.Namespace, first: str, second: str, games: int) -> tuple
     flags = ["--games", games, "--nodes", FULL_STRENGTH_NODES, "--tiebreak", args.tiebreak, "--concurrency", args.jobs]
     command = [args.engine, "match", "--json", *engines, *map(str, flags)]
     pair = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout)["pairs"][0]
+    if pair["elo"] is None or pair["elo_error"] is None:
+        sys.exit(f"error: {first} against {second} gives no finite Elo: raise --games")
     return pair["elo"], pair["elo_error"]
 
 

@@ -23,6 +23,8 @@ def main() -> None:
     args = parser.parse_args()
     if min(args.steps, args.threads) < 1 or args.seed < 0 or not 0 < args.rate < 1:
         parser.error("--steps and --threads start at 1, --seed at 0, and --rate lies between 0 and 1")
+    if not args.out.parent.is_dir():
+        parser.error(f"{args.out.parent} is not a folder")
     torch.set_num_threads(args.threads)
     try:
         training.train(

@@ -17,7 +17,7 @@ UNSEARCHED = 255
 MATE = 30_000
 LONGEST_HEADER = 1 << 16
 #: The games that are worked on at once: few enough to stay in the cache.
-PIECE = 4096
+CHUNK_GAMES = 4096
 
 RECORD = np.dtype(
     [
@@ -101,8 +101,8 @@ def read(path: Path) -> tuple[dict[str, Any], NDArray[np.void]]:
         raise BadFileError(f"{path} has format {header.get('format')}, and this version reads format {FORMAT}")
     count = (path.stat().st_size - len(line)) // RECORD.itemsize
     games: NDArray[np.void] = np.memmap(path, RECORD, "r", len(line), (count,)) if count else np.empty(0, RECORD)
-    for start in range(0, count, PIECE):
-        damaged = ~_is_sound(games[start : start + PIECE])
+    for start in range(0, count, CHUNK_GAMES):
+        damaged = ~_is_sound(games[start : start + CHUNK_GAMES])
         if damaged.any():
             raise BadFileError(f"{path} is damaged at record {start + damaged.argmax() + 1}")
     return header, games

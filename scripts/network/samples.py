@@ -83,14 +83,17 @@ def from_games(games: NDArray[np.void]) -> NDArray[np.void]:
     return np.concatenate(found)
 
 
-def _turns(samples: NDArray[np.void], *, turn: bool, canonical: bool) -> Ints:
-    choice = np.arange(len(samples)) % len(SYMMETRIES) * turn
+def _turns(samples: NDArray[np.void], *, augment: bool, canonical: bool) -> Ints:
+    choice = np.arange(len(samples)) % len(SYMMETRIES) * augment
     return TO_CANONICAL[samples["target"], choice] if canonical else choice
 
 
-def batch(samples: NDArray[np.void], *, turn: bool, canonical: bool = False) -> Batch:
-    """The samples as tensors. With `turn`, the symmetries take turns; with `canonical`, only those that make it so."""
-    turns, rows = _turns(samples, turn=turn, canonical=canonical), np.arange(len(samples))
+def batch(samples: NDArray[np.void], *, augment: bool, canonical: bool = False) -> Batch:
+    """The samples as tensors.
+
+    With `augment`, sample i gets symmetry i mod 8. With `canonical`, it gets one that makes its target canonical.
+    """
+    turns, rows = _turns(samples, augment=augment, canonical=canonical), np.arange(len(samples))
     moved = np.take_along_axis(samples["patterns"], np.argsort(SYMMETRIES)[turns], axis=1)
     patterns, target = features.TURNED[turns[:, None], moved], TARGETS[turns, samples["target"]]
     best = 9 * SYMMETRIES[turns, samples["best"] // 9] + SYMMETRIES[turns, samples["best"] % 9]

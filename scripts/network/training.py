@@ -25,7 +25,7 @@ POLICY_WEIGHT = 0.005
 DRAW_WEIGHT = 0.02
 UNCERTAINTY_WEIGHT = 0.001
 #: In measuring an error, no chance counts as smaller than this, and no error in logits as smaller than the next.
-SUREST, LEAST_ERROR = 0.01, 0.03
+LOGIT_EPS, LEAST_ERROR = 0.01, 0.03
 STEPS_PER_CHECKPOINT = 1000
 #: The last file's first games, at most this many and a tenth of it, are kept out of training to measure on.
 HELD_OUT_GAMES = 2000
@@ -56,15 +56,15 @@ def losses(model: Network, batch: Batch) -> Losses:
     output = model(batch)
     expected = output.value.sigmoid()
     value = functional.mse_loss(expected, batch.label)
-    surprise = functional.cross_entropy(output.policy + 50 * (batch.legal - 1), batch.best, reduction="none")
+    cross_entropy = functional.cross_entropy(output.policy + 50 * (batch.legal - 1), batch.best, reduction="none")
     drawn = 2 * torch.minimum(expected, 1 - expected).detach() * output.drawishness.sigmoid()
     draw = ((drawn - batch.drawn).square() * (batch.drawn >= 0)).mean()
     # A move matters most while the game is in the balance.
     weight = batch.undecided * (0.25 + 3 * batch.label * (1 - batch.label))
     # The likelihood of the error under a Laplace distribution, whose best scale is the mean error.
-    error = (batch.label.logit(SUREST) - expected.detach().logit(SUREST)).abs() + LEAST_ERROR
+    error = (batch.label.logit(LOGIT_EPS) - expected.detach().logit(LOGIT_EPS)).abs() + LEAST_ERROR
     uncertainty = (error * torch.exp2(-output.uncertainty) + math.log(2) * output.uncertainty).mean()
-    return Losses(value, (surprise * weight).mean(), draw, uncertainty)
+    return Losses(value, (cross_entropy * weight).mean(), draw, uncertainty)
 
 
 def load(paths: Sequence[Path]) -> tuple[NDArray[np.void], Batch]:
@@ -75,11 +75,11 @@ def load(paths: Sequence[Path]) -> tuple[NDArray[np.void], Batch]:
     held_out, rest = np.split(last, [min(HELD_OUT_GAMES, len(last) // 10)])
     with tempfile.TemporaryFile() as store:
         for file in (*earlier, rest):
-            for start in range(0, len(file), games.PIECE):
-                samples.from_games(np.asarray(file[start : start + games.PIECE])).tofile(store)
+            for start in range(0, len(file), games.CHUNK_GAMES):
+                samples.from_games(np.asarray(file[start : start + games.CHUNK_GAMES])).tofile(store)
         store.flush()
         training = np.asarray(np.memmap(store, samples.SAMPLE, "r"))
-    return training, samples.batch(samples.from_games(held_out), turn=False)
+    return training, samples.batch(samples.from_games(held_out), augment=False)
 
 
 class Trainer:
@@ -97,7 +97,7 @@ class Trainer:
         self.model.zero_grad()
         precision = torch.autocast("cpu", enabled=self.bfloat16, cache_enabled=False)
         with precision:
-            loss = losses(self.model, samples.batch(chosen, turn=True, canonical=self.is_symmetric))
+            loss = losses(self.model, samples.batch(chosen, augment=True, canonical=self.is_symmetric))
         others = POLICY_WEIGHT * loss.policy + DRAW_WEIGHT * loss.draw + UNCERTAINTY_WEIGHT * loss.uncertainty
         torch.autograd.backward(loss.value + others)
         for parameter, tie in self.model.ties if self.is_symmetric else ():

@@ -39,7 +39,7 @@ def test_the_engine_computes_the_trainers_network(games_file):
             # Later on, the rules overrule the network where a side can no longer win.
             if not 0 < first < 30 or (np.abs(game["values"][0, :30]) == games.MATE - 1).any():
                 continue
-            batch = samples.batch(samples.from_games(game)[: 30 - first], turn=False)
+            batch = samples.batch(samples.from_games(game)[: 30 - first], augment=False)
             engine.send(f"setoption name Tiebreak value {'count' if game['count_rule'][0] else 'draw'}")
             for ply, logit, legal in zip(range(first, 30), model(batch).value.tolist(), batch.legal, strict=False):
                 engine.set_position(moves[:ply])
@@ -56,7 +56,7 @@ def test_the_engine_computes_the_trainers_network(games_file):
 
 def test_symmetries_keep_the_best_move_legal(games_file):
     found = samples.from_games(games.read(games_file)[1])
-    plain, turned = samples.batch(found, turn=False), samples.batch(found, turn=True)
+    plain, turned = samples.batch(found, augment=False), samples.batch(found, augment=True)
     assert turned.legal.gather(1, turned.best[:, None]).all()
     assert torch.equal(turned.legal.sum(1), plain.legal.sum(1))
     assert (turned.best != plain.best).float().mean() > 0.7
@@ -67,10 +67,10 @@ def test_a_symmetric_network_stays_so_and_needs_only_canonical_images(games_file
     trainer = training.Trainer(model)
     for _ in range(5):
         trainer.step(found, 0.05)
-    plain, turned = samples.batch(found, turn=False), samples.batch(found, turn=True)
+    plain, turned = samples.batch(found, augment=False), samples.batch(found, augment=True)
     value = model(plain).value
     assert value.std() > 0.01
-    assert torch.allclose(model(samples.batch(found, turn=False, canonical=True)).value, value, atol=1e-4)
+    assert torch.allclose(model(samples.batch(found, augment=False, canonical=True)).value, value, atol=1e-4)
     logits = [model(batch).policy.gather(1, batch.best[:, None]) for batch in (plain, turned)]
     assert torch.allclose(*logits, atol=1e-4)
 
@@ -146,7 +146,7 @@ def test_an_interrupted_training_learns_and_ends_as_an_unbroken_one(games_file, 
     monkeypatch.setattr(training, "STEPS_PER_CHECKPOINT", 50)
     recipe = training.Recipe(steps=150, rate=0.02, seed=1)
     training.train([games_file], None, tmp_path / "whole.net", recipe)
-    seen = samples.batch(training.load([games_file])[0], turn=False)
+    seen = samples.batch(training.load([games_file])[0], augment=False)
     assert training.losses(netfile.read(tmp_path / "whole.net"), seen).value < 0.8 * seen.label.var()
 
     step, taken = training.Trainer.step, []
