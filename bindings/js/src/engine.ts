@@ -18,7 +18,7 @@ export interface Limits {
 }
 
 export interface SearchOptions extends Limits {
-  /** Searches until `signal`, or until nothing is left to search. So does a search with no limit. */
+  /** Searches until `signal`, or until nothing is left to search. So does a search with no limit. Both need one. */
   infinite?: boolean | undefined;
   /** Chooses among these moves only. */
   searchmoves?: readonly (Move | number)[] | undefined;
@@ -82,7 +82,12 @@ export class Engine {
     return this.search(position, solving);
   }
 
-  /** Judges each move of a game, as `ninefold review` does. The limits are for each of its searches. */
+  /**
+   * Judges each move of a game, as `ninefold review` does. The limits are for each of its searches.
+   *
+   * A game keeps its own rules, whatever the engine's options. Text that names none is Ultimate under the draw rule:
+   * for others, pass `Game.read(text, { tiebreak })`.
+   */
   async review(game: Game | string, options: ReviewOptions = {}): Promise<Review> {
     const { signal, onProgress, ...limits } = expectObject(options);
     const read = typeof game === "string" ? Game.read(game) : game;

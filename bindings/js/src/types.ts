@@ -106,12 +106,12 @@ export interface Evaluation {
 
 export interface Review {
   /** A note on each move. */
-  moves: Note[];
-  summary: Record<Side, Tally>;
+  moves: MoveReview[];
+  summary: Record<Side, ErrorCounts>;
 }
 
 /** What there is to say about a move. Chances are the mover's expected score, from 0 to 1. */
-export interface Note {
+export interface MoveReview {
   /** From 1. */
   ply: number;
   number: number;
@@ -136,7 +136,7 @@ export interface Note {
 }
 
 /** One side's errors. */
-export interface Tally {
+export interface ErrorCounts {
   inaccuracies: number;
   mistakes: number;
   blunders: number;

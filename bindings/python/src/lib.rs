@@ -1,4 +1,4 @@
-//! The native half of the Python package. `python/ninefold/_native.pyi` has its types and documents it.
+//! The native half of the Python package. `python/ninefold/_native.pyi` has its types.
 #![expect(clippy::needless_pass_by_value, reason = "PyO3 passes arguments by value")]
 
 mod arrays;

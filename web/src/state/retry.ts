@@ -1,20 +1,20 @@
 // Trying one side's errors again, one after another.
 
 import { batch, computed, signal } from "@preact/signals";
-import { Game, type Move, type Note, type Position, type Side } from "ninefold";
+import { Game, type Move, type MoveReview, type Position, type Side } from "ninefold";
 import type { Job } from "./thinker";
 
 export type Attempt =
   | { move: Move; verdict: "checking" | "better" | "same" | "shown" }
-  | { move: Move; verdict: "good" | "poor"; note: Note };
+  | { move: Move; verdict: "good" | "poor"; note: MoveReview };
 
-export function isError({ label }: Note): boolean {
+export function isError({ label }: MoveReview): boolean {
   return label === "inaccuracy" || label === "mistake" || label === "blunder";
 }
 
 export class Retry {
   readonly side: Side;
-  readonly errors: Note[];
+  readonly errors: MoveReview[];
   readonly index = signal(0);
   readonly attempt = signal<Attempt | undefined>(undefined);
   /** The errors that were put right without being shown. */
@@ -28,7 +28,7 @@ export class Retry {
   readonly position = computed(() => this.#positions[(this.error.value?.ply ?? 0) - 1]);
   readonly isSettled = computed(() => ["better", "good", "shown"].includes(this.attempt.value?.verdict ?? ""));
 
-  constructor(game: Game, notes: Note[], side: Side, nodes: number) {
+  constructor(game: Game, notes: MoveReview[], side: Side, nodes: number) {
     this.side = side;
     this.errors = notes.filter((note) => note.side === side && isError(note));
     this.#positions = game.positions();

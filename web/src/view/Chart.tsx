@@ -1,15 +1,15 @@
-import type { Note } from "ninefold";
+import type { MoveReview } from "ninefold";
 import { GLYPHS, percent } from "./words";
 
 /** X's expected score after some of a game's moves. */
-export function scoreAt(notes: Note[], ply: number): { expected: number; isProven: boolean } {
-  const note = notes[Math.max(ply - 1, 0)] as Note;
+export function scoreAt(notes: MoveReview[], ply: number): { expected: number; isProven: boolean } {
+  const note = notes[Math.max(ply - 1, 0)] as MoveReview;
   const [expected, isProven] = ply ? [note.after, note.afterProven] : [note.before, note.beforeProven];
   return { expected: note.side === "x" ? expected : 1 - expected, isProven };
 }
 
 /** X's chances over a game, with its errors. A slider lies over it, for the mouse, a finger and the keys. */
-export function Chart({ notes, ply, onShow }: { notes: Note[]; ply: number; onShow: (ply: number) => void }) {
+export function Chart({ notes, ply, onShow }: { notes: MoveReview[]; ply: number; onShow: (ply: number) => void }) {
   const x = (ply: number) => (100 * ply) / notes.length;
   const y = (ply: number) => 100 * (1 - scoreAt(notes, ply).expected);
   const curve = Array.from({ length: notes.length + 1 }, (_, ply) => `${x(ply)},${y(ply)}`).join(" ");

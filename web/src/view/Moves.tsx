@@ -1,6 +1,6 @@
 // Moves as text that can be clicked.
 
-import type { Move, Note, Position } from "ninefold";
+import type { Move, MoveReview, Position } from "ninefold";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { numbering, prefix, tokens } from "../state/movetext";
@@ -13,7 +13,7 @@ interface MoveListProps {
   path: Path;
   onShow: (path: Path) => void;
   /** On the main line's moves. */
-  notes?: Note[] | undefined;
+  notes?: MoveReview[] | undefined;
   /** What shows while there are no moves. */
   children?: ComponentChildren;
 }

@@ -1,4 +1,4 @@
-import type { Note } from "ninefold";
+import type { MoveReview } from "ninefold";
 import { prefix } from "../state/movetext";
 import type { Badge } from "./Board";
 import { capital, GLYPHS, letter, percent } from "./words";
@@ -11,7 +11,7 @@ const VERDICTS = {
   blunder: "is a blunder",
 };
 
-export function flagOf({ label }: Note): Badge | undefined {
+export function flagOf({ label }: MoveReview): Badge | undefined {
   const text = GLYPHS[label];
   return text ? { kind: "flag", text, label, tone: label } : undefined;
 }
@@ -20,12 +20,12 @@ export function flagOf({ label }: Note): Badge | undefined {
 export const WRONG: Badge = { kind: "flag", text: "?", label: "wrong", tone: "poor" };
 export const RIGHT: Badge = { kind: "flag", text: "✓", label: "right", tone: "right" };
 
-export function moveText(note: Note): string {
+export function moveText(note: MoveReview): string {
   return `${prefix(note, true)} ${note.move}`;
 }
 
 /** What a review says of one move. */
-export function Remark({ note }: { note: Note }) {
+export function Remark({ note }: { note: MoveReview }) {
   const chances = (expected: number, isProven: boolean) => `${percent(expected, isProven)}%`;
   return (
     <>

@@ -1,4 +1,4 @@
-import type { Note, Position } from "ninefold";
+import type { MoveReview, Position } from "ninefold";
 import { useMemo } from "preact/hooks";
 import type { Attempt, Retry } from "../state/retry";
 import { type Badge, Board } from "./Board";
@@ -83,7 +83,7 @@ export function RetryStage({ retry, fallback, onLeave }: RetryProps) {
   );
 }
 
-function feedback(error: Note, attempt: Attempt | undefined): string {
+function feedback(error: MoveReview, attempt: Attempt | undefined): string {
   if (!attempt) return `Find a better move than ${error.move}`;
   return {
     checking: `Checking ${attempt.move}`,

@@ -1,4 +1,4 @@
-import type { Review as Findings, Note, Position } from "ninefold";
+import type { Review as Findings, MoveReview, Position } from "ninefold";
 import { useMemo } from "preact/hooks";
 import { linkTo, type Page } from "../state/page";
 import { isError } from "../state/retry";
@@ -137,7 +137,7 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
   );
 }
 
-function BetterLine({ study, note, onShow }: { study: Study; note: Note; onShow: (shown: number) => void }) {
+function BetterLine({ study, note, onShow }: { study: Study; note: MoveReview; onShow: (shown: number) => void }) {
   return (
     <div class="pv">
       <span class="score best">Better</span>

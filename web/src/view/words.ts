@@ -1,11 +1,11 @@
 // Phrases that several views share.
 
-import type { Note, Result, Side, State } from "ninefold";
+import type { MoveReview, Result, Side, State } from "ninefold";
 import { isWon, ownSide, type Round, resultOf } from "../state/round";
 
 const PLACES = ["top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"];
 
-export const GLYPHS: Partial<Record<Note["label"], string>> = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+export const GLYPHS: Partial<Record<MoveReview["label"], string>> = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 export function letter(side: Side): string {
   return side.toUpperCase();

@@ -6,23 +6,23 @@ from types import ModuleType
 from ._engine import Engine
 from ._games import Game
 from ._native import VERSION, Control, Position, legal_masks, move_index, move_name, planes
-from ._results import Evaluation, Line, Note, Reason, Report, Review, Score, Tally, Wdl
+from ._results import ErrorCounts, Evaluation, Line, MoveReview, Reason, Report, Review, Score, Wdl
 
 __version__ = VERSION
 
 __all__ = [
     "Control",
     "Engine",
+    "ErrorCounts",
     "Evaluation",
     "Game",
     "Line",
-    "Note",
+    "MoveReview",
     "Position",
     "Reason",
     "Report",
     "Review",
     "Score",
-    "Tally",
     "Wdl",
     "legal_masks",
     "move_index",

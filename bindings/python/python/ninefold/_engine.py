@@ -79,7 +79,11 @@ class Engine:
         return self.search(position, **{**arguments, "solve": True})
 
     def review(self, game: Game | str, **limits: Limit) -> Review:
-        """Judges each move of a game, as `ninefold review` does. The limits are for each of its searches."""
+        """Judges each move of a game, as `ninefold review` does. The limits are for each of its searches.
+
+        A game keeps its own rules, whatever the engine's options. Text that names none is Ultimate under the draw
+        rule: for others, pass `Game.read(text, tiebreak=...)`.
+        """
         if isinstance(game, str):
             game = Game.read(game)
         if not isinstance(game, Game):

@@ -90,7 +90,7 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class Note:
+class MoveReview:
     """What there is to say about a move. Chances are the mover's expected score, from 0 to 1."""
 
     #: From 1.
@@ -117,7 +117,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Tally:
+class ErrorCounts:
     """One side's errors."""
 
     inaccuracies: int
@@ -130,8 +130,8 @@ class Tally:
 class Review:
     """A note on each move, and the errors of "x" and of "o"."""
 
-    moves: list[Note]
-    summary: dict[str, Tally]
+    moves: list[MoveReview]
+    summary: dict[str, ErrorCounts]
 
 
 def load_report(text: str) -> Report:
@@ -144,8 +144,8 @@ def load_report(text: str) -> Report:
 
 def load_review(text: str) -> Review:
     data = json.loads(text)
-    notes = [_make(Note, note, reasons=[_make(Reason, why) for why in note["reasons"]]) for note in data["moves"]]
-    return Review(notes, {side: _make(Tally, tally) for side, tally in data["summary"].items()})
+    notes = [_make(MoveReview, note, reasons=[_make(Reason, why) for why in note["reasons"]]) for note in data["moves"]]
+    return Review(notes, {side: _make(ErrorCounts, tally) for side, tally in data["summary"].items()})
 
 
 def _make(kind: type[Result], data: dict[str, Any], **nested: object) -> Result:
