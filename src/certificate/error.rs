@@ -26,18 +26,18 @@ pub(super) enum Cause {
     CutShort(u64, u64),
     #[error("it runs on past its last lemma")]
     RunsOn,
-    #[error("lemma {0} does not hold: {1}")]
-    Lemma(u64, Fault),
+    #[error("lemma {0} does not hold: its heading is damaged")]
+    Heading(u64),
+    #[error("lemma {number} does not hold: {fault} (its heading is '{heading}')")]
+    Lemma { number: u64, heading: String, fault: Fault },
     #[error("no lemma is about its position, {0}")]
     OtherPosition(Position),
-    #[error("it gives the value as a {0}, which its lemmas do not prove")]
+    #[error("it gives the value '{0}', which its lemmas do not prove")]
     Value(Solution),
 }
 
 #[derive(Debug, Error)]
 pub(super) enum Fault {
-    #[error("its heading is damaged")]
-    Heading,
     #[error("it has an illegal move in {0}")]
     IllegalMove(Position),
     #[error("it has no move for {0}")]

@@ -27,8 +27,7 @@ impl Identity {
             let [x, o] = sides.map(|side| grid::on_open_lines(state.marks(side.opponent(), board)));
             boards[board] = [state.empty(board), x, o];
         }
-        let lines =
-            sides.map(|side| grid::on_open_lines(FULL & !(state.won(side) | state.winnable(side))));
+        let lines = sides.map(|side| grid::on_open_lines(FULL & !state.reach(side)));
         let [x, o] = sides.map(|side| grid::count(state.won(side)) as i8);
         let lead = if state.tiebreak() == Tiebreak::Count { x - o } else { 0 };
         Self {

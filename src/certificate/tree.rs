@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use super::identity::Identity;
-use crate::game::grid::{self, Mask};
+use crate::game::grid;
 use crate::game::{Game, Move, Player, Tiebreak, Ultimate};
 
 /// What a prover must reach.
@@ -23,7 +23,7 @@ impl Goal {
             return Some(outcome.sign_for(prover) >= i32::from(self.must_win));
         }
         // The boards that the opponent has won or has room to win never grow in number.
-        let reach: Mask = state.won(opponent) | state.winnable(opponent);
+        let reach = state.reach(opponent);
         let is_ahead_for_good = state.tiebreak() == Tiebreak::Count
             && grid::count(state.won(prover)) > grid::count(reach);
         let cannot_lose = !state.may_win(opponent);
@@ -72,7 +72,7 @@ pub const PADDING: u8 = 15;
 
 /// Adds a move as hexadecimal digits: its board if the choice is free, then its cell.
 pub fn push_digits(digits: &mut Vec<u8>, state: &Ultimate, mv: Move) {
-    digits.extend((!state.playable().is_power_of_two()).then_some(mv.board() as u8));
+    digits.extend(state.target().is_none().then_some(mv.board() as u8));
     digits.push(mv.cell() as u8);
 }
 

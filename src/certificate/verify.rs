@@ -9,6 +9,7 @@ use super::tree::{Goal, PADDING, Stop, Walk};
 use super::{FORMAT, MAGIC};
 use crate::game::{Game, Move, Position, State, Tiebreak, Ultimate};
 use crate::solution::Solution;
+use crate::text::printable;
 
 const LONGEST_LINE: u64 = 256;
 
@@ -35,14 +36,13 @@ fn check(file: &mut impl BufRead) -> Result<(Position, Solution), Cause> {
         if !line.ends_with('\n') && file.fill_buf()?.is_empty() {
             return Err(Cause::CutShort(number, lemmas));
         }
-        let fault = |fault| Cause::Lemma(number, fault);
-        let lemma = parse_heading(&line, root.tiebreak()).ok_or(fault(Fault::Heading))?;
+        let lemma = parse_heading(&line, root.tiebreak()).ok_or(Cause::Heading(number))?;
         let mut moves = Vec::new();
         if (file.take(lemma.bytes).read_to_end(&mut moves)? as u64) < lemma.bytes {
             return Err(Cause::CutShort(number, lemmas));
         }
         if lemma.is_tree { check_tree(&lemma, &moves) } else { check_step(&lemma, &proven) }
-            .map_err(fault)?;
+            .map_err(|fault| Cause::Lemma { number, heading: printable(line.trim_end()), fault })?;
         proven.insert((Identity::of(&lemma.state.canonical()), lemma.goal));
     }
     if !file.fill_buf()?.is_empty() {
@@ -74,9 +74,7 @@ fn check_tree(lemma: &Lemma, moves: &[u8]) -> Result<(), Fault> {
         let mut next = || {
             digits.next().map(usize::from).ok_or_else(|| Fault::MissingMove(Position::of(state)))
         };
-        let playable = state.playable();
-        let board =
-            if playable.is_power_of_two() { playable.trailing_zeros() as usize } else { next()? };
+        let board = state.target().map_or_else(&mut next, Ok)?;
         let cell = next()?;
         let mv = (board < 9 && cell < 9).then(|| Move::at(board, cell));
         mv.filter(|&mv| state.is_legal(mv)).ok_or_else(|| Fault::IllegalMove(Position::of(state)))

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use crate::eval::Evaluator;
 use crate::game::{Move, Position, Tiebreak, Ultimate, Variant};
-use crate::search::{Report, Score, WdlModel};
+use crate::search::{Report, WdlModel};
 
 /// What the search of a position found. Keys are the same for all its reflections and rotations.
 #[derive(Clone, Copy)]
@@ -36,8 +36,7 @@ impl Book {
         let BookEntry { next_key, centipawns, depth } =
             *self.0.get(&position.canonical().0.key())?;
         let mv = moves.iter().copied().find(|&mv| key_after(*position, mv) == Some(next_key))?;
-        let lines =
-            vec![WdlModel::new(root, evaluator).line(Score::Centipawns(centipawns), vec![mv])];
+        let lines = vec![WdlModel::new(root, evaluator).calibrated_line(centipawns, vec![mv])];
         Some(Report { depth, seldepth: depth, lines, ..Report::default() })
     }
 }
@@ -54,12 +53,12 @@ fn read(row: &str) -> Option<(u64, BookEntry)> {
     for word in moves.split_whitespace() {
         position.play(word.parse().ok()?).ok()?;
     }
-    let page = BookEntry {
+    let entry = BookEntry {
         next_key: key_after(position, best.parse().ok()?)?,
         centipawns: centipawns.parse().ok()?,
         depth: depth.parse().ok()?,
     };
-    Some((position.canonical().0.key(), page))
+    Some((position.canonical().0.key(), entry))
 }
 
 fn key_after(mut position: Position, mv: Move) -> Option<u64> {
@@ -69,6 +68,15 @@ fn key_after(mut position: Position, mv: Move) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::{Engine, Limits, Options, Score};
+
+    #[test]
+    fn an_answer_has_the_score_of_its_row() {
+        let mut engine = Engine::new(Options { own_book: true, ..Options::default() }).unwrap();
+        let report = engine.search(&Limits::default().nodes(1)).unwrap();
+        let row = Book::embedded().0[&Position::start(Variant::Ultimate).key()];
+        assert_eq!((report.lines[0].score, report.nodes), (Score::Centipawns(row.centipawns), 0));
+    }
 
     #[test]
     fn every_row_is_legal_and_of_its_own_position() {

@@ -8,7 +8,7 @@ use crate::search::alphabeta::AlphaBeta;
 use crate::search::skill::Careless;
 use crate::search::{Budget, Control, Job, Limits, Line, Report, Score};
 
-/// How a weaker player chooses, whatever `Search` is.
+/// How a weaker player chooses, in place of alpha-beta or MCTS.
 #[derive(Clone, Copy)]
 pub enum Handicap {
     /// A shallow search with the handcrafted evaluation, so that a better network leaves a level as it is.

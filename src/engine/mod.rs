@@ -119,7 +119,7 @@ impl Engine {
         &self.network
     }
 
-    /// Uses this network until `EvalFile` changes. Another network clears what searches have learned.
+    /// Uses this network until `EvalFile` changes or is reloaded. Another network clears what searches have learned.
     pub fn set_network(&mut self, network: Network) {
         if network.id() != self.network.id() {
             self.use_network(network);

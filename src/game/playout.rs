@@ -7,8 +7,8 @@ use super::{Classic, Game, Move, Outcome, Player, Tiebreak, Ultimate};
 
 pub(crate) trait Playout: Game {
     /// The outcome of a random game from an unfinished position, in which a side that can complete a line of the
-    /// big grid does so. `witness` sees the moves, which end as soon as the outcome is certain.
-    fn playout(&self, random: impl FnMut() -> u32, witness: impl FnMut(Move)) -> Outcome;
+    /// big grid does so. `on_move` sees the moves, which end as soon as the outcome is certain.
+    fn playout(&self, random: impl FnMut() -> u32, on_move: impl FnMut(Move)) -> Outcome;
 }
 
 /// The places of a set, four bits each, under their number in the top four bits.
@@ -43,12 +43,12 @@ impl List {
 }
 
 impl Playout for Classic {
-    fn playout(&self, mut random: impl FnMut() -> u32, mut witness: impl FnMut(Move)) -> Outcome {
+    fn playout(&self, mut random: impl FnMut() -> u32, mut on_move: impl FnMut(Move)) -> Outcome {
         let mut state = *self;
         loop {
             let any = || Move::at(Self::BOARD, List::of(state.vacant()).pick(&mut random()));
             let mv = state.winning_move().unwrap_or_else(any);
-            witness(mv);
+            on_move(mv);
             state = state.after(mv);
             if let Some(outcome) = state.outcome() {
                 return outcome;
@@ -59,14 +59,14 @@ impl Playout for Classic {
 
 impl Playout for Ultimate {
     #[inline]
-    fn playout(&self, mut random: impl FnMut() -> u32, mut witness: impl FnMut(Move)) -> Outcome {
-        let mut game = Sketch::new(self);
+    fn playout(&self, mut random: impl FnMut() -> u32, mut on_move: impl FnMut(Move)) -> Outcome {
+        let mut game = PlayoutState::new(self);
         let lead = loop {
             let mut dice = random();
-            if let Some(lead) = game.play::<0>(&mut dice, &mut witness) {
+            if let Some(lead) = game.play::<0>(&mut dice, &mut on_move) {
                 break lead;
             }
-            if let Some(lead) = game.play::<1>(&mut dice, &mut witness) {
+            if let Some(lead) = game.play::<1>(&mut dice, &mut on_move) {
                 break lead.reverse();
             }
         };
@@ -81,7 +81,7 @@ impl Playout for Ultimate {
 /// The least of a position that a playout needs. Side 0 moves first.
 ///
 /// The arrays have room for any four bits, so that indexing needs no check.
-struct Sketch {
+struct PlayoutState {
     marks: [[Mask; 16]; 2],
     /// Each board's empty cells, kept as a list so that the next move waits for as little as can be.
     empty: [List; 16],
@@ -92,7 +92,7 @@ struct Sketch {
     tiebreak: Tiebreak,
 }
 
-impl Sketch {
+impl PlayoutState {
     #[inline]
     fn new(state: &Ultimate) -> Self {
         let sides: [Player; 2] = [state.mover(), state.mover().opponent()];
@@ -101,9 +101,7 @@ impl Sketch {
             [marks[0][board], marks[1][board]] = sides.map(|side| state.marks(side, board));
             empty[board] = List::of(state.empty(board));
         }
-        let playable = state.playable();
-        let target =
-            if playable.is_power_of_two() { playable.trailing_zeros() } else { 9 } as usize;
+        let target = state.target().unwrap_or(9);
         let won = sides.map(|side| state.won(side));
         Self { marks, empty, won, open: state.open(), target, tiebreak: state.tiebreak() }
     }
@@ -116,7 +114,7 @@ impl Sketch {
     fn play<const SIDE: usize>(
         &mut self,
         dice: &mut u32,
-        witness: &mut impl FnMut(Move),
+        on_move: &mut impl FnMut(Move),
     ) -> Option<Ordering> {
         let goals = grid::completions(self.won[SIDE]);
         let mut board = self.target & 15;
@@ -129,11 +127,11 @@ impl Sketch {
         }
         let wins = self.wins(SIDE, board);
         if wins * (goals >> board & 1) != 0 {
-            witness(Move::at(board, wins.trailing_zeros() as usize));
+            on_move(Move::at(board, wins.trailing_zeros() as usize));
             return Some(Ordering::Greater);
         }
         let cell = self.empty[board].pick(dice);
-        witness(Move::at(board, cell));
+        on_move(Move::at(board, cell));
         self.marks[SIDE][board] |= grid::bit(cell);
         let taken = self.marks[0][board] | self.marks[1][board];
         let won = wins >> cell & 1;

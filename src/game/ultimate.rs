@@ -124,7 +124,19 @@ impl Ultimate {
         grid::completions(self.marks(player, board)) & self.empty(board)
     }
 
-    /// The boards that a move in this cell of any board leaves to the opponent, if it closes nothing.
+    /// The boards that a side has won, or still could.
+    #[inline]
+    pub fn reach(&self, player: Player) -> Mask {
+        self.won(player) | self.winnable(player)
+    }
+
+    /// The one board that the mover may play in, unless it has a choice.
+    #[inline]
+    pub fn target(&self) -> Option<usize> {
+        self.playable.is_power_of_two().then(|| self.playable.trailing_zeros() as usize)
+    }
+
+    /// The playable boards of a side that is sent to `board`: that one if it is open, or else all the open ones.
     #[inline]
     pub fn sent_to(&self, board: usize) -> Mask {
         if grid::contains(self.open, board) { grid::bit(board) } else { self.open }
@@ -333,7 +345,7 @@ impl Game for Ultimate {
 
     #[inline]
     fn may_win(&self, player: Player) -> bool {
-        let within_reach = self.won(player) | self.winnable(player);
+        let within_reach = self.reach(player);
         grid::has_line(within_reach)
             || (self.tiebreak == Tiebreak::Count
                 && grid::count(within_reach) > grid::count(self.won(player.opponent())))

@@ -8,7 +8,7 @@ use crate::game::{Move, Position, State, Variant};
 // The solver's limits are multiples of the nodes of one search.
 /// For all of a game's positions with [`ENDGAME_MARKS`] or more, together.
 const ENDGAME_SOLVES: u64 = 400;
-/// Until the game's solves have taken this, an earlier position whose move loses may go on: it may hold the decisive error.
+/// A position before the endgame whose move loses may use what is left of this total, as it may hold the decisive error.
 const DECISIVE_SOLVES: u64 = 150;
 /// For each other position of the game.
 const EARLY_SOLVE: u64 = 10;
@@ -23,7 +23,7 @@ const MAX_VERIFICATIONS: usize = 3;
 /// An alternative is confirmed if its verification lowers its score by less than this.
 const VERIFICATION_MARGIN: f64 = 0.02;
 
-pub struct Evaluator<'a> {
+pub struct GameEvaluator<'a> {
     searcher: &'a mut Engine,
     solver: &'a mut Engine,
     control: &'a Control,
@@ -35,7 +35,7 @@ pub struct Evaluator<'a> {
     unsolved_run: u32,
 }
 
-impl<'a> Evaluator<'a> {
+impl<'a> GameEvaluator<'a> {
     /// Both engines are at the start of a new game.
     pub fn new(
         searcher: &'a mut Engine,

@@ -33,7 +33,7 @@ use std::collections::HashSet;
 use thiserror::Error;
 
 use self::evaluation::Evaluation;
-use self::evaluator::Evaluator;
+use self::evaluator::GameEvaluator;
 use self::explainer::Explainer;
 pub use self::label::Label;
 pub use self::reason::{Reason, ReasonKind};
@@ -180,7 +180,8 @@ impl Reviewer {
         let to_game = |mv| symmetry.inverse().apply(mv, variant);
 
         self.new_game(&game.start)?;
-        let mut evaluator = Evaluator::new(&mut self.searcher, &mut self.solver, limits, control)?;
+        let mut evaluator =
+            GameEvaluator::new(&mut self.searcher, &mut self.solver, limits, control)?;
         let mut best = evaluator.position(&images[game.moves.len()])?;
         let mut moves = Vec::new();
         for (index, &mv) in game.moves.iter().enumerate().rev() {

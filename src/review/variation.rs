@@ -109,7 +109,7 @@ fn winnable_now(state: &Ultimate) -> Mask {
 /// The open boards that one mark would win for a side, and that could still help it to win the game.
 fn threats(state: &Ultimate, side: Player) -> Mask {
     let useful = match state.tiebreak() {
-        Tiebreak::Draw => grid::on_open_lines(!(state.won(side) | state.winnable(side))),
+        Tiebreak::Draw => grid::on_open_lines(!state.reach(side)),
         Tiebreak::Count => grid::FULL,
     };
     let boards = grid::places(useful & state.open());

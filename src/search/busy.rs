@@ -17,18 +17,18 @@ impl Default for BusyTable {
 impl BusyTable {
     /// Marks a position as busy until the claim is dropped, unless it is busy already.
     #[inline]
-    pub fn claim(&self, key: u64) -> Option<Claim<'_>> {
+    pub fn claim(&self, key: u64) -> Option<BusyGuard<'_>> {
         let mark = &self.0[key as usize % SLOTS];
         (mark.load(Relaxed) != key).then(|| {
             mark.store(key, Relaxed);
-            Claim(mark)
+            BusyGuard(mark)
         })
     }
 }
 
-pub struct Claim<'a>(&'a AtomicU64);
+pub struct BusyGuard<'a>(&'a AtomicU64);
 
-impl Drop for Claim<'_> {
+impl Drop for BusyGuard<'_> {
     #[inline]
     fn drop(&mut self) {
         self.0.store(0, Relaxed);

@@ -36,7 +36,7 @@ pub struct Limits {
     pub ponder: bool,
     /// Whether the exact value is asked for.
     pub solve: bool,
-    /// The moves to choose among. None means all.
+    /// The moves to choose among. An empty list means all.
     pub search_moves: Vec<Move>,
     /// For a solve of one line: a move, beside `search_moves`, that is already proven to draw. Only a win can beat it.
     pub(crate) drawing_move: Option<Move>,
@@ -90,7 +90,7 @@ impl Limits {
         Self { solve: true, ..self }
     }
 
-    /// Chooses among these moves only. None means all.
+    /// Chooses among these moves only. An empty list means all.
     pub fn search_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
         Self { search_moves: moves.into_iter().collect(), ..self }
     }

@@ -46,7 +46,7 @@ params! {
     max_uncertainty = 170 in 60..=300;
     /// The least that a move costs after all extensions.
     min_move_cost = 3 in 1..=12;
-    /// Internal iterative reduction: a node with no TT move is searched first at this much less depth.
+    /// Internal iterative reduction: added to the reduction of a cut node that the table has not searched.
     no_tt_move_reduction = 6 in 0..=24;
 
     /// Added to a static eval's uncertainty, in centipawns, before a margin is divided by it.
@@ -68,7 +68,7 @@ params! {
     margin_scale_per_depth = 63 in 0..=130;
     /// A margin grows by these 1,024ths for each ply that is left beyond a middle game's.
     margin_per_phase = 6 in 0..=22;
-    /// A negative margin takes back these sixteenths of what a positive one would reduce.
+    /// A negative margin is multiplied by this / 16, and lessens the reduction.
     negative_margin_weight = 7 in 0..=28;
     /// A smaller reduction does not repay the second search that it risks.
     min_reduction = 28 in 4..=52;
@@ -82,7 +82,7 @@ params! {
 
     /// What a perfect history adds to a move's policy logit.
     history_weight = 235 in 0..=450;
-    /// The sixteenths that it gains for each centipawn by which its child's stored value is better, up to a limit.
+    /// A move's score gains clamp(−child's eval − node's eval, ±limit) · weight / 16.
     child_value_weight = 20 in 0..=50;
     child_value_limit = 270 in 50..=600;
 

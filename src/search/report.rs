@@ -34,6 +34,8 @@ impl Score {
     }
 
     /// The expected score: 0 for a certain loss, 1 for a certain win.
+    ///
+    /// `Mate(0)` gives 0, though under the count rule the mover may have won a finished game: read the line's `wdl`.
     pub fn expected(self) -> f64 {
         match self {
             Self::Centipawns(value) => eval::expected_score(value),

@@ -46,7 +46,8 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(memory: &'a mut [u8], extent: &'a Extent) -> Self {
-        let (buckets, _) = <[Bucket]>::mut_from_prefix(memory).expect("the memory is page-aligned");
+        let (buckets, _) =
+            <[Bucket]>::mut_from_prefix(memory).expect("the memory is aligned to 8 bytes");
         if extent.0.load(Relaxed) == 0 {
             let first = FIRST_BUCKETS.min(buckets.len());
             buckets[..first].iter().flatten().for_each(|slot| slot.write(0, 0));

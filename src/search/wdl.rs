@@ -22,14 +22,14 @@ impl WdlModel {
 
     pub fn line(self, score: Score, pv: Vec<Move>) -> Line {
         let Score::Centipawns(value) = score else { return Line::new(score, pv) };
-        let Calibration {
-            value_scale,
-            drawishness_scale,
-            drawishness_offset,
-            drawishness_per_value,
-        } = self.calibration;
-        let value =
-            (libm::round(f64::from(value) * value_scale) as i32).clamp(-MAX_VALUE, MAX_VALUE);
+        let scaled = libm::round(f64::from(value) * self.calibration.value_scale) as i32;
+        self.calibrated_line(scaled.clamp(-MAX_VALUE, MAX_VALUE), pv)
+    }
+
+    /// The line of a value that the calibration has scaled already, as a reported one is.
+    pub fn calibrated_line(self, value: i32, pv: Vec<Move>) -> Line {
+        let Calibration { drawishness_scale, drawishness_offset, drawishness_per_value, .. } =
+            self.calibration;
         let drawishness = self.drawishness.map_or(1.0, |drawishness| {
             let calibrated = drawishness_scale * logit(drawishness)
                 + drawishness_offset

@@ -193,6 +193,7 @@ fn however_small_the_limit_the_move_is_legal() {
             "p1time 900000 p2time -50",
             "wtime 900000 btime 0 winc 0 binc 0 movestogo 0",
             "p1time 1",
+            &format!("searchmoves {} winc 1 binc 1 nodes 9", position.moves()[0]),
             "solve nodes 0",
             "solve movetime 0",
             "solve depth 0",

@@ -112,8 +112,17 @@ fn a_wrong_position_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_flag_of_the_other_mode_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let estimate = ninefold(&["prove", WON, "--estimate", "--delegate"]).output().unwrap();
+    let proofs = ["--samples=5", "--seed=3"].map(|flag| attempt(WON, folder.path(), &[flag]));
+    for output in proofs.iter().chain([&estimate]) {
+        assert!(refusal(output).contains("cannot be used with"), "{output:?}");
+    }
+}
+
+#[test]
 fn an_estimate_is_near_the_proofs_cost() {
-    // An estimate leaves out refuted choices. With much smaller jobs, the short searches make many.
     let prove = || ninefold(&["prove", WON, "--json", "--hash=16", "--job-nodes=60000"]);
     let estimate = json(&prove().args(["--estimate", "--samples=200"]).output().unwrap());
     let [low, mean, high] =

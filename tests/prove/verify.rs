@@ -110,10 +110,7 @@ fn another_position_is_refused() {
 fn a_false_value_is_refused() {
     for value in ["draw", "loss", "unknown"] {
         let cause = cause_after(|proof| proof.header = proof.header.replace("win", value));
-        assert_eq!(
-            cause,
-            format!("it gives the value as a {value}, which its lemmas do not prove")
-        );
+        assert_eq!(cause, format!("it gives the value '{value}', which its lemmas do not prove"));
     }
     // The drawn position's own proofs, passed off as those of a win.
     let bytes = fs::read(FORMAT_1).unwrap();

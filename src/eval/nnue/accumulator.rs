@@ -1,8 +1,8 @@
 //! The sum of a position's feature rows, updated incrementally.
 //!
 //! Rows are from the mover's side, so each side has its own accumulator. It follows the last position that was evaluated
-//! with that side to move, which in a search differs from the next in a board or two. So it needs no stack, and no word
-//! of the moves.
+//! with that side to move, which in a search differs from the next in a board or two. So it needs no stack, and no calls
+//! to make or unmake a move.
 
 // Vector code takes on its caller's instruction set only when it is inlined.
 #![expect(clippy::inline_always)]

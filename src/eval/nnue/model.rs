@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch, u16x32};
 use super::features::{BoardView, FEATURES, GridView};
 use super::layer::{ACTIVATION_BITS, Block, Dense, Group, LANES, Neuron};
 use crate::eval::Calibration;
-use crate::game::{Game, Ultimate};
+use crate::game::Ultimate;
 
 pub const BOARD_ENCODER: usize = 128;
 pub const GRID_ENCODER: usize = 64;
@@ -106,8 +106,7 @@ pub struct Head {
 /// The only board that the mover may play in, or [`ANYWHERE`].
 #[inline(always)]
 pub fn target(state: &Ultimate) -> usize {
-    let playable = state.playable();
-    if playable.is_power_of_two() { playable.trailing_zeros() as usize } else { ANYWHERE }
+    state.target().unwrap_or(ANYWHERE)
 }
 
 /// Adds the target's row to the others, applies a clipped ReLU, and multiplies the two halves pairwise.

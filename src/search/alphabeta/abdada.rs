@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::reductions::PLY;
 use crate::game::{Game, Move};
-use crate::search::busy::{BusyTable, Claim};
+use crate::search::busy::{BusyGuard, BusyTable};
 
 /// A shallower node is over too soon to be worth sharing.
 const MIN_DEPTH: i32 = 4 * PLY;
@@ -15,7 +15,7 @@ const MAX_DEFERRED: usize = 16;
 /// One thread's way through one node's moves. Without a busy table, it leaves their order alone.
 pub struct DeferredMoves<'a> {
     busy: Option<&'a BusyTable>,
-    claim: Option<Claim<'a>>,
+    claim: Option<BusyGuard<'a>>,
     deferred: ArrayVec<(Move, i32), MAX_DEFERRED>,
     has_fresh: bool,
 }

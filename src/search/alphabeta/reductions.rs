@@ -12,8 +12,10 @@ pub const PLY: i32 = 16;
 /// The depth of a search that reaches every end of the game and prunes nothing, so that its values are exact.
 pub const EXHAUSTIVE: i32 = 127 * PLY;
 
-const LOGIT: i32 = 100;
-const UNCERTAINTY: i32 = 16;
+/// LMR weights are in hundredths.
+const LMR_WEIGHT_ONE: i32 = 100;
+/// A margin of one uncertainty.
+const MARGIN_ONE: i32 = 16;
 /// The plies left in a middle game.
 const MIDDLE_GAME: i32 = 45;
 
@@ -47,7 +49,7 @@ pub fn margin(value: i32, uncertainty: i32, bound: i32) -> i32 {
     if value::is_proven(bound) {
         0
     } else {
-        (value - bound) * UNCERTAINTY / (uncertainty + params::min_uncertainty())
+        (value - bound) * MARGIN_ONE / (uncertainty + params::min_uncertainty())
     }
 }
 
@@ -78,9 +80,9 @@ pub fn reduction(depth: i32, lmr_weight: i32, margin: i32, plies_left: u8) -> i3
     let at_depth = |fixed: i32, deep: i32| fixed * PLY + deep * depth / 16;
     let margin = if margin < 0 { margin * params::negative_margin_weight() / 16 } else { margin };
     let late_move =
-        lmr_weight * at_depth(params::lmr_scale(), params::lmr_scale_per_depth()) / LOGIT;
+        lmr_weight * at_depth(params::lmr_scale(), params::lmr_scale_per_depth()) / LMR_WEIGHT_ONE;
     let by_margin =
-        margin * at_depth(params::margin_scale(), params::margin_scale_per_depth()) / UNCERTAINTY;
+        margin * at_depth(params::margin_scale(), params::margin_scale_per_depth()) / MARGIN_ONE;
     (late_move + by_margin) / PLY
 }
 
@@ -89,5 +91,5 @@ pub fn reduction(depth: i32, lmr_weight: i32, margin: i32, plies_left: u8) -> i3
 pub fn lmp_limit(depth: i32, margin: i32) -> i32 {
     params::lmp_base()
         + params::lmp_per_ply() * depth / PLY
-        + params::lmp_per_margin() * margin.min(0) / UNCERTAINTY
+        + params::lmp_per_margin() * margin.min(0) / MARGIN_ONE
 }

@@ -4,7 +4,7 @@ use crate::eval;
 use crate::search::params;
 
 /// The decay, at each iteration, of best move changes and score drops.
-const MEMORY: f64 = 0.55;
+const DECAY: f64 = 0.55;
 /// The measures of an ordinary move.
 const USUAL_UNCERTAINTY: f64 = 35.0;
 const USUAL_NODE_SHARE: f64 = 0.65;
@@ -46,9 +46,8 @@ impl TimeScale {
         let [before, after] = iteration.values.map(eval::expected_score);
         let node_share = iteration.first_move_nodes as f64 / iteration.nodes.max(1) as f64;
         self.node_share = self.node_share.midpoint(node_share);
-        self.best_move_changes =
-            MEMORY * self.best_move_changes + f64::from(iteration.changed_move);
-        self.score_drop = MEMORY * self.score_drop + before - after;
+        self.best_move_changes = DECAY * self.best_move_changes + f64::from(iteration.changed_move);
+        self.score_drop = DECAY * self.score_drop + before - after;
     }
 
     /// The percentage of the soft limit after which no iteration starts.

@@ -99,7 +99,7 @@ impl<G: Game> Mcts<G> {
         self.free_list.prepare(tree, MOST_BLOCKS);
         let (rng, blocks) = (rng::stream(seed, Purpose::Mcts, [0, 0]), &self.free_list.ready[..]);
         let mut simulator = Simulator { tree, leaf: &mut leaves[0], rng, blocks, seldepth: 0 };
-        let top = simulator.expand(state, Value::LEVEL);
+        let top = simulator.expand(state, Value::ZERO);
         self.free_list.ready = simulator.blocks.to_vec();
         top
     }

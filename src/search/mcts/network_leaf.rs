@@ -106,17 +106,17 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
     #[inline]
     fn backup(moves: &Summary) -> i32 {
         let own_weight = params::mcts_own_weight() as f32 / 10.0;
-        let excess = (moves.best.size() - moves.estimate.size()) as f32;
-        moves.best.size() - (excess * own_weight / (moves.visits as f32 + 2.0 * own_weight)) as i32
+        let excess = (moves.best.get() - moves.estimate.get()) as f32;
+        moves.best.get() - (excess * own_weight / (moves.visits as f32 + 2.0 * own_weight)) as i32
     }
 
     fn lower_confidence_bound(edge: Edge) -> f32 {
-        edge.value.size() as f32
+        edge.value.get() as f32
             - thousandths(params::mcts_lcb_weight()) / (edge.visits as f32 + 1.0).sqrt()
     }
 
     fn centipawns(edge: Edge) -> i32 {
-        let value = edge.value.size() as f32 / SURE;
+        let value = edge.value.get() as f32 / SURE;
         ((KNEE * value / (1.0 - value * value).sqrt()) as i32).clamp(-MAX_VALUE, MAX_VALUE)
     }
 

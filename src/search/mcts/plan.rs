@@ -94,7 +94,7 @@ impl<'a, G: Game> Plan<'a, G> {
         let selection_score = |&(slot, share): &(Slot, u32)| {
             let exploration_bonus =
                 L::exploration_bonus(slot.prior(), slot.visits().saturating_add(share));
-            slot.value().size().min(ceiling) as f32 + exploration * exploration_bonus
+            slot.value().get().min(ceiling) as f32 + exploration * exploration_bonus
         };
         let mut selection_scores: ArrayVec<_, { Move::COUNT }> =
             shares.iter().map(selection_score).collect();

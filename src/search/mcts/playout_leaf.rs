@@ -52,18 +52,18 @@ impl<G: Playout> Leaf<G> for PlayoutLeaf {
     #[inline]
     fn backup(moves: &Summary) -> i32 {
         let samples = i64::from(<Self as Leaf<G>>::SAMPLES);
-        let total = moves.total + samples * i64::from(moves.estimate.size());
+        let total = moves.total + samples * i64::from(moves.estimate.get());
         (total as f32 / (moves.visits + samples) as f32) as i32
     }
 
     fn lower_confidence_bound(edge: Edge) -> f32 {
-        edge.value.size() as f32 - LCB_WEIGHT / (edge.visits as f32 + 0.25).sqrt()
+        edge.value.get() as f32 - LCB_WEIGHT / (edge.visits as f32 + 0.25).sqrt()
     }
 
     /// Two drawn games are added, so that a few lucky ones do not read as a won position.
     fn centipawns(edge: Edge) -> i32 {
         let weight = f64::from(edge.visits) / (f64::from(edge.visits) + 2.0);
-        eval::centipawns(0.5 + 0.5 * weight * f64::from(edge.value.size()) / f64::from(Value::SURE))
+        eval::centipawns(0.5 + 0.5 * weight * f64::from(edge.value.get()) / f64::from(Value::SURE))
     }
 
     /// The tree keeps no count of draws, so a few more games tell. They use no stream of the search's.

@@ -37,7 +37,7 @@ impl<'a, G: Game> Root<'a, G> {
         let mut values: Vec<_> =
             self.slots().map(Slot::value).filter(|value| value.is_open()).collect();
         values.sort_unstable_by_key(|&value| Reverse(value));
-        values.iter().take(last + 1).next_back().map_or(i32::MAX, |value| value.size())
+        values.iter().take(last + 1).next_back().map_or(i32::MAX, |value| value.get())
     }
 
     /// The part of the visits, in hundredths, that the best move has had.
@@ -75,7 +75,7 @@ impl<'a, G: Game> Root<'a, G> {
         slots.sort_by_key(|&slot| match slot.value() {
             Value::DRAW => Reverse(0),
             value if value.is_open() => Reverse(self.centipawns::<L>(slot)),
-            value => Reverse(value.size()),
+            value => Reverse(value.get()),
         });
         slots
     }
@@ -120,9 +120,9 @@ fn best<'a, G: Game, L: Leaf<G>>(
 /// Wins, then open moves and draws by their lower confidence bound, then losses. A side that cannot win takes a sure draw.
 fn rank<G: Game, L: Leaf<G>>(state: &G, edge: Edge) -> (i8, i32) {
     match edge.value.proof() {
-        Some(Proof::Win(_)) => (1, edge.value.size()),
+        Some(Proof::Win(_)) => (1, edge.value.get()),
         None => (0, L::lower_confidence_bound(edge) as i32),
         Some(Proof::Draw) => (i8::from(!state.may_win(state.mover())), 0),
-        Some(Proof::Loss(_)) => (-1, edge.value.size()),
+        Some(Proof::Loss(_)) => (-1, edge.value.get()),
     }
 }

@@ -9,7 +9,7 @@ use crate::game::{Game, Move};
 use crate::rng::Stream;
 
 /// A leaf of a full tree averages about this many of its latest samples. More would vanish in its 16 bits.
-const MEMORY: u32 = 1024;
+const MAX_AVERAGED: u32 = 1024;
 
 /// Simulates in subtrees that no other thread is in.
 pub struct Simulator<'a, L> {
@@ -35,9 +35,9 @@ impl<L> Simulator<'_, L> {
                 edge.replies = self.expand(state, edge.value.before());
             }
             if edge.replies == NONE {
-                let error = -self.leaf.sample(state, &mut self.rng) - edge.value.size();
-                let weight = (visits.min(MEMORY) + u32::from(L::VALUES_MOVES) + 1) as i32;
-                return Edge { value: Value::estimate(edge.value.size() + error / weight), ..edge };
+                let error = -self.leaf.sample(state, &mut self.rng) - edge.value.get();
+                let weight = (visits.min(MAX_AVERAGED) + u32::from(L::VALUES_MOVES) + 1) as i32;
+                return Edge { value: Value::estimate(edge.value.get() + error / weight), ..edge };
             }
             let value = backup::<G, L>(self.tree, state, edge.replies);
             if L::VALUES_MOVES || !value.is_open() {
@@ -73,7 +73,7 @@ fn terminal_value<G: Game>(state: &G) -> Value {
         Some(1) => Value::win(1),
         Some(-1) => Value::loss(1),
         None if state.winning_move().is_some() => Value::loss(2),
-        None if state.may_win(mover) || state.may_win(last) => Value::LEVEL,
+        None if state.may_win(mover) || state.may_win(last) => Value::ZERO,
         _ => Value::DRAW,
     }
 }
@@ -89,7 +89,7 @@ fn select<G: Game, L: Leaf<G>>(tree: Tree<'_>, position: Link, visits: u32) -> S
             let (value, exploration_bonus) =
                 (slot.value(), L::exploration_bonus(slot.prior(), slot.visits()));
             let selection_score =
-                (value.size() + 2 * Value::SURE) as f32 + exploration * exploration_bonus;
+                (value.get() + 2 * Value::SURE) as f32 + exploration * exploration_bonus;
             std::hint::select_unpredictable(
                 value.is_open(),
                 selection_score.to_bits() & !15 | index,
@@ -116,7 +116,7 @@ pub fn backup<G: Game, L: Leaf<G>>(tree: Tree, state: &G, replies: Link) -> Valu
             let visits = i64::from(slot.visits()) * i64::from(value > Value::DRAW);
             moves.best = moves.best.max(value);
             moves.visits += visits;
-            moves.total += visits * i64::from(value.size());
+            moves.total += visits * i64::from(value.get());
             can_draw |= value == Value::DRAW;
         }
     }

@@ -123,7 +123,8 @@ pub struct Tree<'a>(&'a [Block]);
 
 impl<'a> Tree<'a> {
     pub fn new(memory: &'a mut [u8]) -> Self {
-        let (blocks, _) = <[Block]>::mut_from_prefix(memory).expect("the memory is page-aligned");
+        let (blocks, _) =
+            <[Block]>::mut_from_prefix(memory).expect("the memory is aligned to 8 bytes");
         Self(blocks)
     }
 

@@ -16,7 +16,7 @@ pub enum Proof {
 impl Value {
     /// The size of the most confident estimate.
     pub const SURE: i32 = 30_000;
-    pub const LEVEL: Self = Self(0);
+    pub const ZERO: Self = Self(0);
     pub const DRAW: Self = Self(-31_000);
     /// The value of an edge that holds no move: less than any other.
     pub const ABSENT: Self = Self(i16::MIN);
@@ -39,17 +39,17 @@ impl Value {
     /// Whether this is an estimate, which more search may change.
     #[inline]
     pub fn is_open(self) -> bool {
-        (-Self::SURE..=Self::SURE).contains(&self.size())
+        (-Self::SURE..=Self::SURE).contains(&self.get())
     }
 
     #[inline]
-    pub fn size(self) -> i32 {
+    pub fn get(self) -> i32 {
         self.0.into()
     }
 
     #[inline]
     pub fn proof(self) -> Option<Proof> {
-        let plies = (i32::from(Self::END) - self.size().abs()) as u32;
+        let plies = (i32::from(Self::END) - self.get().abs()) as u32;
         match self {
             _ if self.is_open() => None,
             Self::DRAW => Some(Proof::Draw),

@@ -2,7 +2,7 @@
 
 use super::Solver;
 use super::cost::Prediction;
-use super::dfpn::{Aborted, Dfpn, SearchState};
+use super::dfpn::{Aborted, Dfpn, SolveState};
 use super::node::ProofNode;
 use super::ultimate::UltimateNode;
 use crate::certificate::Attempt;
@@ -25,7 +25,7 @@ impl Solver {
     ) -> (Attempt, u64) {
         let attacker = if goal.must_win { goal.prover } else { goal.prover.opponent() };
         let node = |state: &Ultimate| UltimateNode::new(*state, attacker);
-        let on_poll = &mut |state: &mut SearchState<_>| {
+        let on_poll = &mut |state: &mut SolveState<_>| {
             state.grow_table(state.nodes);
             true
         };

@@ -35,7 +35,7 @@ struct Thresholds {
 }
 
 /// The part of the search that a report is made from.
-pub struct SearchState<'a, E> {
+pub struct SolveState<'a, E> {
     pub table: Table<'a>,
     pub evaluator: &'a mut E,
     pub nodes: u64,
@@ -43,7 +43,7 @@ pub struct SearchState<'a, E> {
     pub depth: u32,
 }
 
-impl<E> SearchState<'_, E> {
+impl<E> SolveState<'_, E> {
     /// Makes room for what so many nodes store. Most are never searched, and store nothing.
     pub fn grow_table(&self, nodes: u64) {
         self.table.grow_to(nodes / 4);
@@ -51,7 +51,7 @@ impl<E> SearchState<'_, E> {
 }
 
 /// Is called now and then, and says whether to go on.
-pub type Poll<'a, E> = &'a mut dyn FnMut(&mut SearchState<E>) -> bool;
+pub type Poll<'a, E> = &'a mut dyn FnMut(&mut SolveState<E>) -> bool;
 
 /// What all the threads of a solve start from.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ pub struct Context<'a> {
 
 /// One thread's search.
 pub struct Dfpn<'a, N, E> {
-    pub state: SearchState<'a, E>,
+    pub state: SolveState<'a, E>,
     initializer: Initializer<'a>,
     age: u8,
     pub budget: &'a Budget<'a>,
@@ -84,7 +84,7 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
     pub fn new(context: Context<'a>, evaluator: &'a mut E, on_poll: Poll<'a, E>) -> Self {
         let Context { table, age, model, budget, shared } = context;
         Self {
-            state: SearchState { table, evaluator, nodes: 0, depth: 1 },
+            state: SolveState { table, evaluator, nodes: 0, depth: 1 },
             initializer: Initializer::new(model),
             age,
             budget,

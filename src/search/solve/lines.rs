@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::dfpn::SearchState;
+use super::dfpn::SolveState;
 use super::node::ProofNode;
 use super::numbers::{Entry, ProofNumbers};
 use crate::eval::{Evaluator, MAX_VALUE};
@@ -63,7 +63,7 @@ impl MoveValue {
     }
 }
 
-impl<E> SearchState<'_, E> {
+impl<E> SolveState<'_, E> {
     /// The best `count` lines. `solved` holds the best moves, so no other move is worth more than the last.
     pub(super) fn lines<N>(
         &mut self,

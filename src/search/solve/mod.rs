@@ -21,7 +21,7 @@ use self::child::Child;
 #[cfg(feature = "cost-training")]
 pub use self::cost::training;
 use self::cost::{CostModel, Predictable};
-use self::dfpn::{Aborted, Context, Dfpn, SearchState};
+use self::dfpn::{Aborted, Context, Dfpn, SolveState};
 use self::lines::SolvedMove;
 use self::node::ClassicNode;
 use self::ultimate::UltimateNode;
@@ -102,7 +102,7 @@ impl<G: Game> SharedSolve<'_, G> {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         let (budget, solved) = (self.context.budget, RefCell::new(Vec::new()));
-        let report = |state: &mut SearchState<E>| Report {
+        let report = |state: &mut SolveState<E>| Report {
             lines: state.lines::<N>(&self.root, self.moves, &solved.borrow(), self.lines),
             depth: state.depth,
             seldepth: state.depth,
@@ -111,7 +111,7 @@ impl<G: Game> SharedSolve<'_, G> {
             solution: None,
         };
         let mut due = Budget::REPORT_INTERVAL;
-        let on_poll = &mut |state: &mut SearchState<E>| {
+        let on_poll = &mut |state: &mut SolveState<E>| {
             state.grow_table(self.helpers.nodes_to_hold(state.nodes));
             if budget.elapsed() >= due {
                 progress(&report(state));
@@ -135,7 +135,7 @@ impl<G: Game> SharedSolve<'_, G> {
 
     fn helper_thread<N: Predictable<Game = G>, E: Evaluator<G>>(&self, evaluator: &mut E) {
         let mut poller = self.helpers.poller();
-        let on_poll = &mut |state: &mut SearchState<E>| poller(state.nodes);
+        let on_poll = &mut |state: &mut SolveState<E>| poller(state.nodes);
         self.solve_lines(&mut Dfpn::<N, E>::new(self.context, evaluator, on_poll), |_| {});
     }
 

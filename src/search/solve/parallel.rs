@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::child::Child;
 use super::node::ProofNode;
 use super::numbers::Entry;
-use crate::search::busy::{BusyTable, Claim};
+use crate::search::busy::{BusyGuard, BusyTable};
 use crate::search::table::Table;
 
 /// A node whose smaller number is below this is solved too soon to be worth sharing: in some 2,000 nodes.
@@ -28,7 +28,7 @@ pub struct Path<'a> {
     shared: &'a Shared,
     roots_solved: u32,
     /// The keys of the shared nodes that it is in, and its claims on them.
-    nodes: Vec<(u64, Option<Claim<'a>>)>,
+    nodes: Vec<(u64, Option<BusyGuard<'a>>)>,
 }
 
 impl<'a> Path<'a> {

@@ -67,7 +67,7 @@ impl UltimateNode {
     /// The boards that a side has won, or still could.
     #[inline]
     pub fn reach(&self, side: usize) -> Mask {
-        self.won(side) | self.state.winnable(self.sides[side])
+        self.state.reach(self.sides[side])
     }
 
     #[inline]
@@ -98,12 +98,8 @@ impl UltimateNode {
     #[inline]
     pub fn candidates(&self) -> impl Iterator<Item = (usize, Mask)> {
         let deciding = self.deciding_boards(1 - self.mover());
-        grid::places(self.state.playable()).map(move |board| {
-            // A move may change its own board, so that one is left to the search.
-            let elsewhere = deciding & !grid::bit(board);
-            let fatal = if elsewhere == 0 { 0 } else { elsewhere | !self.state.open() };
-            (board, self.state.empty(board) & !fatal)
-        })
+        grid::places(self.state.playable())
+            .map(move |board| (board, self.state.safe_cells(board, deciding)))
     }
 }
 

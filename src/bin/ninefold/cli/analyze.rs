@@ -17,7 +17,8 @@ use crate::output::check_stdout;
 use crate::shard::Shard;
 
 #[derive(clap::Args)]
-#[command(after_help = "With no limit, a search takes 200,000 nodes, and a solve 20,000,000.")]
+#[command(after_help = "With no limit, a search takes 200,000 nodes, and a solve 20,000,000. \
+    From 30 marks on, the default search also tries the solver, for 1,500,000.")]
 #[command(mut_args(beside_a_file))]
 pub struct Args {
     /// Positions or move lists, one on each line; or PGN, EPD, JSON, CSV, TSV or a match journal

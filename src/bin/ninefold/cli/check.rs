@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-use super::game_flags::{Common, conclude};
+use super::exit::conclude;
+use super::game_flags::Common;
 use crate::protocol::codingame::TURN_MS;
 use crate::tournament::{self, Limit, Protocol};
 

@@ -1,25 +1,18 @@
 //! The flags of the commands that run engines: `match`, `tune`, `rate` and `check`.
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
 use ninefold::engine::Options;
 use ninefold::game::{Tiebreak, Variant};
-use serde::Serialize;
 
+use super::exit::wrong_call;
 use super::input_flags::InputFlags;
 use super::values::choice;
-use crate::console::json_line;
 use crate::input;
-use crate::tournament::{
-    BotOpenings, Finished, Limit, Protocol, Run, Settings, Spec, milliseconds,
-};
+use crate::tournament::{BotOpenings, Limit, Protocol, Run, Settings, Spec, milliseconds};
 
 /// The flags that all four have.
 #[derive(clap::Args)]
@@ -131,25 +124,6 @@ impl Bots {
         let has_bot = run.engines.iter().any(|engine| engine.protocol == Protocol::CodinGame);
         run.settings.bot_openings = has_bot.then_some(self.bot_openings);
     }
-}
-
-/// Exits as for any wrong call, with no usage, as the cause says what to give.
-pub fn wrong_call(cause: &str) -> ! {
-    clap::Error::raw(ErrorKind::InvalidValue, format!("{cause}\n")).exit()
-}
-
-pub fn print(result: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {
-    let text = if json { json_line(result) } else { result.to_string() };
-    Ok(io::stdout().write_all(text.as_bytes())?)
-}
-
-/// Prints the result, and then fails if the run fell short.
-pub fn conclude(
-    finished: Finished<impl Serialize + Display>,
-    json: bool,
-) -> anyhow::Result<ExitCode> {
-    let printed = print(&finished.result, json);
-    finished.status.and(printed).map(|()| ExitCode::SUCCESS)
 }
 
 pub fn games(text: &str) -> Result<u64, &'static str> {

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::game_flags::print;
+use super::exit::print;
 
 #[derive(clap::Args)]
 pub struct Args {

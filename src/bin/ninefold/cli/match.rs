@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-use super::game_flags::{Bots, Common, Series, conclude, games, wrong_call};
+use super::exit::{conclude, wrong_call};
+use super::game_flags::{Bots, Common, Series, games};
 use super::values::choice;
 use crate::shard::Shard;
 use crate::stats::{Model, Sprt};

@@ -6,6 +6,7 @@ mod bench;
 mod check;
 mod codingame;
 mod engine_flags;
+mod exit;
 mod game_flags;
 mod input_flags;
 #[cfg(feature = "play")]

@@ -12,8 +12,9 @@ use ninefold::game::{Position, Tiebreak, Variant};
 use ninefold::notation::{self, Notation};
 use ninefold::text::printable;
 
-use super::game_flags::wrong_call;
+use super::exit::wrong_call;
 use super::values;
+use crate::console::say;
 use crate::prove::estimate::{self, Interval};
 use crate::prove::{self, Cost, Job, Pool, Worker};
 
@@ -24,7 +25,7 @@ const LOG_INTERVAL: Duration = Duration::from_secs(60);
 #[command(group = clap::ArgGroup::new("work").required(true).args(["out", "estimate", "job"]))]
 pub struct Args {
     /// A position or moves, as one argument
-    #[arg(required_unless_present = "job")]
+    #[arg(required_unless_present = "job", conflicts_with = "job")]
     position: Option<String>,
     /// The folder that keeps the work, and gets the certificate
     #[arg(long, value_name = "DIR")]
@@ -45,16 +46,16 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 20_000_000, value_parser = clap::value_parser!(u64).range(1000..=1 << 32))]
     job_nodes: u64,
     /// Random descents for an estimate
-    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u64).range(2..=100_000), requires = "estimate")]
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u64).range(2..=100_000), conflicts_with_all = ["out", "job"])]
     samples: u64,
     /// The seed of an estimate
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "estimate")]
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with_all = ["out", "job"])]
     seed: u64,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
     /// Print each job as JSON, and read the answers from stdin
-    #[arg(long, requires = "out", help_heading = "For a cluster's driver")]
+    #[arg(long, conflicts_with_all = ["estimate", "job"], help_heading = "For a cluster's driver")]
     delegate: bool,
     /// Do one such job, and print its answer
     #[arg(long, value_name = "JSON", help_heading = "For a cluster's driver")]
@@ -107,14 +108,11 @@ fn questions(args: &Args) -> Result<[Job; 2]> {
 }
 
 fn run_proof(args: &Args, questions: [Job; 2], folder: &Path, pool: Pool) -> Result<String> {
-    let (bar, mut logged) = (progress_bar(1000, "{bar:30} {percent}%, {msg}")?, Instant::now());
+    let (bar, mut log) = (progress_bar(1000, "{bar:30} {percent}%, {msg}")?, progress_log());
     let proof = prove::run(questions, folder, pool, &mut |cost, share| {
         bar.set_position((1000.0 * share) as u64);
         bar.set_message(describe(cost));
-        if !io::stderr().is_terminal() && logged.elapsed() >= LOG_INTERVAL {
-            writeln!(io::stderr(), "{:.1}%, {}", 100.0 * share, describe(cost)).ok();
-            logged = Instant::now();
-        }
+        log(format!("{:.1}%, {}", 100.0 * share, describe(cost)));
     })?;
     if args.json {
         return Ok(serde_json::to_string(&proof)?);
@@ -132,8 +130,10 @@ fn run_proof(args: &Args, questions: [Job; 2], folder: &Path, pool: Pool) -> Res
 fn run_estimate(args: &Args, workers: Vec<Worker>) -> Result<String> {
     let (questions, bar) =
         (questions(args)?, progress_bar(args.samples, "{bar:30} {pos}/{len} samples, {eta} left")?);
-    let estimate = estimate::run(questions, (args.samples, args.seed), workers, move |done| {
+    let (samples, mut log) = (args.samples, progress_log());
+    let estimate = estimate::run(questions, (samples, args.seed), workers, move |done| {
         bar.set_position(done);
+        log(format!("{done}/{samples} samples"));
     })?;
     if args.json {
         return Ok(serde_json::to_string(&estimate)?);
@@ -153,6 +153,17 @@ fn progress_bar(length: u64, template: &str) -> Result<ProgressBar> {
     Ok(ProgressBar::new(length)
         .with_style(ProgressStyle::with_template(template)?)
         .with_finish(ProgressFinish::AndClear))
+}
+
+/// Writes a line of progress now and then, where there is no terminal for a bar.
+fn progress_log() -> impl FnMut(String) + Send {
+    let mut logged = Instant::now();
+    move |line| {
+        if !io::stderr().is_terminal() && logged.elapsed() >= LOG_INTERVAL {
+            say(&line);
+            logged = Instant::now();
+        }
+    }
 }
 
 fn describe(cost: Cost) -> String {

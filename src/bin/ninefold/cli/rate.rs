@@ -4,7 +4,8 @@ use std::process::ExitCode;
 
 use ninefold::game::Variant;
 
-use super::game_flags::{Bots, Common, Series, conclude, games, wrong_call};
+use super::exit::{conclude, wrong_call};
+use super::game_flags::{Bots, Common, Series, games};
 use crate::protocol::codingame::TURN_MS;
 use crate::tournament::{self, Limit};
 

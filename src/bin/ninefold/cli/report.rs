@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::game_flags::{print, wrong_call};
+use super::exit::{print, wrong_call};
 use crate::output::{Replacement, check_stdout};
 use crate::tournament::{self, PGN};
 

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ninefold::engine::Search;
 use ninefold::game::Variant;
 
 use super::engine_flags::EngineFlags;
+use super::exit::wrong_call;
 use super::values;
 use crate::selfplay::{self, Plan};
 use crate::shard::Shard;
@@ -37,12 +37,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let EngineFlags { options, given } = args.engine;
-    if options.game != Variant::Ultimate || options.search == Search::Policy {
-        clap::Error::raw(
-            ErrorKind::InvalidValue,
-            "selfplay plays Ultimate only: the classic game has no network\n",
-        )
-        .exit();
+    if options.game != Variant::Ultimate {
+        wrong_call("selfplay plays Ultimate only: the classic game has no network");
+    }
+    if options.search == Search::Policy {
+        wrong_call("selfplay plays Ultimate only, and --search policy is for the classic game");
     }
     let tiebreak = given.contains(&"Tiebreak").then_some(options.tiebreak);
     let plan = Plan { options, tiebreak, nodes: args.nodes, games: args.games, shard: args.shard };

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use clap::value_parser;
 use ninefold::text::quoted;
 
-use super::game_flags::{Common, Series, conclude, games, wrong_call};
+use super::exit::{conclude, wrong_call};
+use super::game_flags::{Common, Series, games};
 use crate::tournament::{self, Gains, Param, Protocol};
 
 #[derive(clap::Args)]

@@ -54,10 +54,10 @@ impl Header {
         {
             return None;
         }
-        // In a table of answers, these are what a search gave. A level or a hash is a puzzle's, not the engine's.
+        // In a table of answers, these are what a search gave. A level, a skill or a hash is a puzzle's.
         let holds_answers = names.iter().any(|name| name == "bestmove");
         let is_data = |name: &str| {
-            ["level", "hash"].contains(&name)
+            ["level", "skill", "hash"].contains(&name)
                 || (holds_answers && ["depth", "nodes", "multipv"].contains(&name))
         };
         let is_key = |name: &String| fields::keys().contains(name) && !is_data(name);

@@ -105,6 +105,7 @@ fn a_file_may_be_saved_in_many_ways() {
             "hash,moves,AI\n123456789,e5,yes\n# a note, and more\n#a note, and more\n7,{MOVES},no"
         ),
         format!("fen\tlevel\tmoves\n\thard\te5\n{FEN}\teasy\t\n"),
+        format!("fen,skill,moves\n,forks,e5\n{FEN},sending,\n"),
         format!("#,fen\n1,{AFTER_E5}\nfen,id\n{FEN},position\n"),
         format!("| game | moves |\n|---|:-:|\n| 1 | e5 |\n| 2 | {MOVES} |"),
     ] {

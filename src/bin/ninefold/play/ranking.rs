@@ -11,7 +11,7 @@ use super::Profile;
 use super::setup::Setup;
 use super::store::Finished;
 
-/// Every profile that has finished a game of Ultimate against the computer, best first.
+/// Every profile that has finished a ranked game, best first.
 #[derive(Debug, Default, Serialize)]
 pub struct Leaderboard {
     profiles: Vec<Standing>,

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use ninefold::game::Move;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::Serialize;
 
-use super::job::{Answer, Finding, Job, Worker};
+use super::job::{Answer, Finding, Job, LIKELY, Worker};
 use super::tree::{Key, key};
 use crate::ordered;
 use crate::rng::{self, Purpose, Stream};
@@ -30,6 +30,25 @@ pub struct Estimate {
     pub nodes: Interval,
     /// On one core of this machine.
     pub seconds: Interval,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    nodes: f64,
+    seconds: f64,
+}
+
+impl Cost {
+    fn add(&mut self, other: Self, weight: f64) {
+        self.nodes += weight * other.nodes;
+        self.seconds += weight * other.seconds;
+    }
+}
+
+struct Descent {
+    cost: Cost,
+    /// As far as this descent saw.
+    mover_succeeds: bool,
 }
 
 /// The answers that the descents share, as they start alike. Each is worked out once.
@@ -91,54 +110,70 @@ pub fn run(
     .map(drop)?;
     let costs = found.lock().unwrap_or_else(PoisonError::into_inner);
     let mut rng = rng::stream(seed, Purpose::Estimate, [0, 1]);
-    let [nodes, seconds] = [0, 1]
-        .map(|unit| bootstrap(&costs.iter().map(|cost| cost[unit]).collect::<Vec<_>>(), &mut rng));
+    let (nodes, seconds): (Vec<_>, Vec<_>) =
+        costs.iter().map(|cost| (cost.nodes, cost.seconds)).unzip();
+    let [nodes, seconds] = [nodes, seconds].map(|values| bootstrap(&values, &mut rng));
     Ok(Estimate { samples: costs.len(), nodes, seconds })
 }
 
-/// One estimate of the nodes and the seconds. The second question counts unless the first one's attacker should win.
+/// One estimate of the whole proof. The second question counts unless the first one's attacker seems to win.
 fn sample(
     questions: [Job; 2],
     answers: &Answers,
     worker: &mut Worker,
     rng: &mut Stream,
-) -> Result<[f64; 2]> {
-    let mut cost = [0.0; 2];
+) -> Result<Cost> {
+    let mut cost = Cost::default();
     for question in questions {
-        let (mut next, mut weight) = (Some(question), 1.0);
-        while let Some(job) = next.take() {
-            let Answer { job, nodes, seconds, finding } = answers.get(job, worker)?;
-            cost = [cost[0] + weight * nodes as f64, cost[1] + weight * seconds];
-            if let Finding::Split(ranked) = finding {
-                let (child, share) = descend(job, &ranked, rng)?;
-                (next, weight) = (Some(child), weight / share);
-            }
-        }
-        let mover_succeeds = match answers.get(question, worker)?.finding {
-            Finding::Solved { mover_succeeds, .. } => mover_succeeds,
-            Finding::Split(ranked) => ranked[0].1 >= 0.5,
-        };
-        if question.claim(mover_succeeds).must_win {
+        let descent = descend(question, answers, worker, rng)?;
+        cost.add(descent.cost, 1.0);
+        if question.claim(descent.mover_succeeds).must_win {
             break;
         }
     }
     Ok(cost)
 }
 
-/// A child that the proof needs, and the probability with which it was drawn.
-fn descend(job: Job, ranked: &[(Move, f64)], rng: &mut Stream) -> Result<(Job, f64)> {
-    let needed = if ranked[0].1 >= 0.5 { &ranked[..1] } else { ranked };
+/// Estimates the proof below a job. Like a proof, it turns to the next move when a chosen one is refuted.
+fn descend(job: Job, answers: &Answers, worker: &mut Worker, rng: &mut Stream) -> Result<Descent> {
+    let Answer { job, nodes, seconds, finding } = answers.get(job, worker)?;
+    let mut cost = Cost { nodes: nodes as f64, seconds };
+    let ranked = match finding {
+        Finding::Solved { mover_succeeds, .. } => return Ok(Descent { cost, mover_succeeds }),
+        Finding::Split(ranked) => ranked,
+    };
+    let children = distinct_children(job, &ranked)?;
+    let (likely, unlikely): (Vec<_>, Vec<_>) =
+        children.into_iter().partition(|&(_, chance)| chance >= LIKELY);
+    for (child, _) in likely {
+        let below = descend(child, answers, worker, rng)?;
+        cost.add(below.cost, 1.0);
+        if !below.mover_succeeds {
+            return Ok(Descent { cost, mover_succeeds: true });
+        }
+    }
+    // Importance sampling: a better move takes far longer to refute, so it is drawn more often.
+    let Ok(&(child, chance)) = unlikely.choose_weighted(rng, |&(_, chance)| chance) else {
+        return Ok(Descent { cost, mover_succeeds: false });
+    };
+    let below = descend(child, answers, worker, rng)?;
+    let mover_succeeds = !below.mover_succeeds;
+    // A move that is refuted stands for all the others. One that succeeds makes them needless.
+    let all_chances: f64 = unlikely.iter().map(|&(_, chance)| chance).sum();
+    cost.add(below.cost, if mover_succeeds { 1.0 } else { all_chances / chance });
+    Ok(Descent { cost, mover_succeeds })
+}
+
+/// The job after each move, with the mover's chance by it. Mirror images count once.
+fn distinct_children(job: Job, ranked: &[(Move, f64)]) -> Result<Vec<(Job, f64)>> {
     let mut children: Vec<(Job, f64)> = Vec::new();
-    for &(mv, chance) in needed {
+    for &(mv, chance) in ranked {
         let child = job.after(mv)?;
         if children.iter().all(|(other, _)| key(other) != key(&child)) {
             children.push((child, chance));
         }
     }
-    // Importance sampling: a better reply takes far longer to refute, so it is drawn more often.
-    let &(child, chance) =
-        children.choose_weighted(rng, |&(_, chance)| chance).ok().context("a job has no moves")?;
-    Ok((child, chance / children.iter().map(|&(_, chance)| chance).sum::<f64>()))
+    Ok(children)
 }
 
 /// The bootstrap's percentile interval.

@@ -9,14 +9,18 @@ use ninefold::engine::{Control, Engine, Limits, Line, Options};
 use ninefold::game::{Move, Player, Position};
 use serde::{Deserialize, Serialize};
 
-/// The shares of a job's nodes for a first try, for a look at every move, and for choosing the best.
-const PROBE_DIVISOR: u64 = 64;
-const LOOK_DIVISOR: u64 = 128;
-const CHOICE_DIVISOR: u64 = 16;
+/// A move with this chance of success is expected to succeed, so that no other is worked on.
+pub const LIKELY: f64 = 0.5;
+/// A job's nodes over those of the solver's first try.
+const FIRST_TRY_DIVISOR: u64 = 64;
+/// A job's nodes over those of the search that values every move.
+const ALL_MOVES_DIVISOR: u64 = 128;
+/// A job's nodes over those of the search that chooses the best move.
+const BEST_MOVE_DIVISOR: u64 = 16;
 /// A solve goes on after its first try if the solver's guess at the rest is within this many times the job's nodes.
-const MOST_GUESSED: f64 = 2.5;
+const MAX_PREDICTED_COST: f64 = 2.5;
 /// The MiB of a worker's `Hash` that go to alpha-beta.
-const GUIDE_HASH: usize = 8;
+const ALPHABETA_HASH: usize = 8;
 
 /// Whether the attacker can force a win.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,26 +72,26 @@ pub enum Finding {
 pub struct Worker {
     solver: Engine,
     /// An engine of its own, as a search would clear the solver's table.
-    guide: Engine,
+    alphabeta: Engine,
     control: Control,
 }
 
 impl Worker {
     pub fn new(options: &Options, control: Control) -> Result<Self> {
         let mut options = options.clone();
-        let guide_hash = GUIDE_HASH.min(options.hash.div_ceil(4));
-        options.hash = (options.hash - guide_hash).max(1);
+        let alphabeta_hash = ALPHABETA_HASH.min(options.hash.div_ceil(4));
+        options.hash = (options.hash - alphabeta_hash).max(1);
         let solver = Engine::new(options.clone())?;
-        options.hash = guide_hash;
-        Ok(Self { solver, guide: Engine::new(options)?, control })
+        options.hash = alphabeta_hash;
+        Ok(Self { solver, alphabeta: Engine::new(options)?, control })
     }
 
     pub fn answer(&mut self, job: Job) -> Result<Answer> {
         let (started, claim) = (Instant::now(), job.claim(true));
         // The solver needs a node for each move to see that a position is decided.
-        let probe = (job.nodes / PROBE_DIVISOR).max(Move::COUNT as u64);
-        let (mut attempt, mut nodes) = self.solver.prove(&claim, probe, &self.control)?;
-        if matches!(attempt, Attempt::Open { nodes_left } if nodes_left < MOST_GUESSED * job.nodes as f64)
+        let first_try = (job.nodes / FIRST_TRY_DIVISOR).max(Move::COUNT as u64);
+        let (mut attempt, mut nodes) = self.solver.prove(&claim, first_try, &self.control)?;
+        if matches!(attempt, Attempt::Open { nodes_left } if nodes_left < MAX_PREDICTED_COST * job.nodes as f64)
         {
             let (second, more) = self.solver.prove(&claim, job.nodes, &self.control)?;
             (attempt, nodes) = (second, nodes + more);
@@ -106,15 +110,15 @@ impl Worker {
     fn rank(&mut self, job: &Job, nodes: &mut u64) -> Result<Vec<(Move, f64)>> {
         let chance = |line: &Line| {
             let draw = if job.mover_attacks() { 0 } else { line.wdl.draw };
-            // Only a proof may say 0 or 1.
+            // Strictly between 0 and 1, which are kept for solved jobs.
             (line.pv[0], (f64::from(line.wdl.win + draw) + 0.5) / 1001.0)
         };
         let mut search = |lines, divisor| -> Result<Vec<_>> {
-            let mut options = self.guide.options().clone();
+            let mut options = self.alphabeta.options().clone();
             (options.multi_pv, options.tiebreak) = (lines, job.position.tiebreak());
-            self.guide.configure(options)?;
-            self.guide.set_position(job.position);
-            let report = self.guide.search_with(
+            self.alphabeta.configure(options)?;
+            self.alphabeta.set_position(job.position);
+            let report = self.alphabeta.search_with(
                 &Limits::default().nodes(job.nodes / divisor),
                 &self.control,
                 |_| {},
@@ -122,8 +126,8 @@ impl Worker {
             *nodes += report.nodes;
             Ok(report.lines.iter().map(chance).collect())
         };
-        let others = search(Move::COUNT, LOOK_DIVISOR)?;
-        let mut ranked = search(1, CHOICE_DIVISOR)?;
+        let others = search(Move::COUNT, ALL_MOVES_DIVISOR)?;
+        let mut ranked = search(1, BEST_MOVE_DIVISOR)?;
         if let Some(&(best, top)) = ranked.first() {
             ranked.extend(
                 others

@@ -22,6 +22,7 @@ const OUTPUT_KIND: Kind = Kind {
 struct Header {
     kind: String,
     format: u64,
+    /// Optional, so that the header of a newer format is still read as far as its version.
     position: Option<Position>,
 }
 
@@ -51,9 +52,7 @@ impl Journal {
             line.clear();
         }
         if damaged > 0 {
-            say(&format!(
-                "warning: {damaged} lines of {name} are damaged: their jobs are done again"
-            ));
+            say(&format!("warning: {name} has damaged lines ({damaged}), which are skipped"));
         }
         file.truncate(length)?;
         let mut journal = Self { file, length };

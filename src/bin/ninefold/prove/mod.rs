@@ -86,7 +86,7 @@ pub fn run(
     let file = Replacement::prepare(&path, CERTIFICATE, &[])?;
     let mut prover = Prover { tree, journal, pool, running: HashSet::new(), cost, on_progress };
 
-    let (mut solution, mut bestmove, mut grounds) = (Solution::Draw, None, Vec::new());
+    let (mut solution, mut bestmove, mut proven_roots) = (Solution::Draw, None, Vec::new());
     for question in questions {
         let Solved { mover_succeeds, best_move } = prover.solve(question)?;
         let mover_attacks = question.attacker == position.mover();
@@ -95,17 +95,17 @@ pub fn run(
             bestmove = best_move;
         }
         if attacker_wins {
-            (solution, grounds) =
+            (solution, proven_roots) =
                 (if mover_attacks { Solution::Win } else { Solution::Loss }, vec![question]);
             break;
         }
-        grounds.push(question);
+        proven_roots.push(question);
     }
 
     let Prover { tree, journal, pool, cost, .. } = prover;
     drop(pool);
     let mut lemmas = Vec::new();
-    for question in &grounds {
+    for question in &proven_roots {
         tree.lemmas(key(question), &mut HashSet::new(), &mut lemmas);
     }
     file.write_with(|out| {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use ninefold::certificate::Claim;
 use ninefold::game::{Move, Player};
 
-use super::job::{Answer, Finding, Job};
+use super::job::{Answer, Finding, Job, LIKELY};
 
 /// Shared by a job's transpositions and mirror images.
 pub type Key = (u64, Player);
@@ -30,7 +30,7 @@ pub struct Solved {
 
 struct Node {
     job: Job,
-    /// None if the solver solved it.
+    /// Empty if the solver solved it.
     edges: Vec<Edge>,
     solved: Option<Solved>,
     /// Where its answer is in the journal.
@@ -117,7 +117,7 @@ impl Tree {
     fn needed(&mut self, key: Key) -> Vec<(Move, Key)> {
         let chances = self.by_move(key);
         let mut edges: Vec<_> = self.nodes[&key].edges.iter().zip(chances).collect();
-        match edges.iter().position(|&(_, chance)| chance >= 0.5) {
+        match edges.iter().position(|&(_, chance)| chance >= LIKELY) {
             Some(place) => edges = vec![edges[place]],
             None => edges.sort_by(|(_, one), (_, other)| other.total_cmp(one)),
         }

@@ -1,6 +1,6 @@
 //! A self-play file: one line of JSON that says how the games were made, then their records in order.
 
-use std::io::{self, BufRead, ErrorKind, Write};
+use std::io::{BufRead, ErrorKind};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +9,7 @@ use serde_json::Value;
 use zerocopy::{FromZeros, IntoBytes};
 
 use super::record::Record;
+use crate::console::say;
 use crate::lines::{self, Found, MAX_LINE};
 use crate::output::{Appender, Kind};
 
@@ -50,7 +51,9 @@ impl GameFile {
         };
         if damaged > 0 {
             let first = games + 1;
-            writeln!(io::stderr(), "warning: {name} is damaged from record {first} to its end: those games are played again").ok();
+            say(&format!(
+                "warning: {name} is damaged from record {first} to its end: those games are played again"
+            ));
         }
         file.truncate(start + games * size_of::<Record>() as u64)?;
         Ok(Self { file, games })

@@ -4,16 +4,15 @@ mod file;
 mod game;
 mod record;
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use ninefold::engine::{Engine, Options};
 use ninefold::game::Tiebreak;
-use ninefold::text::printable;
 use serde_json::{Value, json};
 
 use self::file::GameFile;
+use crate::console::say;
 use crate::ordered;
 use crate::shard::Shard;
 
@@ -71,13 +70,10 @@ pub fn run(
         shard.item(place)
     })?);
     if file.games > shard.share(plan.games) {
-        let name = printable(&path.display().to_string());
-        writeln!(
-            io::stderr(),
-            "note: {name} already holds {} games, more than --games asks for: all are kept",
-            file.games
-        )
-        .ok();
+        let (name, games) = (path.display(), file.games);
+        say(&format!(
+            "note: {name} already holds {games} games, more than --games asks for: all are kept"
+        ));
     }
 
     let mut done = file.games;

@@ -75,7 +75,7 @@ impl Record {
             position.play(Move::from_index(played.into())?).ok()?;
         }
         let result = position.outcome()?.sign_for(Player::X) as i8;
-        // A search that chooses the deciding move sees the end.
+        // A deciding move that the search chose has a mate score. A 0 there means a zeroed tail, as after a power cut.
         let lost_its_scores =
             result != 0 && self.played[last] == self.best[last] && self.values[last] == 0;
         (!lost_its_scores).then_some(result)

@@ -1,6 +1,6 @@
 //! Pairs of games that depend on the results of earlier pairs, in the same way at any concurrency.
 //!
-//! Pair k is set up from the results of exactly the first k − min(k / 4, lookahead) pairs. So up to `lookahead` pairs
+//! Pair k is set up from the results of exactly the first k − min(k / 4, lookahead) pairs. So `lookahead` + 1 pairs
 //! can be under way, and the order in which they finish has no effect.
 
 use std::collections::VecDeque;

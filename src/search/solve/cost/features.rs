@@ -43,9 +43,9 @@ pub fn of_node<S: Simd>(simd: S, node: &UltimateNode, mut add: impl FnMut(usize)
         add(stake);
         add(choice);
     }
-    let is_sent = state.playable().is_power_of_two();
-    if is_sent {
-        let [stake, choice] = view.board_rows(state.playable().trailing_zeros() as usize);
+    let is_sent = state.target().is_some();
+    if let Some(target) = state.target() {
+        let [stake, choice] = view.board_rows(target);
         add(TARGET + stake);
         add(TARGET + choice);
     }

@@ -58,9 +58,7 @@ impl Predictable for UltimateNode {
     /// Each open board, with who is to move and where.
     #[inline]
     fn contexts(&self) -> impl Iterator<Item = u64> + Clone {
-        let playable = self.state().playable();
-        let target = if playable.is_power_of_two() { playable.trailing_zeros() } else { 9 };
-        let turn = u64::from(target) << 6
+        let turn = (self.state().target().unwrap_or(9) as u64) << 6
             | (self.mover() as u64) << 5
             | (self.state().mover() as u64) << 4;
         grid::places(self.state().open())

@@ -125,10 +125,15 @@ impl Menu {
                 set("Draw", Setup { tiebreak: Tiebreak::Draw, ..now }),
                 set("Most boards", Setup { tiebreak: Tiebreak::Count, ..now }),
             ],
-            Field::Start => vec![
-                set("Empty board", Setup { position: None, ..now }),
-                choice("Position", now.position.is_some(), Action::Ask),
-            ],
+            Field::Start => {
+                // From the empty board, the classic game offers no choice of side.
+                let is_reset = now.variant == Variant::Classic && now.position.is_some();
+                let side = if is_reset { Player::X } else { now.side };
+                vec![
+                    set("Empty board", Setup { position: None, side, ..now }),
+                    choice("Position", now.position.is_some(), Action::Ask),
+                ]
+            }
             Field::Profile => self
                 .profiles
                 .iter()

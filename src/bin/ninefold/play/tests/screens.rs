@@ -41,6 +41,16 @@ fn after(home: &Home, game: &str) -> App {
 }
 
 #[test]
+fn a_resigned_game_invites_no_move() {
+    let home = Home::new();
+    let mut app = after(&home, "d6 b8");
+    let invites = |app: &App| ["╔", "O next"].map(|sign| text(app, FULL).contains(sign));
+    assert_eq!(invites(&app), [true; 2]);
+    app.press(&[Resign, Resign]);
+    assert_eq!(invites(&app), [false; 2]);
+}
+
+#[test]
 fn a_game_in_progress_at_each_size() {
     let home = Home::new();
     let mut app = after(&home, "d6 b8 e6 e8 f6 h8 f2 g6");

@@ -61,8 +61,8 @@ impl Canvas<'_> {
     /// The position that marking the cell in focus would give, on a person's turn.
     pub(super) fn preview(&self) -> Option<Position> {
         let mut position = *self.app.round.position();
-        (!self.app.round.awaits_computer() && position.play(self.app.focus).is_ok())
-            .then_some(position)
+        let is_persons_turn = !self.app.round.is_over() && !self.app.round.awaits_computer();
+        (is_persons_turn && position.play(self.app.focus).is_ok()).then_some(position)
     }
 
     fn is_winning(&self, place: usize) -> bool {
@@ -89,7 +89,7 @@ impl Canvas<'_> {
         let state = position.boards()[board];
         let mut block = if self.is_winning(board) {
             bordered(BorderType::Double, theme.winning)
-        } else if has_move_in(position, board) {
+        } else if !self.app.round.is_over() && has_move_in(position, board) {
             bordered(BorderType::Double, theme.target)
         } else if state == BoardState::Open {
             bordered(BorderType::Rounded, Style::new())

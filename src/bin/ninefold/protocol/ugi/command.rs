@@ -205,9 +205,10 @@ fn limits(mut words: &[&str]) -> Result<Limits, Error> {
     }
 }
 
-/// The moves at the start of `words`, and the words after them. Every keyword is longer than a mistyped move.
+/// The moves at the start of `words`, and the words after them. A short word that names no limit is taken for a move.
 fn search_moves<'a, 'b>(words: &'a [&'b str]) -> Result<(Vec<Move>, &'a [&'b str]), Error> {
-    let (moves, rest) = words.split_at(words.iter().take_while(|word| word.len() < 5).count());
+    let is_move = |word: &&&str| word.len() < 5 && LimitSpec::find(word).is_none();
+    let (moves, rest) = words.split_at(words.iter().take_while(is_move).count());
     match (moves, rest) {
         ([], [word, ..]) => Err(Error::unexpected(word, "a move, which follows 'searchmoves'")),
         ([], []) => Err(Error::missing("searchmoves", "a move")),

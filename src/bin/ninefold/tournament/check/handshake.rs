@@ -48,6 +48,8 @@ pub fn time_to_ugiok<'a>(
         }
         answer => answer,
     };
+    let silence =
+        || Problem::Engine(format!("it gave no ugiok within {} s", LONGEST.as_secs()), NO_ANSWER);
     let allowed = match at_exit {
         Some((false, _)) => {
             return Err(Problem::Engine(
@@ -56,7 +58,7 @@ pub fn time_to_ugiok<'a>(
             ));
         }
         Some((true, time)) => 2 * time + due(margin),
-        None if is_silent => Duration::ZERO,
+        None if is_silent => return Err(silence()),
         None => LONGEST,
     };
     match attempt("ugi\n", false, allowed) {
@@ -65,10 +67,7 @@ pub fn time_to_ugiok<'a>(
             "it does not flush: ugiok comes only once its input ends".into(),
             FLUSH,
         )),
-        Ok(_) => Err(Problem::Engine(
-            format!("it gave no ugiok within {} s", LONGEST.as_secs()),
-            NO_ANSWER,
-        )),
+        Ok(_) => Err(silence()),
         Err(halt) => Err(Problem::of(halt, NO_ANSWER)),
     }
 }

@@ -77,11 +77,11 @@ impl Engine<'_> {
         position_command(&start, &moves.unwrap_or_default())
     }
 
-    /// The engine's own limit, with a time cut to what many positions can afford.
+    /// The engine's own limit, cut to what many positions can afford.
     fn short_limit(&self) -> String {
         match self.program.spec.limit {
-            Limit::Nodes(nodes) => format!("nodes {nodes}"),
-            Limit::Depth(depth) => format!("depth {depth}"),
+            Limit::Nodes(nodes) => format!("nodes {}", nodes.min(10_000)),
+            Limit::Depth(depth) => format!("depth {}", depth.min(4)),
             Limit::Movetime(_) | Limit::Tc { .. } => "movetime 20".into(),
         }
     }
