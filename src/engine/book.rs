@@ -80,6 +80,6 @@ mod tests {
 
     #[test]
     fn every_row_is_legal_and_of_its_own_position() {
-        assert_eq!([Book::embedded().0.len(), rows().count()], [240; 2]);
+        assert_eq!([Book::embedded().0.len(), rows().count()], [500; 2]);
     }
 }
