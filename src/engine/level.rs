@@ -50,7 +50,7 @@ const SKILLS: [Handicap; FULL_SKILL as usize - 1] = [
     careless(97, 55),
     careless(100, 15),
     short_search(32),
-    short_search(70),
+    short_search(60),
     short_search(145),
     short_search(290),
     short_search(580),

@@ -3,8 +3,8 @@
 /// The Elo of `Skill` 1 to 19 over `Skill` 1, from `scripts/ladder.py`.
 /// `Skill` 20 has no cap on nodes, and so no fixed strength.
 pub const ELO: [f64; 19] = [
-    0.0, 120.0, 218.0, 340.0, 451.0, 560.0, 642.0, 754.0, 855.0, 956.0, 1071.0, 1179.0, 1285.0,
-    1414.0, 1533.0, 1660.0, 1786.0, 1904.0, 2027.0,
+    0.0, 109.0, 214.0, 344.0, 456.0, 566.0, 680.0, 805.0, 905.0, 993.0, 1140.0, 1270.0, 1394.0,
+    1513.0, 1637.0, 1754.0, 1887.0, 2017.0, 2140.0,
 ];
 
 /// The `Skill` that an Elo stands for: linear between the steps, and beyond the ends.
