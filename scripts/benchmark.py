@@ -13,11 +13,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+from ugi import Engine, EngineError
 
 GAME_NODES = 20_000
 SEARCH_MARKS, SOLVE_MARKS = range(6, 23), range(24, 29)
@@ -35,40 +36,18 @@ class Answer(NamedTuple):
     solution: str | None
 
 
-class Engine:
-    def __init__(self, process: "subprocess.Popen[str]") -> None:
-        self.process = process
-
-    def ask(self, commands: str, last_word: str) -> list[list[str]]:
-        """The words of each line of the reply."""
-        assert self.process.stdout is not None
-        print(commands, file=self.process.stdin, flush=True)
-        reply = []
-        for line in self.process.stdout:
-            if line.startswith("info string error"):
-                raise ValueError(line.removeprefix("info string error: ").strip())
-            reply.append(line.split())
-            if line.startswith(last_word):
-                return reply
-        raise ValueError(f"the engine ended before '{last_word}'")
-
-    def go(self, position: Position, limits: str) -> Answer:
-        setup = f"setoption name Tiebreak value {position.tiebreak}\nuginewgame\nposition startpos moves"
-        self.ask(f"{setup} {' '.join(position.moves)}\nisready", "readyok")
-        start = time.perf_counter()
-        reply = self.ask(f"go {limits}", "bestmove")
-        seconds = time.perf_counter() - start
-        nodes = max((int(words[words.index("nodes") + 1]) for words in reply if "nodes" in words), default=0)
-        return Answer(seconds, nodes, next((words[1] for words in reply if words[:1] == ["solution"]), None))
-
-
-@contextmanager
-def started(command: str) -> Iterator[Engine]:
-    with subprocess.Popen(shlex.split(command), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield Engine(process)
-        finally:
-            process.kill()
+def answer(engine: Engine, position: Position, limits: str) -> Answer:
+    engine.send(f"setoption name Tiebreak value {position.tiebreak}", "uginewgame")
+    engine.set_position(position.moves)
+    engine.send("isready")
+    engine.read_until("readyok")
+    begin = time.perf_counter()
+    engine.send(f"go {limits}")
+    lines = engine.read_until("bestmove")
+    seconds = time.perf_counter() - begin
+    reply = [line.split() for line in lines]
+    nodes = max((int(words[words.index("nodes") + 1]) for words in reply if "nodes" in words), default=0)
+    return Answer(seconds, nodes, next((words[1] for words in reply if words[:1] == ["solution"]), None))
 
 
 def positions(program: str, count: int, marks: range) -> list[Position]:
@@ -92,9 +71,9 @@ def ratio(pairs: Sequence[tuple[float, float]]) -> str:
 
 
 def answers(args: argparse.Namespace, marks: range, limits: str) -> list[tuple[Answer, Answer]]:
-    with started(args.first) as first, started(args.second) as second:
+    with Engine(shlex.split(args.first)) as first, Engine(shlex.split(args.second)) as second:
         chosen = positions(shlex.split(args.second)[0], args.count, marks)
-        return [(first.go(position, limits), second.go(position, limits)) for position in chosen]
+        return [(answer(first, position, limits), answer(second, position, limits)) for position in chosen]
 
 
 def search(args: argparse.Namespace) -> None:
@@ -107,7 +86,7 @@ def search(args: argparse.Namespace) -> None:
 def solve(args: argparse.Namespace) -> None:
     """The time to solve positions of 24 to 28 marks. One that either engine leaves unknown is left out."""
     pairs = answers(args, SOLVE_MARKS, f"solve {args.go}")
-    first, second = (sum(answer.solution != "unknown" for answer in side) for side in zip(*pairs, strict=True))
+    first, second = (sum(each.solution != "unknown" for each in side) for side in zip(*pairs, strict=True))
     solved = [(a, b) for a, b in pairs if "unknown" not in (a.solution, b.solution)]
     print(f"Solved, of {len(pairs)}: {first} and {second}, and {len(solved)} by both")
     if any(a.solution != b.solution for a, b in solved):
@@ -127,8 +106,8 @@ def start(args: argparse.Namespace) -> None:
 
     def milliseconds(command: str) -> float:
         begin = time.perf_counter()
-        with started(command) as engine:
-            engine.ask(f"go {args.go}", "bestmove")
+        with Engine(shlex.split(command)) as engine:
+            engine.go(args.go)
             return 1000 * (time.perf_counter() - begin)
 
     report_times([(milliseconds(args.first), milliseconds(args.second)) for _ in range(args.count)])
@@ -138,13 +117,15 @@ def stop(args: argparse.Namespace) -> None:
     """The time from `stop` to the move, a tenth of a second into a search."""
 
     def milliseconds(engine: Engine) -> float:
-        engine.ask(f"uginewgame\ngo {args.go}\nisready", "readyok")
+        engine.send("uginewgame", f"go {args.go}", "isready")
+        engine.read_until("readyok")
         time.sleep(0.1)
         begin = time.perf_counter()
-        engine.ask("stop", "bestmove")
+        engine.send("stop")
+        engine.read_until("bestmove")
         return 1000 * (time.perf_counter() - begin)
 
-    with started(args.first) as first, started(args.second) as second:
+    with Engine(shlex.split(args.first)) as first, Engine(shlex.split(args.second)) as second:
         report_times([(milliseconds(first), milliseconds(second)) for _ in range(args.count)])
 
 
@@ -173,7 +154,7 @@ def main() -> None:
         parser.error("it needs two engines, and a --count of at least 2")
     try:
         args.measure(args)
-    except (OSError, ValueError, subprocess.CalledProcessError) as error:
+    except (EngineError, OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")
 
 

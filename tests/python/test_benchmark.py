@@ -5,6 +5,7 @@ import argparse
 import pytest
 
 import benchmark
+from ugi import EngineError
 
 
 @pytest.fixture(autouse=True)
@@ -51,5 +52,5 @@ def test_a_latency_is_reported_for_both_engines(measure, go, capsys):
 
 
 def test_a_refused_limit_is_named():
-    with pytest.raises(ValueError, match="nodes cannot be 'many'"):
+    with pytest.raises(EngineError, match="nodes cannot be 'many'"):
         benchmark.start(arguments("nodes many"))

@@ -1,4 +1,4 @@
-"""The tests' client for an engine that speaks the UGI line protocol."""
+"""A client for an engine that speaks the UGI line protocol."""
 
 import subprocess
 from collections.abc import Sequence
