@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Parser;
-use indicatif::{ProgressBar, ProgressIterator};
+use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
 use ninefold::cost_training::{solve, train};
 use ninefold::engine::{Engine, Limits, Options, Solution};
 use ninefold::game::{Position, Tiebreak, Variant};
@@ -43,8 +43,12 @@ fn main() -> Result<()> {
     if !args.judge {
         let mut file =
             File::create_new(&args.file).with_context(|| format!("cannot create {name}"))?;
-        let bar = ProgressBar::new(args.steps.into());
-        let weights = train(args.steps, || bar.inc(1));
+        let style = ProgressStyle::with_template("{wide_bar} {eta} left, error {msg}")?;
+        let bar = ProgressBar::new(2 * u64::from(args.steps)).with_style(style);
+        let weights = train(args.steps, |error| {
+            bar.set_message(format!("{error:.2}"));
+            bar.inc(1);
+        });
         file.write_all(&weights).with_context(|| format!("cannot write {name}"))?;
     }
     let weights = fs::read(&args.file).with_context(|| format!("cannot read {name}"))?;

@@ -41,7 +41,7 @@ pub enum MoveError {
 pub struct PositionError(#[from] pub(super) PositionErrorKind);
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-pub(super) enum PositionErrorKind {
+pub(crate) enum PositionErrorKind {
     #[error("the position is empty")]
     Empty,
     #[error("the position lacks {0}")]

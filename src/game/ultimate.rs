@@ -52,7 +52,7 @@ impl Ultimate {
     };
 
     /// The position with these marks, the mover sent to `target` if that board is open.
-    pub(super) fn new(
+    pub fn new(
         marks: Marks,
         mover: Player,
         target: Option<usize>,

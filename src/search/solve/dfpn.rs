@@ -3,12 +3,14 @@
 use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::child::{self, Child, Children, Selection};
-use super::cost::{CostModel, Initializer, Predictable, Prediction};
+use super::cost::{CorrectionHistory, CostModel, Predictable, Prediction};
 use super::numbers::{Entry, INFINITY, ProofNumbers};
 use super::parallel::{self, MIN_SHARED, Path};
 use crate::eval::Evaluator;
+use crate::eval::simd::chosen_level;
 use crate::game::Move;
 use crate::search::Budget;
 use crate::search::table::Table;
@@ -24,7 +26,6 @@ struct Pending<N> {
     mv: Move,
     node: N,
     key: u64,
-    entry: Option<Entry>,
 }
 
 /// A node is searched while both its numbers are below these.
@@ -68,7 +69,9 @@ pub struct Context<'a> {
 /// One thread's search.
 pub struct Dfpn<'a, N, E> {
     pub state: SolveState<'a, E>,
-    initializer: Initializer<'a>,
+    model: &'a CostModel,
+    corrections: CorrectionHistory,
+    level: Level,
     age: u8,
     pub budget: &'a Budget<'a>,
     on_poll: Poll<'a, E>,
@@ -85,7 +88,9 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
         let Context { table, age, model, budget, shared } = context;
         Self {
             state: SolveState { table, evaluator, nodes: 0, depth: 1 },
-            initializer: Initializer::new(model),
+            model,
+            corrections: CorrectionHistory::new(),
+            level: chosen_level(),
             age,
             budget,
             on_poll,
@@ -144,10 +149,8 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
 
         // Correction history update.
         let work = earlier.map_or(0, Entry::work) + self.state.nodes - nodes_before;
-        if let Some(succeeded) = numbers.result() {
-            let prediction =
-                prediction.unwrap_or_else(|| self.initializer.predict(node, self.state.evaluator));
-            self.initializer.update(node, prediction, succeeded, work);
+        if let Some((prediction, succeeded)) = prediction.zip(numbers.result()) {
+            self.corrections.update(prediction, node.contexts(), succeeded, work);
         }
 
         // Another thread may have solved the node meanwhile.
@@ -167,7 +170,6 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
     }
 
     /// Gives each child its numbers, by the cheapest means first. It stops at a move that is known to succeed.
-    #[inline]
     fn expand(
         &mut self,
         node: &N,
@@ -179,41 +181,59 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
             return Err(Aborted);
         }
         self.state.depth = self.state.depth.max(ply + 1);
+        dispatch!(self.level, simd => self.expand_with(simd, node, moves, children))
+    }
 
+    #[expect(clippy::inline_always, reason = "it takes on its caller's instruction set")]
+    #[inline(always)]
+    fn expand_with<S: Simd>(
+        &mut self,
+        simd: S,
+        node: &N,
+        moves: &[Move],
+        children: &mut Children,
+    ) -> Result<(), Aborted> {
         // Static results.
         self.pending.clear();
         for &mv in moves {
             self.count_node()?;
             let node = node.after(mv);
-            match node.static_result() {
-                Some(numbers) => {
-                    children.push(Child { mv, numbers, prediction: None });
-                    if numbers.disproof == 0 {
-                        return Ok(());
-                    }
-                }
-                None => self.pending.push(Pending { mv, node, key: node.key(), entry: None }),
-            }
-        }
-
-        // Table probes, in a loop of their own so that the CPU waits for all the cache misses at once.
-        for pending in &mut self.pending {
-            pending.entry = self.state.table.get(pending.key).map(Entry);
-        }
-        for &Pending { mv, entry, .. } in &self.pending {
-            if let Some(numbers) = entry.map(Entry::numbers) {
+            if let Some(numbers) = node.static_result() {
                 children.push(Child { mv, numbers, prediction: None });
                 if numbers.disproof == 0 {
                     return Ok(());
                 }
+            } else {
+                let key = node.key();
+                self.state.table.prefetch(key);
+                self.pending.push(Pending { mv, node, key });
             }
         }
 
-        // Heuristic initialization.
-        for Pending { mv, node, .. } in self.pending.iter().filter(|child| child.entry.is_none()) {
-            let prediction = self.initializer.predict(node, self.state.evaluator);
-            let numbers = self.initializer.initial_numbers(node, prediction);
-            children.push(Child { mv: *mv, numbers, prediction: Some(prediction) });
+        // With nothing to choose between, the least numbers pass the node's thresholds on.
+        if let [] | [_] = self.pending[..] {
+            for &Pending { mv, key, .. } in &self.pending {
+                let stored = self.state.table.get(key).map(|entry| Entry(entry).numbers());
+                let numbers = stored.unwrap_or(ProofNumbers::unsolved(1, 1));
+                children.push(Child { mv, numbers, prediction: None });
+            }
+            return Ok(());
+        }
+
+        // Table probes, or else heuristic initialization. The predictor is made first, while the entries are being fetched.
+        let mut predict = node.predictor(simd, self.model, self.state.evaluator);
+        for &Pending { mv, ref node, key } in &self.pending {
+            if let Some(entry) = self.state.table.get(key) {
+                let numbers = Entry(entry).numbers();
+                children.push(Child { mv, numbers, prediction: None });
+                if numbers.disproof == 0 {
+                    return Ok(());
+                }
+            } else {
+                let prediction = predict(mv, node);
+                let numbers = self.corrections.apply(prediction, node.contexts()).numbers();
+                children.push(Child { mv, numbers, prediction: Some(prediction) });
+            }
         }
         Ok(())
     }
@@ -235,13 +255,14 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
             if numbers.proof >= thresholds.proof || numbers.disproof >= thresholds.disproof {
                 return Ok(numbers);
             }
-            let mut disproof = thresholds.proof.min(widened(second));
+            let should_fail = numbers.disproof < numbers.proof;
+            let mut disproof = thresholds.proof.min(widened(second, should_fail));
             let is_shared =
                 self.path.is_some() && numbers.proof.min(numbers.disproof) >= MIN_SHARED;
             if let Some(path) = self.path.as_mut().filter(|_| is_shared) {
-                best = path.enter(node, children, best, numbers.disproof < numbers.proof);
+                best = path.enter(node, children, best, should_fail);
                 if children[best].numbers.disproof > numbers.proof {
-                    disproof = widened(children[best].numbers.disproof);
+                    disproof = widened(children[best].numbers.disproof, should_fail);
                 }
             }
             let child = &mut children[best];
@@ -277,8 +298,10 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
     }
 }
 
-/// The 1 + ε trick, with ε = 3/8, saves switching back and forth between the two best children.
+/// The 1 + ε trick saves switching back and forth between the two best children.
+///
+/// Where the mover should fail, every child must be solved anyway, so ε is 7. Elsewhere it is 1/4.
 #[inline]
-fn widened(number: u64) -> u64 {
-    number + number / 8 * 3 + 1
+fn widened(number: u64, should_fail: bool) -> u64 {
+    1 + if should_fail { 8 * number } else { number + number / 4 }
 }

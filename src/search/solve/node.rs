@@ -9,8 +9,6 @@ pub(super) trait ProofNode: Copy {
 
     fn new(state: Self::Game, attacker: Player) -> Self;
 
-    fn state(&self) -> &Self::Game;
-
     /// Whether the mover is the attacker.
     fn mover_attacks(&self) -> bool;
 
@@ -26,18 +24,10 @@ pub(super) trait ProofNode: Copy {
     fn key(&self) -> u64;
 }
 
-/// The result of a finished game.
-#[inline]
-pub fn terminal_result(node: &impl ProofNode) -> Option<ProofNumbers> {
-    let (state, attacks) = (node.state(), node.mover_attacks());
-    let sign = state.outcome()?.sign_for(state.mover());
-    Some(ProofNumbers::solved(sign >= i32::from(attacks), 0))
-}
-
 /// A node in the classic game, which is too small to need shortcuts.
 #[derive(Clone, Copy)]
 pub struct ClassicNode {
-    state: Classic,
+    pub state: Classic,
     attacker: Player,
 }
 
@@ -46,10 +36,6 @@ impl ProofNode for ClassicNode {
 
     fn new(state: Classic, attacker: Player) -> Self {
         Self { state, attacker }
-    }
-
-    fn state(&self) -> &Classic {
-        &self.state
     }
 
     fn mover_attacks(&self) -> bool {
@@ -61,8 +47,11 @@ impl ProofNode for ClassicNode {
     }
 
     fn static_result(&self) -> Option<ProofNumbers> {
-        terminal_result(self)
-            .or_else(|| self.state.winning_move().map(|_| ProofNumbers::solved(true, 1)))
+        let Some(outcome) = self.state.outcome() else {
+            return self.state.winning_move().map(|_| ProofNumbers::solved(true, 1));
+        };
+        let sign = outcome.sign_for(self.state.mover());
+        Some(ProofNumbers::solved(sign >= i32::from(self.mover_attacks()), 0))
     }
 
     fn for_each_candidate(&self, visit: impl FnMut(Move)) {

@@ -1,38 +1,67 @@
 //! Look-up tables for each pattern of marks in a small board, and for each set of boards in the big grid.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::game::grid::{self, FULL, LINES, Mask};
+use crate::game::grid::{self, FULL, LINES, Mask, PATTERNS};
 use crate::game::scramble;
 
 /// The `needs` of a board that a side can no longer win. It exceeds 3 · 3, so a sum over a line shows it.
 pub const OUT_OF_REACH: u8 = 10;
 
+/// What a board is to one side. Each is a place in [`SidePattern::flags`], with room after it for all nine boards.
+#[derive(Clone, Copy)]
+pub enum Flag {
+    Won = 0,
+    /// The side has won it, or still could.
+    InReach = 9,
+    /// One mark would win it.
+    Threatened = 18,
+    /// The side is the defender, and one mark can put the board out of the attacker's reach.
+    Spoilable = 27,
+}
+
+/// A small board, to one side.
+#[derive(Clone, Copy, Default)]
+pub struct SidePattern {
+    pub flags: u32,
+    /// The cells where a mark would lower `needs`.
+    pub progress: Mask,
+    /// The fewest marks that would win it.
+    pub needs: u8,
+}
+
 /// A small board. Pairs are the attacker's and then the defender's.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct BoardPattern {
     /// Equal for boards that play alike: the same empty cells, of which the same sets win for each side.
     /// It is 0 for a closed board.
     pub key: u64,
-    /// The fewest marks that would win it.
-    pub needs: [u8; 2],
-    /// Whether one mark of the defender can put it out of the attacker's reach.
-    pub spoilable: bool,
-    /// The cells where a mark would lower `needs`.
-    pub progress: [Mask; 2],
+    pub sides: [SidePattern; 2],
+    pub marks: [Mask; 2],
+    /// None in a closed board.
+    pub empty: Mask,
+    /// The [`grid::pattern`] that stands for all that play alike and have the same winner.
+    pub canonical: u16,
 }
 
-/// The lines that lie within a set of boards.
+/// A set of boards, and the lines that lie within it.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub struct Lines {
     /// The boards on some of them.
     pub on_any: Mask,
     /// The boards on every one.
     pub on_all: Mask,
+    /// The other boards that would complete a line.
+    pub completions: Mask,
+    /// The size of the set.
+    pub boards: u8,
 }
 
 pub struct PatternTables {
-    boards: Vec<BoardPattern>,
+    boards: Box<[BoardPattern; PATTERNS]>,
     lines: [Lines; 512],
 }
 
@@ -43,27 +72,36 @@ impl PatternTables {
     }
 
     #[inline]
-    pub fn board(&self, marks: [Mask; 2]) -> BoardPattern {
-        self.boards[grid::pattern(marks)]
+    pub fn board(&self, pattern: u16) -> &BoardPattern {
+        &self.boards[usize::from(pattern)]
     }
 
     #[inline]
-    pub fn lines(&self, boards: Mask) -> Lines {
-        self.lines[usize::from(boards & FULL)]
+    pub fn lines(&self, boards: Mask) -> &Lines {
+        &self.lines[usize::from(boards & FULL)]
     }
 
     fn new() -> Self {
-        let mut tables = Self {
-            boards: vec![BoardPattern::default(); grid::PATTERNS],
-            lines: std::array::from_fn(|set| Lines::within(set as Mask)),
-        };
-        for first in 0..=FULL {
-            for second in subsets(FULL & !first) {
-                tables.boards[grid::pattern([first, second])] = BoardPattern::new([first, second]);
-            }
-        }
-        tables
+        let mut firsts = HashMap::new();
+        let boards = (0..PATTERNS as u16).map(|pattern| {
+            let board = BoardPattern::new(marks_of(pattern));
+            let class = (board.key, board.sides.map(|side| side.needs));
+            BoardPattern { canonical: *firsts.entry(class).or_insert(pattern), ..board }
+        });
+        let boards = boards.collect::<Box<[_]>>().try_into().ok().expect("one for each pattern");
+        Self { boards, lines: std::array::from_fn(|set| Lines::within(set as Mask)) }
     }
+}
+
+/// The inverse of [`grid::pattern`].
+fn marks_of(mut pattern: u16) -> [Mask; 2] {
+    let mut marks = [0; 2];
+    for cell in 0..9 {
+        marks[0] |= (pattern % 3 % 2) << cell;
+        marks[1] |= (pattern % 3 / 2) << cell;
+        pattern /= 3;
+    }
+    marks
 }
 
 impl BoardPattern {
@@ -71,8 +109,8 @@ impl BoardPattern {
         let empty = FULL & !(marks[0] | marks[1]);
         let won = marks.map(grid::has_line);
         if empty == 0 || won != [false; 2] {
-            let needs = won.map(|won| if won { 0 } else { OUT_OF_REACH });
-            return Self { needs, ..Self::default() };
+            let sides = won.map(|won| SidePattern::new(if won { 0 } else { OUT_OF_REACH }, 0));
+            return Self { sides, marks, ..Self::default() };
         }
         let (mut key, mut needs) = (0_u64, [OUT_OF_REACH; 2]);
         for cells in subsets(empty) {
@@ -83,24 +121,36 @@ impl BoardPattern {
                 *need = if wins { grid::count(cells).min(*need) } else { *need };
             }
         }
-        let blocks = |cell| !grid::has_line(!(marks[1] | grid::bit(cell)));
-        let spoilable = needs[1] == 1 || grid::places(empty).any(blocks);
-        let progress = [0, 1].map(|side| {
+        let mut sides = [0, 1].map(|side| {
             let open = LINES.into_iter().filter(|line| line & marks[1 - side] == 0);
             let nearest = open.filter(|line| grid::count(line & empty) == needs[side]);
-            nearest.fold(0, |cells, line| cells | line & empty)
+            SidePattern::new(needs[side], nearest.fold(0, |cells, line| cells | line & empty))
         });
-        Self { key: scramble(key), needs, spoilable, progress }
+        let blocks = |cell| !grid::has_line(!(marks[1] | grid::bit(cell)));
+        let spoilable = needs[1] == 1 || grid::places(empty).any(blocks);
+        sides[1].flags |= u32::from(spoilable) << Flag::Spoilable as u32;
+        Self { key: scramble(key), sides, marks, empty, canonical: 0 }
+    }
+}
+
+impl SidePattern {
+    fn new(needs: u8, progress: Mask) -> Self {
+        let flags = u32::from(needs == 0) << Flag::Won as u32
+            | u32::from(needs < OUT_OF_REACH) << Flag::InReach as u32
+            | u32::from(needs == 1) << Flag::Threatened as u32;
+        Self { flags, progress, needs }
     }
 }
 
 impl Lines {
     fn within(boards: Mask) -> Self {
-        let none = Self { on_any: 0, on_all: FULL };
-        LINES.into_iter().filter(|line| line & !boards == 0).fold(none, |lines, line| Self {
-            on_any: lines.on_any | line,
-            on_all: lines.on_all & line,
-        })
+        let lines = LINES.into_iter().filter(|line| line & !boards == 0);
+        Self {
+            on_any: lines.clone().fold(0, |any, line| any | line),
+            on_all: lines.fold(FULL, |all, line| all & line),
+            completions: grid::completions(boards),
+            boards: grid::count(boards),
+        }
     }
 }
 

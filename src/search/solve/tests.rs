@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::time::Duration;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use rand::seq::IndexedRandom;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -175,6 +175,8 @@ fn every_shortcut_agrees_with_the_plain_solver() {
             let (first_win, first) = *by_key.entry(node.key()).or_insert((win, state.key()));
             assert_eq!(first_win, win, "{state:?}");
             merged += usize::from(first != state.key());
+            let rebuilt = UltimateNode::new(node.position(), attacker);
+            assert_eq!((rebuilt.key(), node.position().mover()), (node.key(), state.mover()));
             let mut candidates = Vec::new();
             node.for_each_candidate(|mv| candidates.push(mv));
             assert!(
@@ -183,7 +185,7 @@ fn every_shortcut_agrees_with_the_plain_solver() {
             );
             for mv in state.moves() {
                 let fresh = UltimateNode::new(state.after(mv), attacker);
-                let facts = |next: UltimateNode| (next.key(), next.static_result());
+                let facts = |next: UltimateNode| next.static_result().ok_or_else(|| next.key());
                 assert_eq!(facts(node.after(mv)), facts(fresh), "{state:?} {mv}");
                 if !candidates.contains(&mv) {
                     let win = minimax.win_in(state.after(mv), attacker);
@@ -295,13 +297,17 @@ fn every_instruction_set_predicts_the_scalar_bits() {
     let states = [15, 30, 45, 60].into_iter().flat_map(|vacancies| endings(vacancies).take(50));
     for (state, attacker) in states.flat_map(|state| [(state, Player::X), (state, Player::O)]) {
         let node = UltimateNode::new(state, attacker);
-        let scalar = node.predict(CostModel::embedded(), Level::fallback(), &mut network);
+        let mut predictions = |level| {
+            let children = state.moves().into_iter().map(|mv| (mv, node.after(mv)));
+            let open = children.filter(|(_, child)| child.static_result().is_none());
+            dispatch!(level, simd => {
+                let mut predict = node.predictor(simd, CostModel::embedded(), &mut network);
+                open.map(|(mv, child)| predict(mv, &child)).collect::<Vec<_>>()
+            })
+        };
+        let scalar = predictions(Level::fallback());
         for level in vector_levels() {
-            assert_eq!(
-                node.predict(CostModel::embedded(), level, &mut network),
-                scalar,
-                "{level:?} {state:?}"
-            );
+            assert_eq!(predictions(level), scalar, "{level:?} {state:?}");
         }
     }
 }

@@ -1,13 +1,18 @@
 //! The proof node of Ultimate, with every shortcut that the solver takes. `docs/solver.md` says why each is sound.
 
-use super::node::{ProofNode, terminal_result};
+#![expect(
+    clippy::inline_always,
+    reason = "inlined, a child is built in registers and with its caller's instruction set"
+)]
+
+use super::node::ProofNode;
 use super::numbers::ProofNumbers;
-use super::patterns::{BoardPattern, PatternTables};
-use crate::game::grid::{self, LINES, Mask};
+use super::patterns::{BoardPattern, Flag, Lines, PatternTables, SidePattern};
+use crate::game::grid::{self, FULL, LINES, Mask};
 use crate::game::{Game, Move, Player, Tiebreak, Ultimate, scramble};
 
-const ATTACKER: usize = 0;
-const DEFENDER: usize = 1;
+pub const MOVER: usize = 0;
+pub const OPPONENT: usize = 1;
 
 /// For each board: a byte for each line of the big grid, 1 if the board is on it.
 const ON_LINES: [u64; 9] = {
@@ -21,85 +26,157 @@ const ON_LINES: [u64; 9] = {
     boards
 };
 
-/// A position, with sums over its boards that are updated incrementally. Pairs are the attacker's, then the defender's.
+/// What the attacker's mark in each cell adds to a [`grid::pattern`]. The defender's adds twice as much.
+const DIGITS: [u16; 9] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561];
+
+/// One side's sums over the boards, which are updated incrementally.
+#[derive(Clone, Copy, Default)]
+struct Side {
+    /// A set of boards for each [`Flag`].
+    flags: u64,
+    /// A byte for each line of the big grid: the marks that it still needs.
+    needs: u64,
+}
+
+impl Side {
+    #[inline(always)]
+    fn replacing(self, board: usize, old: SidePattern, new: SidePattern) -> Self {
+        let change = u64::from(new.needs).wrapping_sub(old.needs.into());
+        Self {
+            flags: self.flags ^ u64::from(old.flags ^ new.flags) << board,
+            needs: self.needs.wrapping_add(change.wrapping_mul(ON_LINES[board])),
+        }
+    }
+}
+
+/// All of a position that bears on its result. A side is [`MOVER`] or [`OPPONENT`].
 #[derive(Clone, Copy)]
 pub struct UltimateNode {
-    state: Ultimate,
     tables: &'static PatternTables,
     open_boards_key: u64,
-    /// A byte for each line of the big grid: the marks that it still needs.
-    pub needs: [u64; 2],
-    /// The boards that one mark would win.
-    pub threats: [Mask; 2],
-    /// The open boards that one mark of the defender would put out of the attacker's reach.
-    spoilable: Mask,
-    sides: [Player; 2],
+    sides: [Side; 2],
+    /// Each board's [`BoardPattern::canonical`].
+    pub patterns: [u16; 9],
+    pub open: Mask,
+    pub playable: Mask,
+    mover_defends: bool,
+    pub counts_boards: bool,
+    attacker: Player,
 }
 
 impl UltimateNode {
-    #[inline]
-    pub fn pattern(&self, board: usize) -> BoardPattern {
-        self.tables.board(self.sides.map(|side| self.state.marks(side, board)))
+    #[inline(always)]
+    pub fn board(&self, board: usize) -> &'static BoardPattern {
+        self.tables.board(self.patterns[board])
     }
 
-    #[inline]
-    fn replace(&mut self, board: usize, old: BoardPattern, new: BoardPattern) {
-        self.open_boards_key ^= (old.key ^ new.key).rotate_left(7 * board as u32);
-        let set = |boards: Mask, on: bool| boards & !grid::bit(board) | Mask::from(on) << board;
-        for side in [ATTACKER, DEFENDER] {
-            self.needs[side] -= u64::from(old.needs[side]) * ON_LINES[board];
-            self.needs[side] += u64::from(new.needs[side]) * ON_LINES[board];
-            self.threats[side] = set(self.threats[side], new.needs[side] == 1);
-        }
-        self.spoilable = set(self.spoilable, new.spoilable);
+    /// 0 for the attacker, and 1 for the defender.
+    #[inline(always)]
+    pub fn role(&self, side: usize) -> usize {
+        usize::from(self.mover_defends) ^ side & 1
     }
 
-    #[inline]
-    pub fn mover(&self) -> usize {
-        usize::from(!self.mover_attacks())
+    #[inline(always)]
+    pub fn board_of(&self, side: usize, board: usize) -> SidePattern {
+        self.board(board).sides[self.role(side)]
     }
 
-    #[inline]
-    pub fn won(&self, side: usize) -> Mask {
-        self.state.won(self.sides[side])
+    #[inline(always)]
+    pub fn boards(&self, side: usize, flag: Flag) -> Mask {
+        (self.sides[side].flags >> flag as u32) as Mask & FULL
     }
 
-    /// The boards that a side has won, or still could.
-    #[inline]
-    pub fn reach(&self, side: usize) -> Mask {
-        self.state.reach(self.sides[side])
+    #[inline(always)]
+    pub fn lines(&self, side: usize, flag: Flag) -> &'static Lines {
+        self.tables.lines(self.boards(side, flag))
     }
 
-    #[inline]
-    pub fn counts_boards(&self) -> bool {
-        self.state.tiebreak() == Tiebreak::Count
+    /// A byte for each line of the big grid: the marks that the side still needs for it.
+    #[inline(always)]
+    pub fn needs(&self, side: usize) -> u64 {
+        self.sides[side].needs
+    }
+
+    /// The one board that the mover may play in, unless it has a choice.
+    #[inline(always)]
+    pub fn target(&self) -> Option<usize> {
+        self.playable.is_power_of_two().then(|| self.playable.trailing_zeros() as usize)
     }
 
     /// The boards where a side would succeed with one move: by a line, or by ending the attacker's last one.
-    #[inline]
+    #[inline(always)]
     pub fn deciding_boards(&self, side: usize) -> Mask {
-        let by_a_line = grid::completions(self.won(side)) & self.threats[side];
-        if side == ATTACKER || self.counts_boards() {
+        let by_a_line =
+            self.lines(side, Flag::Won).completions & self.boards(side, Flag::Threatened);
+        if self.counts_boards {
             return by_a_line;
         }
-        by_a_line | self.tables.lines(self.reach(ATTACKER)).on_all & self.spoilable
+        by_a_line | self.lines(1 - side, Flag::InReach).on_all & self.boards(side, Flag::Spoilable)
     }
 
-    /// Whether the attacker wins whatever is played: the defender can neither make a line nor catch up.
-    #[inline]
-    fn attacker_must_win(&self) -> bool {
-        let reach = self.reach(DEFENDER);
-        self.counts_boards()
-            && !grid::has_line(reach)
-            && grid::count(self.won(ATTACKER)) > grid::count(reach)
+    /// The cells of a board that do not send the opponent to one of its `deciding` boards elsewhere.
+    #[inline(always)]
+    pub fn safe_cells(&self, board: usize, deciding: Mask) -> Mask {
+        let elsewhere = deciding & !grid::bit(board);
+        self.board(board).empty & if elsewhere == 0 { FULL } else { self.open & !elsewhere }
     }
 
-    /// For each playable board, the cells that do not hand the opponent a deciding board elsewhere.
-    #[inline]
-    pub fn candidates(&self) -> impl Iterator<Item = (usize, Mask)> {
-        let deciding = self.deciding_boards(1 - self.mover());
-        grid::places(self.state.playable())
-            .map(move |board| (board, self.state.safe_cells(board, deciding)))
+    /// False only if no sequence of moves lets a side succeed.
+    #[inline(always)]
+    fn may_succeed(&self, side: usize) -> bool {
+        let (reach, lost) = (self.lines(side, Flag::InReach), self.lines(1 - side, Flag::Won));
+        let draw_will_do = self.role(side) as u8;
+        let without_a_line = if self.counts_boards {
+            reach.boards + draw_will_do > lost.boards
+        } else {
+            draw_will_do == 1
+        };
+        (lost.on_any == 0) & ((reach.on_any != 0) | without_a_line)
+    }
+
+    fn is_over(&self) -> bool {
+        self.open == 0
+            || [MOVER, OPPONENT].iter().any(|&side| self.lines(side, Flag::Won).on_any != 0)
+    }
+
+    /// The empty cells of the open boards.
+    #[inline(always)]
+    pub fn plies_left(&self) -> u8 {
+        (0..9).map(|board| grid::count(self.board(board).empty)).sum()
+    }
+
+    /// A position that plays like this one.
+    pub fn position(&self) -> Ultimate {
+        let x = self.attacker.index();
+        let marks =
+            std::array::from_fn(|board| [x, 1 - x].map(|role| self.board(board).marks[role]));
+        let mover = if self.mover_defends { self.attacker.opponent() } else { self.attacker };
+        let tiebreak = if self.counts_boards { Tiebreak::Count } else { Tiebreak::Draw };
+        Ultimate::new(marks, mover, self.target())
+            .unwrap_or_else(|_| unreachable!("its boards have the winners of a valid position"))
+            .with_tiebreak(tiebreak)
+    }
+
+    /// The node with another pattern in one board.
+    #[inline(always)]
+    fn replacing(&self, board: usize, old: &BoardPattern, new: &BoardPattern) -> Self {
+        let side = |side: usize| {
+            let role = self.role(side);
+            self.sides[side].replacing(board, old.sides[role], new.sides[role])
+        };
+        // Writing all the patterns at once spares a later copy the stall on one narrow write.
+        let patterns = std::array::from_fn(|place| {
+            let is_board = u16::from(place as u16 == board as u16).wrapping_neg();
+            self.patterns[place] & !is_board | new.canonical & is_board
+        });
+        Self {
+            open_boards_key: self.open_boards_key
+                ^ (old.key ^ new.key).rotate_left(7 * board as u32),
+            sides: [side(MOVER), side(OPPONENT)],
+            patterns,
+            open: self.open & !(Mask::from(new.empty == 0) << board),
+            ..*self
+        }
     }
 }
 
@@ -107,76 +184,80 @@ impl ProofNode for UltimateNode {
     type Game = Ultimate;
 
     fn new(state: Ultimate, attacker: Player) -> Self {
-        let mut node = Self {
-            state,
+        let blank = Self {
             tables: PatternTables::get(),
             open_boards_key: 0,
-            needs: [0; 2],
-            threats: [0; 2],
-            spoilable: 0,
-            sides: [attacker, attacker.opponent()],
+            sides: [Side::default(); 2],
+            patterns: [0; 9],
+            open: FULL,
+            playable: state.playable(),
+            mover_defends: state.mover() != attacker,
+            counts_boards: state.tiebreak() == Tiebreak::Count,
+            attacker,
         };
-        for board in 0..9 {
-            node.replace(board, BoardPattern::default(), node.pattern(board));
-        }
-        node
+        (0..9).fold(blank, |node, board| {
+            let marks = [attacker, attacker.opponent()].map(|player| state.marks(player, board));
+            let pattern = node.tables.board(grid::pattern(marks) as u16);
+            node.replacing(board, &BoardPattern::default(), pattern)
+        })
     }
 
-    #[inline]
-    fn state(&self) -> &Ultimate {
-        &self.state
-    }
-
-    #[inline]
+    #[inline(always)]
     fn mover_attacks(&self) -> bool {
-        self.state.mover() == self.sides[ATTACKER]
+        !self.mover_defends
     }
 
-    // Inlined, the new position is built in place: a copy would stall on its narrow writes.
-    #[expect(clippy::inline_always)]
     #[inline(always)]
     fn after(&self, mv: Move) -> Self {
-        let (board, mover) = (mv.board(), self.mover());
-        let marks = self.sides.map(|side| self.state.marks(side, board));
-        let added = |side| marks[side] | Mask::from(side == mover) << mv.cell();
-        let mut next = Self { state: self.state.after(mv), ..*self };
-        let new = self.tables.board([added(ATTACKER), added(DEFENDER)]);
-        next.replace(board, self.tables.board(marks), new);
-        next
+        let (board, cell) = (mv.board(), mv.cell());
+        let new = self.tables.board(self.patterns[board] + (DIGITS[cell] << self.role(MOVER)));
+        let next = self.replacing(board, self.board(board), new);
+        Self {
+            sides: [next.sides[OPPONENT], next.sides[MOVER]],
+            playable: if grid::contains(next.open, cell) { grid::bit(cell) } else { next.open },
+            mover_defends: !self.mover_defends,
+            ..next
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn static_result(&self) -> Option<ProofNumbers> {
-        if self.state.is_over() {
-            terminal_result(self)
-        } else if !self.state.may_win(self.sides[ATTACKER]) {
-            Some(ProofNumbers::solved(!self.mover_attacks(), 0))
-        } else if self.deciding_boards(self.mover()) & self.state.playable() != 0 {
-            Some(ProofNumbers::solved(true, 1))
-        } else if self.candidates().all(|(_, cells)| cells == 0) {
-            Some(ProofNumbers::solved(false, 2))
-        } else if self.attacker_must_win() {
-            Some(ProofNumbers::solved(self.mover_attacks(), self.state.plies_left()))
-        } else {
-            None
+        let succeeds = self.may_succeed(MOVER);
+        let is_settled = !(succeeds & self.may_succeed(OPPONENT));
+        if is_settled && (succeeds == self.mover_defends || self.is_over()) {
+            return Some(ProofNumbers::solved(succeeds, 0));
         }
+        if self.deciding_boards(MOVER) & self.playable != 0 {
+            return Some(ProofNumbers::solved(true, 1));
+        }
+        let deciding = self.deciding_boards(OPPONENT);
+        for board in grid::places(self.playable) {
+            if self.safe_cells(board, deciding) != 0 {
+                return is_settled.then(|| ProofNumbers::solved(succeeds, self.plies_left()));
+            }
+        }
+        Some(ProofNumbers::solved(false, 2))
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each_candidate(&self, mut visit: impl FnMut(Move)) {
-        for (board, cells) in self.candidates() {
-            grid::places(cells).for_each(|cell| visit(Move::at(board, cell)));
+        let deciding = self.deciding_boards(OPPONENT);
+        for board in grid::places(self.playable) {
+            for cell in grid::places(self.safe_cells(board, deciding)) {
+                visit(Move::at(board, cell));
+            }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&self) -> u64 {
         // A won board that is on no line within its owner's reach matters to the count alone.
-        let useful = |side| self.won(side) & self.tables.lines(self.reach(side)).on_any;
-        let count = |side| Mask::from(grid::count(self.won(side)));
-        let lead = if self.counts_boards() { 10 + count(ATTACKER) - count(DEFENDER) } else { 0 };
-        let parts = [useful(ATTACKER), useful(DEFENDER), self.state.playable(), lead];
-        let grid = parts.iter().fold(self.mover() as u64, |all, &part| all << 9 | u64::from(part));
+        let useful = |side| self.boards(side, Flag::Won) & self.lines(side, Flag::InReach).on_any;
+        let count = |side| Mask::from(self.lines(side, Flag::Won).boards);
+        let lead = if self.counts_boards { 10 + count(MOVER) - count(OPPONENT) } else { 0 };
+        let parts = [useful(MOVER), useful(OPPONENT), self.playable, lead];
+        let grid =
+            parts.iter().fold(self.role(MOVER) as u64, |all, &part| all << 9 | u64::from(part));
         self.open_boards_key ^ scramble(grid)
     }
 }

@@ -1,57 +1,77 @@
-//! Correction history: the cost model's errors in this solve so far, by hashes of parts of the position.
+//! Correction history: the cost model's errors in this solve so far, by parts of the position.
 
-use super::prediction::{Prediction, log2};
+use super::prediction::{BIT, Prediction, log2};
 
-const SLOT_BITS: u32 = 15;
+const SLOT_BITS: u32 = 12;
 /// The learning rates of each context.
-const LOGIT_RATE: f32 = 0.2;
+const LOGIT_RATE: f32 = 0.14;
 const COST_RATE: f32 = 0.02;
 
-/// For each hash of a context, what to add to the three fields of a [`Prediction`].
-pub struct CorrectionHistory(Box<[[f32; 3]; 1 << SLOT_BITS]>);
+/// What to add to the three fields of a [`Prediction`]. A fourth number makes it one load.
+type Correction = [i16; 4];
 
-#[inline]
-fn slot(context: u64) -> usize {
-    (context.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as usize
+/// Each board's pattern, with who is to move and where. In one solve, nodes that share one tend to be mispredicted alike.
+#[derive(Clone, Copy)]
+pub struct Contexts {
+    slots: [u16; 9],
+    target: usize,
 }
 
-#[inline]
-fn plus(first: [f32; 3], second: [f32; 3]) -> [f32; 3] {
-    std::array::from_fn(|lane| first[lane] + second[lane])
+impl Contexts {
+    #[inline(always)]
+    pub fn new(patterns: [u16; 9], role: usize, target: Option<usize>) -> Self {
+        let slots = std::array::from_fn(|board| {
+            let context = patterns[board].wrapping_add(7919_u16.wrapping_mul(board as u16));
+            context.wrapping_mul(0x9E37) >> (16 - SLOT_BITS) & !1 | role as u16 & 1
+        });
+        Self { slots, target: target.map_or(9, |board| board.min(9)) }
+    }
+}
+
+/// A slot's ten targets lie together, as siblings differ in little else.
+pub struct CorrectionHistory(Box<[[Correction; 10]; 1 << SLOT_BITS]>);
+
+#[inline(always)]
+fn plus(first: Correction, second: Correction) -> Correction {
+    std::array::from_fn(|lane| first[lane].wrapping_add(second[lane]))
 }
 
 impl CorrectionHistory {
     pub fn new() -> Self {
-        Self(vec![[0.0; 3]; 1 << SLOT_BITS].try_into().expect("the lengths are equal"))
+        Self(vec![[[0; 4]; 10]; 1 << SLOT_BITS].try_into().expect("the lengths are equal"))
     }
 
-    #[inline]
-    pub fn apply(&self, prediction: Prediction, contexts: impl Iterator<Item = u64>) -> Prediction {
-        let sums = contexts.map(|context| self.0[slot(context)]).fold([0.0; 3], plus);
-        let [logit, proof, disproof] =
-            plus(sums, [prediction.logit, prediction.proof, prediction.disproof]);
-        Prediction { logit, proof, disproof }
+    #[inline(always)]
+    pub fn apply(&self, prediction: Prediction, contexts: Contexts) -> Prediction {
+        let mut sums = [0; 4];
+        for slot in contexts.slots {
+            sums = plus(sums, self.0[usize::from(slot)][contexts.target]);
+        }
+        Prediction {
+            logit: prediction.logit + i32::from(sums[0]),
+            proof: prediction.proof + i32::from(sums[1]),
+            disproof: prediction.disproof + i32::from(sums[2]),
+        }
     }
 
     /// Moves the corrected prediction towards a result that took `work` nodes.
-    #[inline]
+    #[inline(always)]
     pub fn update(
         &mut self,
         prediction: Prediction,
-        contexts: impl Iterator<Item = u64> + Clone,
+        contexts: Contexts,
         succeeded: bool,
         work: u64,
     ) {
-        let expected = self.apply(prediction, contexts.clone());
-        let logit = LOGIT_RATE * (f32::from(succeeded) - expected.chance());
-        let step = |bits: f32| COST_RATE * (log2(work as f32 + 2.0) - bits).clamp(-2.0, 2.0);
-        let change = if succeeded {
-            [logit, step(expected.proof), 0.0]
-        } else {
-            [logit, 0.0, step(expected.disproof)]
-        };
-        for slot in contexts.map(slot) {
-            self.0[slot] = plus(self.0[slot], change);
+        let (expected, bit) = (self.apply(prediction, contexts), BIT as f32);
+        let logit = (LOGIT_RATE * bit * (f32::from(succeeded) - expected.chance())) as i16;
+        let cost = if succeeded { expected.proof } else { expected.disproof };
+        let error = bit * log2(work as i64 as f32 + 2.0) - cost as f32;
+        let step = (COST_RATE * error.clamp(-2.0 * bit, 2.0 * bit)) as i16;
+        let change = if succeeded { [logit, step, 0, 0] } else { [logit, 0, step, 0] };
+        for slot in contexts.slots {
+            let correction = &mut self.0[usize::from(slot)][contexts.target];
+            *correction = plus(*correction, change);
         }
     }
 }
@@ -62,14 +82,20 @@ mod tests {
 
     #[test]
     fn results_correct_their_own_contexts_alone() {
-        let (mut corrections, prediction) =
-            (CorrectionHistory::new(), Prediction { logit: -1.0, proof: 3.0, disproof: 5.0 });
+        let mut corrections = CorrectionHistory::new();
+        let prediction = Prediction { logit: -BIT, proof: 3 * BIT, disproof: 5 * BIT };
+        let contexts = Contexts::new([1; 9], 0, Some(4));
         for _ in 0..200 {
-            corrections.update(prediction, 1..6, true, 254);
+            corrections.update(prediction, contexts, true, 254);
         }
-        let learned = corrections.apply(prediction, 1..6);
-        assert!(learned.chance() > 0.95 && (learned.proof - 8.0).abs() < 0.01, "{learned:?}");
-        assert_eq!(learned, Prediction { disproof: prediction.disproof, ..learned });
-        assert_eq!(corrections.apply(prediction, 6..12), prediction);
+        let learned = corrections.apply(prediction, contexts);
+        assert!(learned.chance() > 0.95 && (learned.proof - 8 * BIT).abs() < 64, "{learned:?}");
+        assert_eq!(learned.disproof, prediction.disproof);
+        for (patterns, role, target) in
+            [([2; 9], 0, Some(4)), ([1; 9], 1, Some(4)), ([1; 9], 0, None)]
+        {
+            let other = Contexts::new(patterns, role, target);
+            assert_eq!(corrections.apply(prediction, other), prediction);
+        }
     }
 }

@@ -2,71 +2,149 @@
 //!
 //! No feature names a place, so the model treats all reflections and rotations alike.
 
-#![expect(
-    clippy::inline_always,
-    reason = "the model's pass over these is one piece of vector code"
-)]
-
-use fearless_simd::prelude::*;
-use fearless_simd::u16x8;
-
-use super::threats::{STAKES, Threats, URGENCIES};
-use crate::game::Game;
+use super::prediction::BIT;
+use super::threats::{STAKES, Threats, stake};
 use crate::game::grid::{self, FULL, Mask};
-use crate::search::solve::node::ProofNode;
-use crate::search::solve::ultimate::UltimateNode;
+use crate::search::solve::patterns::Flag;
+use crate::search::solve::ultimate::{MOVER, OPPONENT, UltimateNode};
 
-/// The first row of each group of features.
-const STAKE: usize = 0;
-const CHOICE: usize = STAKE + STAKES * STAKES;
-/// The board that the mover is sent to has both its features a second time, this many rows on.
-const TARGET: usize = CHOICE + 5 * 3 * 3 * URGENCIES * 3;
-const EFFECT: usize = 2 * TARGET;
-const CANDIDATES: usize = EFFECT + 8 * 32;
-const EMPTY_CELLS: usize = CANDIDATES + 2 * 32;
-const LINES: usize = EMPTY_CELLS + 82;
-const LEAD: usize = LINES + 2 * 9 * 9;
-const LOGIT: usize = LEAD + 19 * 10;
+const STAKE_PAIRS: usize = STAKES * STAKES;
+/// How many values [`Kinds::among`] has.
+const SENDS: usize = 32;
+
+/// The first row of each group of features: the parent's,
+const BOARD: usize = 0;
+const EMPTY_CELLS: usize = BOARD + STAKE_PAIRS;
+/// the move's and the child's,
+const BEFORE: usize = EMPTY_CELLS + 82;
+const AFTER: usize = BEFORE + STAKE_PAIRS;
+const NEAR_LINES: usize = AFTER + STAKE_PAIRS;
+const LINES: usize = NEAR_LINES + 2 * 256;
+const THREATS: usize = LINES + 9 * 9;
+const MARGINS: usize = THREATS + 256;
+/// those of a child with a target board,
+const TARGET: usize = MARGINS + 19 * 19;
+const REPLIES: usize = TARGET + STAKE_PAIRS;
+const GAINS: usize = REPLIES + SENDS * 16;
+const BLOCKS: usize = GAINS + SENDS * 8;
+const CALM_REPLIES: usize = BLOCKS + SENDS * 8;
+/// those of a child with a free move,
+const FREE: usize = CALM_REPLIES + SENDS * 32;
+const FREE_REPLIES: usize = FREE + 10 * 16;
+const FREE_GAINS: usize = FREE_REPLIES + SENDS * 16;
+const FREE_BLOCKS: usize = FREE_GAINS + SENDS * 3;
+/// and the engine's network's.
+const LOGIT: usize = FREE_BLOCKS + SENDS;
 const VALUE: usize = LOGIT + 64;
 pub const ROWS: usize = VALUE + 64;
 /// Rows of which every node has one, so that they serve as a bias.
 #[cfg(any(test, feature = "cost-training"))]
-pub const BIAS: std::ops::Range<usize> = EMPTY_CELLS..LINES;
+pub const BIAS: std::ops::Range<usize> = EMPTY_CELLS..BEFORE;
 
-/// Gives the active features of a node with no static result.
+/// Gives the features that all of a node's children share. Returns each board's stakes, for [`of_child`].
 #[inline(always)]
-pub fn of_node<S: Simd>(simd: S, node: &UltimateNode, mut add: impl FnMut(usize)) {
-    let (state, mover) = (node.state(), node.mover());
-    let view = View { node, own: Threats::new(node, mover), other: Threats::new(node, 1 - mover) };
-    for board in grid::places(state.open()) {
-        let [stake, choice] = view.board_rows(board);
-        add(stake);
-        add(choice);
+pub fn of_parent(node: &UltimateNode, mut add: impl FnMut(usize)) -> [u8; 9] {
+    let mut stakes = [0; 9];
+    for (board, pair) in stakes.iter_mut().enumerate() {
+        *pair = stake_pair(node, board) as u8;
+        add(BOARD + usize::from(*pair));
     }
-    let is_sent = state.target().is_some();
-    if let Some(target) = state.target() {
-        let [stake, choice] = view.board_rows(target);
-        add(TARGET + stake);
-        add(TARGET + choice);
+    add(EMPTY_CELLS + usize::from(node.plies_left()));
+    stakes
+}
+
+/// Gives the features of a child with no static result, after a move in `board`.
+#[inline(always)]
+pub fn of_child(
+    node: &UltimateNode,
+    board: usize,
+    parent_stakes: &[u8; 9],
+    mut add: impl FnMut(usize),
+) {
+    let (own, other) = (Threats::new(node, MOVER), Threats::new(node, OPPONENT));
+    add(BEFORE + usize::from(parent_stakes[board]));
+    add(AFTER + stake_pair(node, board));
+    add(NEAR_LINES + near_lines(&own));
+    add(NEAR_LINES + 256 + near_lines(&other));
+    add(LINES + 9 * own.lines_within(9) + other.lines_within(9));
+    add(THREATS + base_four([own.threats, own.grave, other.threats, other.grave].map(count)));
+    if node.counts_boards {
+        add(MARGINS + 19 * margin(node, MOVER) + margin(node, OPPONENT));
     }
-    let (effects, candidates) = view.effects(simd);
-    for effect in effects {
-        add(EFFECT + usize::from(effect));
+    let view = View { node, own, other };
+    match node.target() {
+        Some(target) => view.sent_to(target, board, add),
+        None => view.free_move(add),
     }
-    add(CANDIDATES + 2 * candidates.min(31) + usize::from(is_sent));
-    add(EMPTY_CELLS + usize::from(state.plies_left()));
-    add(LINES + 9 * view.own.near_lines + view.own.lines);
-    add(LINES + 81 + 9 * view.other.near_lines + view.other.lines);
-    let won = |side| if node.counts_boards() { count(node.won(side)) } else { 0 };
-    add(LEAD + 10 * (9 + won(mover) - won(1 - mover)) + count(state.open()));
+}
+
+/// The features for the engine's network: its logit of the mover's success, and its value in centipawns.
+#[inline(always)]
+pub fn of_network_eval(logit: i32, value: i32) -> [usize; 2] {
+    let step = |steps: i32| (steps + 32).clamp(0, 63) as usize;
+    [LOGIT + step((5 * logit).div_euclid(2 * BIT)), VALUE + step(value.div_euclid(48))]
+}
+
+#[inline(always)]
+fn stake_pair(node: &UltimateNode, board: usize) -> usize {
+    stake(node, MOVER, board) * STAKES + stake(node, OPPONENT, board)
+}
+
+/// How many of a side's lines need at most one, two, three and four marks.
+#[inline(always)]
+fn near_lines(side: &Threats) -> usize {
+    base_four([
+        side.lines_within(1),
+        side.lines_within(2),
+        side.lines_within(3),
+        side.lines_within(4),
+    ])
+}
+
+/// The boards that a side has won less those that the other may end with, plus 9.
+#[inline(always)]
+fn margin(node: &UltimateNode, side: usize) -> usize {
+    (9 + node.lines(side, Flag::Won).boards - node.lines(1 - side, Flag::InReach).boards).into()
+}
+
+/// The counts as digits, each capped at 3.
+#[inline(always)]
+fn base_four([a, b, c, d]: [usize; 4]) -> usize {
+    ((a.min(3) * 4 + b.min(3)) * 4 + c.min(3)) * 4 + d.min(3)
 }
 
 #[inline(always)]
 fn count(set: Mask) -> usize {
-    grid::count(set).into()
+    set.count_ones() as usize
 }
 
-/// A node from its mover's side.
+#[inline(always)]
+fn has(set: Mask, place: usize) -> usize {
+    usize::from(grid::contains(set, place))
+}
+
+/// Five sets of boards, in ten bits each.
+#[derive(Clone, Copy)]
+struct Kinds(u64);
+
+impl Kinds {
+    #[inline(always)]
+    fn new([a, b, c, d, e]: [Mask; 5]) -> Self {
+        let [a, b, c, d, e]: [u64; 5] = [a.into(), b.into(), c.into(), d.into(), e.into()];
+        Self(a | b << 10 | c << 20 | d << 30 | e << 40)
+    }
+
+    /// A bit for each set that one of the cells sends to.
+    #[inline(always)]
+    fn among(self, cells: Mask) -> usize {
+        const ONES: u64 = 1 | 1 << 10 | 1 << 20 | 1 << 30 | 1 << 40;
+        // A set that is not empty carries into its tenth bit, and the product gathers those at the top.
+        let carries = ((self.0 & (u64::from(cells) * ONES)) + 511 * ONES) & (512 * ONES);
+        (carries.wrapping_mul(1 << 50 | 1 << 41 | 1 << 32 | 1 << 23 | 1 << 14) >> 59) as usize
+    }
+}
+
+/// A child from its mover's side.
 struct View<'a> {
     node: &'a UltimateNode,
     own: Threats,
@@ -74,62 +152,77 @@ struct View<'a> {
 }
 
 impl View<'_> {
-    /// The two features of an open board: its worth to each side, and how many safe and quiet moves the mover has there.
+    /// The open boards where the opponent has no threat.
     #[inline(always)]
-    fn board_rows(&self, board: usize) -> [usize; 2] {
-        let Self { node, own, other } = self;
-        let (pattern, mover) = (node.pattern(board), node.mover());
-        let stakes = own.stake(board, pattern.needs[mover]) * STAKES
-            + other.stake(board, pattern.needs[1 - mover]);
-        let safe = node.state().empty(board) & !other.fatal;
-        let quiet = safe & node.state().open() & !other.threats;
-        let gains = |cells: Mask| usize::from(pattern.progress[mover] & cells != 0);
-        let cells = (count(safe).min(4) * 3 + count(quiet).min(2)) * 3 + gains(safe) + gains(quiet);
-        let choice = (cells * URGENCIES + own.urgency(board)) * 3 + other.urgency(board) / 2;
-        [STAKE + stakes, CHOICE + choice]
+    fn calm(&self) -> Mask {
+        self.node.open & !self.other.threats
     }
 
-    /// For each of eight effects: its number × 32, plus five bits for the kinds of board that a candidate move with it sends to.
-    /// Also the number of candidates.
+    /// The boards by what it costs to send the opponent there.
     #[inline(always)]
-    fn effects<S: Simd>(&self, simd: S) -> ([u16; 8], usize) {
-        let Self { node, own, other } = self;
-        let (mut cells, mut candidates, mover) = (u16x8::splat(simd, 0), 0, node.mover());
-        for (board, moves) in node.candidates() {
-            let progress = node.pattern(board).progress;
-            let gains = lanes_for(simd, GAINS, own.urgency(board).min(4)) & progress[mover];
-            let blocks = lanes_for(simd, BLOCKS, other.urgency(board)) & progress[1 - mover];
-            cells |= (gains | blocks | lanes_for(simd, ANY, 0)) & moves;
-            candidates += count(moves);
-        }
-        let (closed, calm) = (FULL & !node.state().open(), node.state().open() & !other.threats);
-        let mild_threats = other.threats & !other.grave_threats;
-        let mut effects = u16x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-        for boards in
-            [closed, other.grave_threats, mild_threats, calm & own.threats, calm & !own.threats]
-        {
-            effects = effects + effects + (cells & boards).min(1);
-        }
-        (effects.to_array(), candidates)
+    fn kinds(&self) -> Kinds {
+        let (Self { node, own, other }, calm) = (self, self.calm());
+        let (closed, mild) = (FULL & !node.open, other.threats & !other.grave);
+        Kinds::new([closed, other.grave, mild, calm & own.threats, calm & !own.threats])
     }
-}
 
-// A lane for each effect of a move: any at all, a gain in its board, or a block of the opponent there. A lane holds
-// the urgency that the board must have, and `NONE` matches no urgency.
-const NONE: u16 = u16::MAX;
-const ANY: [u16; 8] = [0, NONE, NONE, NONE, NONE, NONE, NONE, NONE];
-const GAINS: [u16; 8] = [NONE, 1, 2, 3, 4, NONE, NONE, NONE];
-const BLOCKS: [u16; 8] = [NONE, NONE, NONE, NONE, NONE, 3, 4, 5];
+    /// Where the candidate moves lead: all of them, those that gain in the target, and those that block the opponent there.
+    #[inline(always)]
+    fn sent_to(&self, target: usize, last_board: usize, mut add: impl FnMut(usize)) {
+        let (Self { node, own, other }, kinds, calm) = (self, self.kinds(), self.calm());
+        let cells = node.safe_cells(target, other.deciding);
+        add(TARGET + stake_pair(node, target));
+        add(REPLIES
+            + 16 * kinds.among(cells)
+            + 2 * count(cells).min(7)
+            + usize::from(other.deciding != 0));
 
-/// All bits set in the lanes that stand for this urgency.
-#[inline(always)]
-fn lanes_for<S: Simd>(simd: S, effects: [u16; 8], urgency: usize) -> u16x8<S> {
-    u16x8::load_array(simd, effects).simd_eq(urgency as u16).to_vector().cast_unsigned()
-}
+        let own_near = own.useful & own.boards_within(4);
+        let other_near = other.useful & other.boards_within(4);
+        let gains = kinds.among(cells & node.board_of(MOVER, target).progress);
+        let worth = has(own.useful, target) + has(own.threats, target) + has(own.grave, target);
+        add(GAINS + 8 * gains + 2 * worth + has(own_near, target));
+        let blocks = kinds.among(cells & node.board_of(OPPONENT, target).progress);
+        let danger =
+            has(other.threats, target) + has(other.grave, target) + has(other.deciding, target);
+        add(BLOCKS + 8 * blocks + 2 * danger + has(other_near, target));
 
-/// The features for the engine's network: its logit of the mover's success, and its value in centipawns.
-#[inline(always)]
-pub fn of_network_eval(logit: f32, value: i32) -> [usize; 2] {
-    let step = |steps: f32| (steps + 32.0).clamp(0.0, 63.0) as usize;
-    [LOGIT + step(2.5 * logit), VALUE + step(value as f32 / 48.0)]
+        let finer = Kinds::new([
+            calm & other_near,
+            calm & other.useful & !other_near,
+            calm & !other.useful,
+            own.grave,
+            grid::bit(target) | grid::bit(last_board),
+        ]);
+        add(CALM_REPLIES
+            + 32 * finer.among(cells)
+            + 8 * count(cells & calm).min(3)
+            + 2 * count(cells & other.threats).min(3)
+            + has(cells, target));
+    }
+
+    /// As [`View::sent_to`], over all the open boards. Only gains and blocks of threats count.
+    #[inline(always)]
+    fn free_move(&self, mut add: impl FnMut(usize)) {
+        let (Self { node, own, other }, kinds) = (self, self.kinds());
+        let (mut all, mut gains, mut grave_gains, mut blocks, mut candidates) = (0, 0, 0, 0, 0);
+        for board in grid::places(node.open) {
+            let cells = node.safe_cells(board, other.deciding);
+            let cells_if_in = |boards| cells & (has(boards, board) as Mask).wrapping_neg();
+            let progress = node.board_of(MOVER, board).progress;
+            all |= cells;
+            gains |= cells_if_in(own.threats) & progress;
+            grave_gains |= cells_if_in(own.grave) & progress;
+            blocks |= cells_if_in(other.grave) & node.board_of(OPPONENT, board).progress;
+            candidates += count(cells);
+        }
+        add(FREE
+            + 16 * count(node.open)
+            + 4 * count(own.threats).min(3)
+            + count(other.deciding).min(3));
+        add(FREE_REPLIES + 16 * kinds.among(all) + (candidates / 2).min(15));
+        let grave = usize::from(grave_gains != 0) + usize::from(grave_gains & self.calm() != 0);
+        add(FREE_GAINS + 3 * kinds.among(gains) + grave);
+        add(FREE_BLOCKS + kinds.among(blocks));
+    }
 }

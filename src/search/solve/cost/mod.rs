@@ -1,5 +1,10 @@
 //! Heuristic initialization of proof numbers. A bad prediction costs time, and never changes a result.
 
+#![expect(
+    clippy::inline_always,
+    reason = "vector code takes on its caller's instruction set only when inlined"
+)]
+
 mod corrections;
 mod features;
 mod model;
@@ -8,99 +13,67 @@ mod threats;
 #[cfg(any(test, feature = "cost-training"))]
 pub mod training;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Simd;
 
-use self::corrections::CorrectionHistory;
+use self::corrections::Contexts;
+pub use self::corrections::CorrectionHistory;
 pub use self::model::CostModel;
+use self::model::Parent;
+use self::prediction::BIT;
 pub use self::prediction::Prediction;
 use super::node::{ClassicNode, ProofNode};
-use super::numbers::ProofNumbers;
-use super::ultimate::UltimateNode;
+use super::ultimate::{MOVER, UltimateNode};
 use crate::eval::Evaluator;
-use crate::eval::simd::chosen_level;
-use crate::game::{Classic, Game, Ultimate, grid};
+use crate::game::{Classic, Game, Move, Ultimate};
 
-/// A node whose cost can be predicted, if it has no static result.
+/// A node whose children's costs can be predicted.
 pub trait Predictable: ProofNode {
-    /// The model's prediction, before corrections.
-    fn predict(
+    /// A function from a move, and the child after it, to a prediction before corrections. The child has no static result.
+    fn predictor<S: Simd>(
         &self,
+        simd: S,
         model: &CostModel,
-        level: Level,
         evaluator: &mut impl Evaluator<Self::Game>,
-    ) -> Prediction;
+    ) -> impl FnMut(Move, &Self) -> Prediction;
 
-    /// Its keys in the correction history. In one solve, nodes that share a key tend to be mispredicted alike.
-    fn contexts(&self) -> impl Iterator<Item = u64> + Clone;
+    /// Its places in the correction history.
+    fn contexts(&self) -> Contexts;
 }
 
 impl Predictable for ClassicNode {
-    fn predict(&self, _: &CostModel, _: Level, _: &mut impl Evaluator<Classic>) -> Prediction {
-        Prediction { logit: 0.0, proof: 0.0, disproof: self.state().plies_left().into() }
+    fn predictor<S: Simd>(
+        &self,
+        _: S,
+        _: &CostModel,
+        _: &mut impl Evaluator<Classic>,
+    ) -> impl FnMut(Move, &Self) -> Prediction {
+        |_, child| Prediction {
+            logit: 0,
+            proof: 0,
+            disproof: BIT * i32::from(child.state.plies_left()),
+        }
     }
 
-    fn contexts(&self) -> impl Iterator<Item = u64> + Clone {
-        std::iter::empty()
+    fn contexts(&self) -> Contexts {
+        Contexts::new([0; 9], usize::from(self.mover_attacks()), None)
     }
 }
 
 impl Predictable for UltimateNode {
-    #[inline]
-    fn predict(
+    #[inline(always)]
+    fn predictor<S: Simd>(
         &self,
+        simd: S,
         model: &CostModel,
-        level: Level,
         evaluator: &mut impl Evaluator<Ultimate>,
-    ) -> Prediction {
-        dispatch!(level, simd => model.predict(simd, self, evaluator))
+    ) -> impl FnMut(Move, &Self) -> Prediction {
+        let parent = Parent::new(simd, model.bucket(self), self);
+        #[inline(always)]
+        move |mv, child| parent.predict(mv, child, evaluator)
     }
 
-    /// Each open board, with who is to move and where.
-    #[inline]
-    fn contexts(&self) -> impl Iterator<Item = u64> + Clone {
-        let turn = (self.state().target().unwrap_or(9) as u64) << 6
-            | (self.mover() as u64) << 5
-            | (self.state().mover() as u64) << 4;
-        grid::places(self.state().open())
-            .map(move |board| self.pattern(board).key ^ (turn | board as u64))
-    }
-}
-
-/// Gives the new nodes of one solve their numbers, from the cost model and the correction history.
-pub struct Initializer<'a> {
-    model: &'a CostModel,
-    level: Level,
-    corrections: CorrectionHistory,
-}
-
-impl<'a> Initializer<'a> {
-    pub fn new(model: &'a CostModel) -> Self {
-        Self { model, level: chosen_level(), corrections: CorrectionHistory::new() }
-    }
-
-    #[inline]
-    pub fn predict<N: Predictable>(
-        &self,
-        node: &N,
-        evaluator: &mut impl Evaluator<N::Game>,
-    ) -> Prediction {
-        node.predict(self.model, self.level, evaluator)
-    }
-
-    #[inline]
-    pub fn initial_numbers(&self, node: &impl Predictable, prediction: Prediction) -> ProofNumbers {
-        self.corrections.apply(prediction, node.contexts()).numbers()
-    }
-
-    /// Updates the correction history with a result that took `work` nodes.
-    #[inline]
-    pub fn update(
-        &mut self,
-        node: &impl Predictable,
-        prediction: Prediction,
-        succeeded: bool,
-        work: u64,
-    ) {
-        self.corrections.update(prediction, node.contexts(), succeeded, work);
+    #[inline(always)]
+    fn contexts(&self) -> Contexts {
+        Contexts::new(self.patterns, self.role(MOVER), self.target())
     }
 }

@@ -1,44 +1,12 @@
 //! One side's threats in the big grid, from which the cost model's features are made.
 
-#![expect(
-    clippy::inline_always,
-    reason = "the model's pass over these is one piece of vector code"
-)]
-
-use crate::game::grid::{FULL, LINES, Mask};
-use crate::search::solve::node::ProofNode;
+use crate::game::grid::{self, LINES, Mask};
+use crate::search::solve::patterns::Flag;
 use crate::search::solve::ultimate::UltimateNode;
 
-/// How many values [`Threats::stake`] has.
-pub const STAKES: usize = 19;
-/// How many values [`Threats::urgency`] has.
-pub const URGENCIES: usize = 6;
-
-/// A small number for each board, in four bits each.
-#[derive(Clone, Copy)]
-struct BoardCounts(u64);
-
-impl BoardCounts {
-    /// How many of the sets each board is in.
-    #[inline(always)]
-    fn of<const N: usize>(sets: [Mask; N]) -> Self {
-        static SPREAD: [u64; 512] = {
-            let mut table = [0; 512];
-            let mut set = 1;
-            while set < table.len() {
-                table[set] = table[set / 2] << 4 | set as u64 & 1;
-                set += 1;
-            }
-            table
-        };
-        Self(sets.iter().map(|&set| SPREAD[usize::from(set & FULL)]).sum())
-    }
-
-    #[inline(always)]
-    fn get(self, board: usize) -> usize {
-        (self.0 >> (4 * board)) as usize & 15
-    }
-}
+/// How many values [`stake`] has.
+pub const STAKES: usize = 15;
+const BYTES: u64 = u64::MAX / 255;
 
 /// For a set of the big grid's lines, the boards on them.
 static BOARDS_ON: [Mask; 256] = {
@@ -51,62 +19,88 @@ static BOARDS_ON: [Mask; 256] = {
     table
 };
 
-/// The set of lines that need at most `marks`, from a byte of needs for each line.
+/// The [`LINES`] through each board. One with fewer than four repeats its last.
+const LINES_THROUGH: [[u8; 4]; 9] = {
+    let mut table = [[0; 4]; 9];
+    let mut board = 0;
+    while board < 9 {
+        let (mut found, mut line) = (0, 0);
+        while line < LINES.len() {
+            if grid::contains(LINES[line], board) {
+                let mut place = found;
+                while place < 4 {
+                    table[board][place] = line as u8;
+                    place += 1;
+                }
+                found += 1;
+            }
+            line += 1;
+        }
+        board += 1;
+    }
+    table
+};
+
+/// What a board is worth to a side, from the marks that it needs and those that its best line needs beside it.
 #[inline(always)]
-fn lines_within(needs: u64, marks: u64) -> u8 {
-    const BYTES: u64 = u64::MAX / 255;
-    let flags = ((128 + marks) * BYTES - needs) >> 7 & BYTES;
-    (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+pub fn stake(node: &UltimateNode, side: usize, board: usize) -> usize {
+    // A row for each number of marks that the board needs. The last column is for a line that is out of reach.
+    const TABLE: [[u8; 8]; 16] = {
+        let mut table = [[0; 8]; 16];
+        table[1] = [1, 2, 3, 4, 5, 5, 5, 6];
+        table[2] = [7, 8, 9, 10, 10, 10, 10, 11];
+        table[3] = [12, 12, 13, 13, 13, 13, 13, 14];
+        table
+    };
+    let (lines, needs) = (node.needs(side).to_le_bytes(), node.board_of(side, board).needs);
+    let [a, b, c, d] = LINES_THROUGH[board];
+    let line = |index: u8| lines[usize::from(index % 8)];
+    let beside = line(a).min(line(b)).min(line(c).min(line(d))) - needs;
+    TABLE[usize::from(needs % 16)][usize::from(beside.min(7))].into()
 }
 
 pub struct Threats {
-    /// For each board: how many of the limits 1, 2, 3, 4, 6 and 9 the needs of its best big line are within.
-    closeness: BoardCounts,
-    urgency: BoardCounts,
-    /// How many lines are within reach.
-    pub lines: usize,
-    /// How many need at most four marks.
-    pub near_lines: usize,
-    /// The boards that matter to the result and that one mark would win or decide.
+    /// A byte for each line of the big grid: the marks that it still needs.
+    needs: u64,
+    /// The open boards that can add to the side's result.
+    pub useful: Mask,
+    /// Those that one mark would win or decide.
     pub threats: Mask,
     /// Those of them that decide, or are on a line that needs at most three marks.
-    pub grave_threats: Mask,
-    /// The boards that the opponent loses by sending this side to.
-    pub fatal: Mask,
+    pub grave: Mask,
+    pub deciding: Mask,
 }
 
 impl Threats {
     #[inline(always)]
     pub fn new(node: &UltimateNode, side: usize) -> Self {
-        let (needs, open) = (node.needs[side], node.state().open());
-        let within = |marks| lines_within(needs, marks);
-        let on = |marks| BOARDS_ON[usize::from(within(marks))];
-        let deciding = node.deciding_boards(side);
-        let useful = deciding | open & if node.counts_boards() { node.reach(side) } else { on(9) };
-        let threats = deciding | node.threats[side] & useful;
-        let grave_threats = deciding | threats & on(3);
-        Self {
-            closeness: BoardCounts::of([on(1), on(2), on(3), on(4), on(6), on(9)]),
-            urgency: BoardCounts::of([useful, threats | on(4), threats, grave_threats, deciding]),
-            lines: within(9).count_ones() as usize,
-            near_lines: within(4).count_ones() as usize,
-            threats,
-            grave_threats,
-            fatal: if deciding == 0 { 0 } else { deciding | FULL & !open },
-        }
+        let (needs, deciding) = (node.needs(side), node.deciding_boards(side));
+        let useful = node.open
+            & if node.counts_boards {
+                node.boards(side, Flag::InReach)
+            } else {
+                node.lines(side, Flag::InReach).on_any
+            };
+        let threats = deciding | node.boards(side, Flag::Threatened) & useful;
+        let all = Self { needs, useful, threats, grave: 0, deciding };
+        Self { grave: deciding | threats & all.boards_within(3), ..all }
     }
 
-    /// An index for two numbers: the marks that an open board `needs`, and the marks that its best big line needs.
+    /// The top bit of each line's byte, if the line needs at most `marks`.
     #[inline(always)]
-    pub fn stake(&self, board: usize, needs: u8) -> usize {
-        // The first index for each `needs`. A line needs at least as many marks as its board, so the ranges shrink.
-        const FIRST: [u8; 16] = [0, 1, 8, 14, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-        usize::from(FIRST[usize::from(needs) % 16]) + self.closeness.get(board)
+    fn within(&self, marks: u64) -> u64 {
+        ((128 + marks) * BYTES - self.needs) & (128 * BYTES)
     }
 
-    /// From 0 up: of no use, of use, on a near line, a threat, a grave threat, deciding.
+    /// How many lines need at most `marks`.
     #[inline(always)]
-    pub fn urgency(&self, board: usize) -> usize {
-        self.urgency.get(board)
+    pub fn lines_within(&self, marks: u64) -> usize {
+        self.within(marks).count_ones() as usize
+    }
+
+    /// The boards on the lines that need at most `marks`.
+    #[inline(always)]
+    pub fn boards_within(&self, marks: u64) -> Mask {
+        BOARDS_ON[((self.within(marks) >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize]
     }
 }
