@@ -1,44 +1,38 @@
 //! When two positions are the same game from here on.
 
 use crate::game::grid::{self, FULL, Mask};
-use crate::game::{Game, Outcome, Player, Tiebreak, Ultimate};
+use crate::game::{Game, Player, Tiebreak, Ultimate};
 
 /// All that bears on the rest of a game under a given tiebreak, in full and not as a hash.
 ///
 /// A line is *open* to a side that may still complete it. Its places that are not free are that side's already. A set of
 /// open lines is given by the places on them, which loses nothing: a line with no blocked place is open.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Identity {
-    /// For each open board: its empty cells, and the lines that are open to X and to O.
-    boards: [[Mask; 3]; 9],
-    /// The big grid's lines that are open to X and to O.
-    lines: [Mask; 2],
-    /// X's boards less O's, under the count rule.
-    lead: i8,
-    playable: Mask,
-    mover: Player,
-    outcome: Option<Outcome>,
-}
+pub struct Identity([u32; 11]);
 
 impl Identity {
     pub fn of(state: &Ultimate) -> Self {
-        let (sides, mut boards) = ([Player::X, Player::O], [[0; 3]; 9]);
+        let (sides, mut words) = ([Player::X, Player::O], [0; 11]);
+        // For each open board: its empty cells, and the lines that are open to X and to O.
         for board in grid::places(state.open()) {
             let [x, o] = sides.map(|side| grid::on_open_lines(state.marks(side.opponent(), board)));
-            boards[board] = [state.empty(board), x, o];
+            words[board] = pack([state.empty(board), x, o]);
         }
-        let lines = sides.map(|side| grid::on_open_lines(FULL & !state.reach(side)));
-        let [x, o] = sides.map(|side| grid::count(state.won(side)) as i8);
-        let lead = if state.tiebreak() == Tiebreak::Count { x - o } else { 0 };
-        Self {
-            boards,
-            lines,
-            lead,
-            playable: state.playable(),
-            mover: state.mover(),
-            outcome: state.outcome(),
-        }
+        // The playable boards, and the big grid's lines that are open to X and to O.
+        let [x, o] = sides.map(|side| grid::on_open_lines(FULL & !state.reach(side)));
+        words[9] = pack([state.playable(), x, o]);
+        // The mover, the outcome, and under the count rule, X's lead in boards.
+        let [x, o] = sides.map(|side| Mask::from(grid::count(state.won(side))));
+        let lead = if state.tiebreak() == Tiebreak::Count { 9 + x - o } else { 0 };
+        let outcome = state.outcome().map_or(0, |outcome| 1 + outcome as Mask);
+        words[10] = pack([state.mover() as Mask, outcome, lead]);
+        Self(words)
     }
+}
+
+/// Three numbers of nine bits each.
+fn pack(numbers: [Mask; 3]) -> u32 {
+    numbers.into_iter().fold(0, |word, number| word << 9 | u32::from(number))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 //!
 //! Only the prover's moves are stored, in the order in which [`Walk`] asks for them.
 
-use std::collections::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::identity::Identity;
 use crate::game::grid;
@@ -44,7 +44,8 @@ pub struct Walk<F> {
     goal: Goal,
     /// Gives the prover's move, which must be legal.
     choose: F,
-    /// The positions that have been met. Every move leaves fewer cells to play, so one that is met again has been proven.
+    /// The positions that have been met with the opponent to move. Every move leaves fewer cells to play, so one that is
+    /// met again has been proven.
     met: HashSet<Identity>,
 }
 
@@ -57,11 +58,11 @@ impl<E, F: FnMut(&Ultimate) -> Result<Move, E>> Walk<F> {
         match self.goal.settled(state) {
             Some(true) => Ok(()),
             Some(false) => Err(Stop::Missed(*state)),
-            None if !self.met.insert(Identity::of(state)) => Ok(()),
             None if state.mover() == self.goal.prover => {
                 let mv = (self.choose)(state).map_err(Stop::NoMove)?;
                 self.visit(&state.after(mv))
             }
+            None if !self.met.insert(Identity::of(state)) => Ok(()),
             None => state.moves().into_iter().try_for_each(|reply| self.visit(&state.after(reply))),
         }
     }

@@ -1,16 +1,19 @@
 //! One proof, written out as a certificate's tree.
 
+use arrayvec::ArrayVec;
+
 use super::Solver;
 use super::cost::Prediction;
 use super::dfpn::{Aborted, Dfpn, SolveState};
 use super::node::ProofNode;
+use super::numbers::Entry;
 use super::ultimate::UltimateNode;
 use crate::certificate::Attempt;
 use crate::certificate::tree::{self, Goal, Stop, Walk};
 use crate::eval::Evaluator;
-use crate::game::{Game, Ultimate};
+use crate::game::{Game, Move, Ultimate};
 use crate::search::Budget;
-use crate::search::table::Extent;
+use crate::search::table::{Extent, Table};
 
 impl Solver {
     /// Proves or refutes that a goal can be reached, and gives the nodes that it took.
@@ -52,7 +55,12 @@ impl Solver {
         dfpn.budget = writing;
         let mut digits = Vec::new();
         let choose = |state: &Ultimate| {
-            let mv = dfpn.solve_root(&node(state), &state.moves())?.mv;
+            let (node, moves) = (node(state), state.moves());
+            dfpn.count_node()?;
+            let mv = match known_success(dfpn.state.table, &node, &moves) {
+                Some(mv) => mv,
+                None => dfpn.solve_root(&node, &moves)?.mv,
+            };
             tree::push_digits(&mut digits, state, mv);
             Ok(mv)
         };
@@ -74,4 +82,26 @@ impl Solver {
             };
         (attempt, dfpn.state.nodes)
     }
+}
+
+/// A move that succeeds with no search. The quickest static result comes first, as it keeps the certificate small.
+fn known_success(table: Table, node: &UltimateNode, moves: &[Move]) -> Option<Move> {
+    let (mut quickest, mut open) = (None, ArrayVec::<_, { Move::COUNT }>::new());
+    for &mv in moves {
+        let child = node.after(mv);
+        match child.static_result().map(|numbers| (numbers.disproof, numbers.plies)) {
+            Some((0, 0)) => return Some(mv),
+            Some((0, plies)) if quickest.is_none_or(|(least, _)| plies < least) => {
+                quickest = Some((plies, mv));
+            }
+            Some(_) => {}
+            None => open.push((mv, child.key())),
+        }
+    }
+    if let Some((_, mv)) = quickest {
+        return Some(mv);
+    }
+    open.iter().for_each(|&(_, key)| table.prefetch(key));
+    let fails = |key| table.get(key).is_some_and(|entry| Entry(entry).numbers().disproof == 0);
+    open.into_iter().find(|&(_, key)| fails(key)).map(|(mv, _)| mv)
 }

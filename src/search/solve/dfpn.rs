@@ -279,7 +279,7 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
 
     /// The only place where nodes or time end a solve, so that a node count replays it.
     #[inline]
-    fn count_node(&mut self) -> Result<(), Aborted> {
+    pub fn count_node(&mut self) -> Result<(), Aborted> {
         let nodes = self.state.nodes;
         if nodes == self.budget.max_nodes() || (nodes.is_multiple_of(POLL_NODES) && !self.poll()) {
             return Err(Aborted);
