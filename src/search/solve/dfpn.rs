@@ -47,7 +47,7 @@ pub struct SolveState<'a, E> {
 impl<E> SolveState<'_, E> {
     /// Makes room for what so many nodes store. Most are never searched, and store nothing.
     pub fn grow_table(&self, nodes: u64) {
-        self.table.grow_to(nodes / 4);
+        self.table.grow_to(nodes / 10);
     }
 }
 

@@ -12,8 +12,10 @@ use super::numbers::Entry;
 use crate::search::busy::{BusyGuard, BusyTable};
 use crate::search::table::Table;
 
-/// A node whose smaller number is below this is solved too soon to be worth sharing: in some 2,000 nodes.
-pub const MIN_SHARED: u64 = 1 << 13;
+/// A node whose smaller number is below this is solved too soon to be worth sharing: in some 80,000 nodes.
+///
+/// The unit tests' solves are shorter than that, and must share nodes too.
+pub const MIN_SHARED: u64 = if cfg!(test) { 1 << 10 } else { 1 << 17 };
 
 /// What the threads of one solve share beside the table.
 #[derive(Default)]

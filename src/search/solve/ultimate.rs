@@ -123,6 +123,7 @@ impl UltimateNode {
 
     /// False only if no sequence of moves lets a side succeed.
     #[inline(always)]
+    #[expect(clippy::needless_bitwise_bool, reason = "a branch here would often be mispredicted")]
     fn may_succeed(&self, side: usize) -> bool {
         let (reach, lost) = (self.lines(side, Flag::InReach), self.lines(1 - side, Flag::Won));
         let draw_will_do = self.role(side) as u8;
@@ -142,7 +143,12 @@ impl UltimateNode {
     /// The empty cells of the open boards.
     #[inline(always)]
     pub fn plies_left(&self) -> u8 {
-        (0..9).map(|board| grid::count(self.board(board).empty)).sum()
+        // A `sum` would not be inlined, and would count bits without its caller's instructions.
+        let mut cells = 0;
+        for board in 0..9 {
+            cells += self.board(board).empty.count_ones() as u8;
+        }
+        cells
     }
 
     /// A position that plays like this one.

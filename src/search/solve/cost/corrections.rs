@@ -2,55 +2,50 @@
 
 use super::prediction::{BIT, Prediction, log2};
 
-const SLOT_BITS: u32 = 12;
+const FIELD_BITS: u32 = 21;
 /// The learning rates of each context.
 const LOGIT_RATE: f32 = 0.14;
 const COST_RATE: f32 = 0.02;
 
-/// What to add to the three fields of a [`Prediction`]. A fourth number makes it one load.
-type Correction = [i16; 4];
+/// What to add to the three fields of a [`Prediction`]: logit · 2^42 + proof · 2^21 + disproof, so that one sum adds all.
+type Correction = i64;
 
 /// Each board's pattern, with who is to move and where. In one solve, nodes that share one tend to be mispredicted alike.
 #[derive(Clone, Copy)]
-pub struct Contexts {
-    slots: [u16; 9],
-    target: usize,
-}
+pub struct Contexts([u16; 9]);
 
 impl Contexts {
+    /// A pattern's targets lie together, as siblings differ in little else.
     #[inline(always)]
     pub fn new(patterns: [u16; 9], role: usize, target: Option<usize>) -> Self {
-        let slots = std::array::from_fn(|board| {
+        let turn = (role << 4 | target.unwrap_or(9)) as u16;
+        Self(std::array::from_fn(|board| {
             let context = patterns[board].wrapping_add(7919_u16.wrapping_mul(board as u16));
-            context.wrapping_mul(0x9E37) >> (16 - SLOT_BITS) & !1 | role as u16 & 1
-        });
-        Self { slots, target: target.map_or(9, |board| board.min(9)) }
+            context.wrapping_mul(0x9E37) & !31 | turn
+        }))
     }
 }
 
-/// A slot's ten targets lie together, as siblings differ in little else.
-pub struct CorrectionHistory(Box<[[Correction; 10]; 1 << SLOT_BITS]>);
-
-#[inline(always)]
-fn plus(first: Correction, second: Correction) -> Correction {
-    std::array::from_fn(|lane| first[lane].wrapping_add(second[lane]))
-}
+pub struct CorrectionHistory(Box<[Correction; 1 << 16]>);
 
 impl CorrectionHistory {
     pub fn new() -> Self {
-        Self(vec![[[0; 4]; 10]; 1 << SLOT_BITS].try_into().expect("the lengths are equal"))
+        Self(vec![0; 1 << 16].try_into().expect("the lengths are equal"))
     }
 
     #[inline(always)]
     pub fn apply(&self, prediction: Prediction, contexts: Contexts) -> Prediction {
-        let mut sums = [0; 4];
-        for slot in contexts.slots {
-            sums = plus(sums, self.0[usize::from(slot)][contexts.target]);
+        // With half its range added, a negative field borrows nothing from the next.
+        const HALF: i32 = 1 << (FIELD_BITS - 1);
+        let mut sum = pack([HALF; 3]);
+        for slot in contexts.0 {
+            sum = sum.wrapping_add(self.0[usize::from(slot)]);
         }
+        let field = |place: u32| ((sum >> (place * FIELD_BITS)) as i32 & (2 * HALF - 1)) - HALF;
         Prediction {
-            logit: prediction.logit + i32::from(sums[0]),
-            proof: prediction.proof + i32::from(sums[1]),
-            disproof: prediction.disproof + i32::from(sums[2]),
+            logit: prediction.logit + field(2),
+            proof: prediction.proof + field(1),
+            disproof: prediction.disproof + field(0),
         }
     }
 
@@ -64,16 +59,21 @@ impl CorrectionHistory {
         work: u64,
     ) {
         let (expected, bit) = (self.apply(prediction, contexts), BIT as f32);
-        let logit = (LOGIT_RATE * bit * (f32::from(succeeded) - expected.chance())) as i16;
+        let logit = (LOGIT_RATE * bit * (f32::from(succeeded) - expected.chance())) as i32;
         let cost = if succeeded { expected.proof } else { expected.disproof };
         let error = bit * log2(work as i64 as f32 + 2.0) - cost as f32;
-        let step = (COST_RATE * error.clamp(-2.0 * bit, 2.0 * bit)) as i16;
-        let change = if succeeded { [logit, step, 0, 0] } else { [logit, 0, step, 0] };
-        for slot in contexts.slots {
-            let correction = &mut self.0[usize::from(slot)][contexts.target];
-            *correction = plus(*correction, change);
+        let step = (COST_RATE * error.clamp(-2.0 * bit, 2.0 * bit)) as i32;
+        let change = pack(if succeeded { [logit, step, 0] } else { [logit, 0, step] });
+        for slot in contexts.0 {
+            let correction = &mut self.0[usize::from(slot)];
+            *correction = correction.wrapping_add(change);
         }
     }
+}
+
+#[inline(always)]
+fn pack([logit, proof, disproof]: [i32; 3]) -> Correction {
+    (((i64::from(logit) << FIELD_BITS) + i64::from(proof)) << FIELD_BITS) + i64::from(disproof)
 }
 
 #[cfg(test)]

@@ -2,13 +2,14 @@
 //!
 //! No feature names a place, so the model treats all reflections and rotations alike.
 
+use fearless_simd::Simd;
+
 use super::prediction::BIT;
-use super::threats::{STAKES, Threats, stake};
+use super::threats::{STAKE_PAIRS, Stakes, Threats};
 use crate::game::grid::{self, FULL, Mask};
 use crate::search::solve::patterns::Flag;
 use crate::search::solve::ultimate::{MOVER, OPPONENT, UltimateNode};
 
-const STAKE_PAIRS: usize = STAKES * STAKES;
 /// How many values [`Kinds::among`] has.
 const SENDS: usize = 32;
 
@@ -43,19 +44,20 @@ pub const BIAS: std::ops::Range<usize> = EMPTY_CELLS..BEFORE;
 
 /// Gives the features that all of a node's children share. Returns each board's stakes, for [`of_child`].
 #[inline(always)]
-pub fn of_parent(node: &UltimateNode, mut add: impl FnMut(usize)) -> [u8; 9] {
-    let mut stakes = [0; 9];
-    for (board, pair) in stakes.iter_mut().enumerate() {
-        *pair = stake_pair(node, board) as u8;
+pub fn of_parent(simd: impl Simd, node: &UltimateNode, mut add: impl FnMut(usize)) -> [u8; 9] {
+    let (stakes, mut pairs) = (Stakes::new(simd, node), [0; 9]);
+    for (board, pair) in pairs.iter_mut().enumerate() {
+        *pair = stakes.pair(board) as u8;
         add(BOARD + usize::from(*pair));
     }
     add(EMPTY_CELLS + usize::from(node.plies_left()));
-    stakes
+    pairs
 }
 
 /// Gives the features of a child with no static result, after a move in `board`.
 #[inline(always)]
 pub fn of_child(
+    simd: impl Simd,
     node: &UltimateNode,
     board: usize,
     parent_stakes: &[u8; 9],
@@ -63,7 +65,8 @@ pub fn of_child(
 ) {
     let (own, other) = (Threats::new(node, MOVER), Threats::new(node, OPPONENT));
     add(BEFORE + usize::from(parent_stakes[board]));
-    add(AFTER + stake_pair(node, board));
+    let stakes = Stakes::new(simd, node);
+    add(AFTER + stakes.pair(board));
     add(NEAR_LINES + near_lines(&own));
     add(NEAR_LINES + 256 + near_lines(&other));
     add(LINES + 9 * own.lines_within(9) + other.lines_within(9));
@@ -73,7 +76,10 @@ pub fn of_child(
     }
     let view = View { node, own, other };
     match node.target() {
-        Some(target) => view.sent_to(target, board, add),
+        Some(target) => {
+            add(TARGET + stakes.pair(target));
+            view.sent_to(target, board, add);
+        }
         None => view.free_move(add),
     }
 }
@@ -83,11 +89,6 @@ pub fn of_child(
 pub fn of_network_eval(logit: i32, value: i32) -> [usize; 2] {
     let step = |steps: i32| (steps + 32).clamp(0, 63) as usize;
     [LOGIT + step((5 * logit).div_euclid(2 * BIT)), VALUE + step(value.div_euclid(48))]
-}
-
-#[inline(always)]
-fn stake_pair(node: &UltimateNode, board: usize) -> usize {
-    stake(node, MOVER, board) * STAKES + stake(node, OPPONENT, board)
 }
 
 /// How many of a side's lines need at most one, two, three and four marks.
@@ -129,9 +130,9 @@ struct Kinds(u64);
 
 impl Kinds {
     #[inline(always)]
-    fn new([a, b, c, d, e]: [Mask; 5]) -> Self {
-        let [a, b, c, d, e]: [u64; 5] = [a.into(), b.into(), c.into(), d.into(), e.into()];
-        Self(a | b << 10 | c << 20 | d << 30 | e << 40)
+    fn new(sets: [Mask; 5]) -> Self {
+        let set = |place: usize| u64::from(sets[place]) << (10 * place);
+        Self(set(0) | set(1) | set(2) | set(3) | set(4))
     }
 
     /// A bit for each set that one of the cells sends to.
@@ -171,7 +172,6 @@ impl View<'_> {
     fn sent_to(&self, target: usize, last_board: usize, mut add: impl FnMut(usize)) {
         let (Self { node, own, other }, kinds, calm) = (self, self.kinds(), self.calm());
         let cells = node.safe_cells(target, other.deciding);
-        add(TARGET + stake_pair(node, target));
         add(REPLIES
             + 16 * kinds.among(cells)
             + 2 * count(cells).min(7)

@@ -18,8 +18,8 @@ use crate::search::solve::ultimate::{MOVER, UltimateNode};
 pub const WIDTH: usize = 32;
 /// From this log2 of the predicted nodes on, the engine's network is worth its time.
 pub const NETWORK_THRESHOLD: i32 = 12 * BIT;
-/// A sum of the outputs' products over this is in [`BIT`]s.
-const OUTPUT_DIVISOR: i32 = 4;
+/// Takes a sum of the outputs' products to [`BIT`]s.
+const OUTPUT_SHIFT: u32 = 2;
 
 /// Weights take a byte each, so that the rows of a solve stay in the CPU's cache.
 pub type Row = [i8; WIDTH];
@@ -75,6 +75,7 @@ impl<'a, S: Simd> Parent<'a, S> {
     pub fn new(simd: S, bucket: &'a Bucket, node: &UltimateNode) -> Self {
         let mut accumulator = i16x32::splat(simd, 0);
         let stakes = features::of_parent(
+            simd,
             node,
             #[inline(always)]
             |row| accumulator += load(simd, &bucket.rows[row]),
@@ -92,6 +93,7 @@ impl<'a, S: Simd> Parent<'a, S> {
         let (Self { bucket, stakes, .. }, mut accumulator) = (self, self.accumulator);
         let simd = accumulator.simd;
         features::of_child(
+            simd,
             child,
             mv.board(),
             stakes,
@@ -131,7 +133,7 @@ impl Bucket {
         let (hidden, mut outputs) = (accumulator.max(0), [0; 3]);
         for (output, weights) in outputs.iter_mut().zip(&self.outputs) {
             let sum = hidden.pairwise_dot_product(load(hidden.simd, weights)).reduce_sum();
-            *output = sum.div_euclid(OUTPUT_DIVISOR);
+            *output = sum >> OUTPUT_SHIFT;
         }
         let [logit, proof, disproof] = outputs;
         Prediction { logit, proof, disproof }

@@ -51,7 +51,7 @@ impl Prediction {
     /// The costs of a proof and of a disproof: log2(nodes), and a penalty for an unlikely result.
     #[inline(always)]
     pub fn log_costs(self) -> [i32; 2] {
-        let index = (self.logit.div_euclid(BIT / 16) + 256).clamp(0, 511) as usize;
+        let index = (self.logit + 16 * BIT).clamp(0, 32 * BIT - 1) as usize / (BIT as usize / 16);
         [
             self.proof + i32::from(PENALTIES[index]),
             self.disproof + i32::from(PENALTIES[511 - index]),

@@ -1,11 +1,15 @@
 //! One side's threats in the big grid, from which the cost model's features are made.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u64x4};
+
 use crate::game::grid::{self, LINES, Mask};
 use crate::search::solve::patterns::Flag;
-use crate::search::solve::ultimate::UltimateNode;
+use crate::search::solve::ultimate::{MOVER, OPPONENT, UltimateNode};
 
-/// How many values [`stake`] has.
-pub const STAKES: usize = 15;
+/// How many values [`STAKE`] has.
+const STAKES: usize = 15;
+pub const STAKE_PAIRS: usize = STAKES * STAKES;
 const BYTES: u64 = u64::MAX / 255;
 
 /// For a set of the big grid's lines, the boards on them.
@@ -19,18 +23,20 @@ static BOARDS_ON: [Mask; 256] = {
     table
 };
 
-/// The [`LINES`] through each board. One with fewer than four repeats its last.
-const LINES_THROUGH: [[u8; 4]; 9] = {
-    let mut table = [[0; 4]; 9];
+/// Four lists of a line through each board. A board with fewer repeats its last.
+///
+/// The mover's lines come first, and the opponent's from the sixteenth place on, as [`Stakes::new`] lays them out.
+const LINES_THROUGH: [[u8; 32]; 4] = {
+    let mut table = [[0; 32]; 4];
     let mut board = 0;
     while board < 9 {
         let (mut found, mut line) = (0, 0);
         while line < LINES.len() {
             if grid::contains(LINES[line], board) {
-                let mut place = found;
-                while place < 4 {
-                    table[board][place] = line as u8;
-                    place += 1;
+                let mut list = found;
+                while list < 4 {
+                    (table[list][board], table[list][16 + board]) = (line as u8, 8 + line as u8);
+                    list += 1;
                 }
                 found += 1;
             }
@@ -41,22 +47,50 @@ const LINES_THROUGH: [[u8; 4]; 9] = {
     table
 };
 
-/// What a board is worth to a side, from the marks that it needs and those that its best line needs beside it.
-#[inline(always)]
-pub fn stake(node: &UltimateNode, side: usize, board: usize) -> usize {
-    // A row for each number of marks that the board needs. The last column is for a line that is out of reach.
-    const TABLE: [[u8; 8]; 16] = {
-        let mut table = [[0; 8]; 16];
-        table[1] = [1, 2, 3, 4, 5, 5, 5, 6];
-        table[2] = [7, 8, 9, 10, 10, 10, 10, 11];
-        table[3] = [12, 12, 13, 13, 13, 13, 13, 14];
-        table
-    };
-    let (lines, needs) = (node.needs(side).to_le_bytes(), node.board_of(side, board).needs);
-    let [a, b, c, d] = LINES_THROUGH[board];
-    let line = |index: u8| lines[usize::from(index % 8)];
-    let beside = line(a).min(line(b)).min(line(c).min(line(d))) - needs;
-    TABLE[usize::from(needs % 16)][usize::from(beside.min(7))].into()
+/// What a board is worth to a side, by the marks that it needs and those that its best line needs.
+static STAKE: [[u8; 32]; 16] = {
+    // By the marks that the line needs in its other boards. The last is for a line that is out of reach.
+    let rows =
+        [[1, 2, 3, 4, 5, 5, 5, 6], [7, 8, 9, 10, 10, 10, 10, 11], [12, 12, 13, 13, 13, 13, 13, 14]];
+    let (mut table, mut index) = ([[0; 32]; 16], 32_usize);
+    while index < 4 * 32 {
+        let (needs, line) = (index / 32, index % 32);
+        let beside = line.saturating_sub(needs);
+        table[needs][line] = rows[needs - 1][if beside < 7 { beside } else { 7 }];
+        index += 1;
+    }
+    table
+};
+
+/// What each board is worth to both sides.
+pub struct Stakes<'a> {
+    node: &'a UltimateNode,
+    /// The marks that the best line through each board needs, as in [`LINES_THROUGH`].
+    best_lines: [u8; 32],
+}
+
+impl<'a> Stakes<'a> {
+    #[inline(always)]
+    pub fn new<S: Simd>(simd: S, node: &'a UltimateNode) -> Self {
+        let [own, other] = [node.needs(MOVER), node.needs(OPPONENT)];
+        let needs: u8x32<S> = u64x4::simd_from(simd, [own, other, own, other]).bitcast();
+        let mut best = u8x32::splat(simd, 31);
+        for lines in &LINES_THROUGH {
+            best = best.min(needs.swizzle_dyn_within_blocks(u8x32::load_array_ref(simd, lines)));
+        }
+        Self { node, best_lines: best.to_array() }
+    }
+
+    /// The mover's stake and the opponent's, as a number below [`STAKE_PAIRS`].
+    #[inline(always)]
+    pub fn pair(&self, board: usize) -> usize {
+        let stake = |side| {
+            let (needs, line) =
+                (self.node.board_of(side, board).needs, self.best_lines[16 * side + board]);
+            usize::from(STAKE[usize::from(needs % 16)][usize::from(line % 32)])
+        };
+        stake(MOVER) * STAKES + stake(OPPONENT)
+    }
 }
 
 pub struct Threats {

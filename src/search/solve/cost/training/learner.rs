@@ -150,7 +150,7 @@ impl Learner {
         let (parent, mut by_parent) = (Parent::new(simd, bucket, node), [0.0; WIDTH]);
         for (mv, target) in samples {
             let (child, mut rows) = (node.after(*mv), ArrayVec::<_, 16>::new());
-            features::of_child(&child, mv.board(), &parent.stakes, |row| rows.push(row));
+            features::of_child(simd, &child, mv.board(), &parent.stakes, |row| rows.push(row));
             let mut accumulator = parent.accumulator;
             for &row in &rows {
                 accumulator += model::load(simd, &bucket.rows[row]);
@@ -180,6 +180,7 @@ impl Learner {
             optimizer::add(&mut by_parent, &by_child);
         }
         features::of_parent(
+            simd,
             node,
             #[inline(always)]
             |row| optimizer.add_gradient(row, &by_parent),
