@@ -28,12 +28,14 @@ mod verify;
 use serde::{Deserialize, Serialize};
 
 pub use self::error::Error;
+use self::tree::Format;
 pub use self::verify::verify;
 use crate::game::{Move, Player, Position};
 use crate::solution::Solution;
 
 const MAGIC: &str = "ninefold-certificate";
-const FORMAT: &str = "1";
+/// The format that is written.
+pub(crate) const FORMAT: Format = Format::Two;
 
 /// That one side, the prover, can force a result from a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,7 +79,7 @@ impl Claim {
 
 /// A certificate's first line, which `lemmas` lemmas follow. `solution` is the value for the side to move.
 pub fn header(position: &Position, solution: Solution, lemmas: usize) -> String {
-    format!("{MAGIC} {FORMAT} {} {solution} {lemmas} {position}\n", position.tiebreak())
+    format!("{MAGIC} {} {} {solution} {lemmas} {position}\n", FORMAT as u8, position.tiebreak())
 }
 
 /// What [`Engine::prove`](crate::engine::Engine::prove) found.

@@ -7,8 +7,9 @@ use ninefold::certificate;
 
 use crate::{WON, attempt, json, refusal, verify};
 
-/// A certificate of format 1, which every later release must accept.
+/// A certificate of each format, which every later release must accept.
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.certificate");
+const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-2.certificate");
 
 #[derive(Clone)]
 struct Certificate {
@@ -51,8 +52,13 @@ fn cause_after(change: impl FnOnce(&mut Certificate)) -> String {
 }
 
 #[test]
-fn a_certificate_of_format_1_holds() {
-    assert_eq!(json(&verify(FORMAT_1.as_ref()))["solution"], "draw");
+fn a_certificate_of_each_format_holds_as_that_format_alone() {
+    for (path, other) in [(FORMAT_1, b'2'), (FORMAT_2, b'1')] {
+        assert_eq!(json(&verify(path.as_ref()))["solution"], "draw");
+        let mut bytes = fs::read(path).unwrap();
+        bytes["ninefold-certificate ".len()] = other;
+        assert!(certificate::verify(&bytes[..]).unwrap_err().to_string().contains("does not hold"));
+    }
 }
 
 #[test]
@@ -136,7 +142,7 @@ fn a_cut_or_lengthened_file_is_refused() {
     for (bytes, cause) in [
         ([&bytes[..], b"\n"].concat(), "runs on"),
         (bytes[..bytes.len() / 2].to_vec(), "cut short"),
-        (b"ninefold-certificate 2 draw".to_vec(), "format"),
+        (b"ninefold-certificate 3 draw".to_vec(), "format"),
         (vec![0; 1000], "not a ninefold certificate"),
     ] {
         fs::write(&path, bytes).unwrap();

@@ -8,8 +8,8 @@ use super::dfpn::{Aborted, Dfpn, SolveState};
 use super::node::ProofNode;
 use super::numbers::Entry;
 use super::ultimate::UltimateNode;
-use crate::certificate::Attempt;
 use crate::certificate::tree::{self, Goal, Stop, Walk};
+use crate::certificate::{Attempt, FORMAT};
 use crate::eval::Evaluator;
 use crate::game::{Game, Move, Ultimate};
 use crate::search::Budget;
@@ -64,22 +64,22 @@ impl Solver {
             tree::push_digits(&mut digits, state, mv);
             Ok(mv)
         };
-        let attempt =
-            match Walk::run(&root, Goal { prover: winner, must_win: winner == attacker }, choose) {
-                Ok(()) => Attempt::Solved {
-                    holds: winner == goal.prover,
-                    best_move,
-                    moves: tree::pack(&digits),
-                },
-                Err(Stop::NoMove(Aborted)) => Attempt::Open { nodes_left: 0.0 },
-                // Only a collision of hashes leads here, so the table is dropped.
-                Err(Stop::Missed(_)) => {
-                    let nodes = dfpn.state.nodes;
-                    drop(dfpn);
-                    self.extent = Extent::default();
-                    return (Attempt::Open { nodes_left: f64::MAX }, nodes);
-                }
-            };
+        let proven = Goal { prover: winner, must_win: winner == attacker };
+        let attempt = match Walk::run(&root, proven, FORMAT, choose) {
+            Ok(()) => Attempt::Solved {
+                holds: winner == goal.prover,
+                best_move,
+                moves: tree::pack(&digits),
+            },
+            Err(Stop::NoMove(Aborted)) => Attempt::Open { nodes_left: 0.0 },
+            // Only a collision of hashes leads here, so the table is dropped.
+            Err(Stop::Missed(_)) => {
+                let nodes = dfpn.state.nodes;
+                drop(dfpn);
+                self.extent = Extent::default();
+                return (Attempt::Open { nodes_left: f64::MAX }, nodes);
+            }
+        };
         (attempt, dfpn.state.nodes)
     }
 }

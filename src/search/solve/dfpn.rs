@@ -169,7 +169,7 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
         self.state.table.put(key, entry.0, |entry| Entry(entry).priority(self.age));
     }
 
-    /// Gives each child its numbers, by the cheapest means first. It stops at a move that is known to succeed.
+    /// Gives each child its numbers: static, stored or predicted. It stops at a move that is known to succeed.
     fn expand(
         &mut self,
         node: &N,
@@ -181,7 +181,7 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
             return Err(Aborted);
         }
         self.state.depth = self.state.depth.max(ply + 1);
-        dispatch!(self.level, simd => self.expand_with(simd, node, moves, children))
+        dispatch!(self.level, simd => self.expand_with(simd, node, moves, ply, children))
     }
 
     #[expect(clippy::inline_always, reason = "it takes on its caller's instruction set")]
@@ -191,6 +191,7 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
         simd: S,
         node: &N,
         moves: &[Move],
+        ply: u32,
         children: &mut Children,
     ) -> Result<(), Aborted> {
         // Static results.
@@ -210,8 +211,9 @@ impl<'a, N: Predictable, E: Evaluator<N::Game>> Dfpn<'a, N, E> {
             }
         }
 
-        // With nothing to choose between, the least numbers pass the node's thresholds on.
-        if let [] | [_] = self.pending[..] {
+        // A lone child needs no prediction: with numbers of 1 it is searched at once, under this node's thresholds.
+        // The root's has one all the same, as `root_numbers` reports it.
+        if self.pending.len() <= usize::from(ply > 0) {
             for &Pending { mv, key, .. } in &self.pending {
                 let stored = self.state.table.get(key).map(|entry| Entry(entry).numbers());
                 let numbers = stored.unwrap_or(ProofNumbers::unsolved(1, 1));

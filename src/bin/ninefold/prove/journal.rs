@@ -12,7 +12,8 @@ use crate::console::say;
 use crate::output::{Appender, Kind, may_start_with};
 
 const KIND: &str = "ninefold-proof";
-const FORMAT: u64 = 1;
+/// It changes with the certificate's format, as an answer holds a tree's moves.
+const FORMAT: u64 = 2;
 const OUTPUT_KIND: Kind = Kind {
     name: "a proof's journal",
     matches: |head| may_start_with(head, br#"{"kind":"ninefold-proof""#),

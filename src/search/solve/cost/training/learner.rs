@@ -1,13 +1,14 @@
 //! Walks down the lines that proofs would take under one tiebreak, and learns from the children that it passes.
 
 use arrayvec::ArrayVec;
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use rand::prelude::*;
 use zerocopy::FromZeros;
 
 use super::optimizer::{self, Optimizer};
 use super::target::{Target, bits};
+use crate::eval::simd::chosen_level;
 use crate::eval::{Evaluator, Model, Nnue};
 use crate::game::{Game, Move, Player, Tiebreak, Ultimate};
 use crate::rng::{self, Purpose, Stream};
@@ -53,7 +54,7 @@ impl Learner {
 
     /// One step of Adam. Returns the mean size of the gradient at the outputs, which falls with the loss.
     pub fn step(&mut self, rate: f32) -> f32 {
-        dispatch!(Level::new(), simd => {
+        dispatch!(chosen_level(), simd => {
             while self.errors.1 < BATCH {
                 match self.waiting.pop() {
                     Some(node) => self.visit(simd, &node),
