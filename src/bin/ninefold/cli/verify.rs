@@ -8,6 +8,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use ninefold::certificate;
 
+use crate::input;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A certificate from `ninefold prove`, or - for stdin
@@ -18,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (path, name) = (&args.certificate, args.certificate.display());
+    let (path, name) = (&args.certificate, input::name(&args.certificate));
     let verdict = if path.as_os_str() == "-" {
         certificate::verify(io::stdin().lock())
     } else {
