@@ -24,7 +24,7 @@ def test_every_position_of_the_suite_has_a_choice_that_matters():
 
 
 def test_the_solver_agrees_with_the_values_that_it_finds_quickly():
-    solved = [(make_suite.solve(position_of(d), 50_000), d.values) for d in suite.read(suite.SUITE)[:60]]
+    solved = [(make_suite.solve(position_of(d), 100_000), d.values) for d in suite.read(suite.SUITE)[:60]]
     solved = [(found, stored) for found, stored in solved if found]
     assert len(solved) >= 5
     assert all(found == stored for found, stored in solved)
