@@ -185,7 +185,10 @@ fn every_shortcut_agrees_with_the_plain_solver() {
             );
             for mv in state.moves() {
                 let fresh = UltimateNode::new(state.after(mv), attacker);
-                let facts = |next: UltimateNode| next.static_result().ok_or_else(|| next.key());
+                // `after` does not clear the playable boards of a finished game, whose key is never used.
+                let goes_on = !state.after(mv).is_over();
+                let facts =
+                    |next: UltimateNode| (goes_on.then(|| next.key()), next.static_result());
                 assert_eq!(facts(node.after(mv)), facts(fresh), "{state:?} {mv}");
                 if !candidates.contains(&mv) {
                     let win = minimax.win_in(state.after(mv), attacker);
