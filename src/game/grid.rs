@@ -62,6 +62,21 @@ pub const fn contains(set: Mask, place: usize) -> bool {
     set >> place & 1 != 0
 }
 
+/// The place of a set that has exactly one.
+#[inline]
+pub fn only_place(set: Mask) -> Option<usize> {
+    set.is_power_of_two().then(|| set.trailing_zeros() as usize)
+}
+
+/// The cells of `board` that send the opponent to no other of the `deciding` boards, taken or not.
+///
+/// A move may change its own board, so a threat there is left to the search.
+#[inline]
+pub fn safe_cells(board: usize, open: Mask, deciding: Mask) -> Mask {
+    let elsewhere = deciding & !bit(board);
+    if elsewhere == 0 { FULL } else { open & !elsewhere }
+}
+
 #[inline]
 pub fn has_line(set: Mask) -> bool {
     facts(set).has_line

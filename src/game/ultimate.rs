@@ -133,7 +133,7 @@ impl Ultimate {
     /// The one board that the mover may play in, unless it has a choice.
     #[inline]
     pub fn target(&self) -> Option<usize> {
-        self.playable.is_power_of_two().then(|| self.playable.trailing_zeros() as usize)
+        grid::only_place(self.playable)
     }
 
     /// The playable boards of a side that is sent to `board`: that one if it is open, or else all the open ones.
@@ -213,11 +213,9 @@ impl Game for Ultimate {
         Self { playable: map(self.playable), tiebreak: self.tiebreak, ..image }
     }
 
-    /// A move may change its own board, so a threat there is left to the search.
     #[inline]
     fn safe_cells(&self, board: usize, deciding: Mask) -> Mask {
-        let elsewhere = deciding & !grid::bit(board);
-        self.empty(board) & if elsewhere == 0 { FULL } else { self.open & !elsewhere }
+        self.empty(board) & grid::safe_cells(board, self.open, deciding)
     }
 
     #[inline]

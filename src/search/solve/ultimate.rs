@@ -100,7 +100,7 @@ impl UltimateNode {
     /// The one board that the mover may play in, unless it has a choice.
     #[inline(always)]
     pub fn target(&self) -> Option<usize> {
-        self.playable.is_power_of_two().then(|| self.playable.trailing_zeros() as usize)
+        grid::only_place(self.playable)
     }
 
     /// The boards where a side would succeed with one move: by a line, or by ending the attacker's last one.
@@ -117,8 +117,7 @@ impl UltimateNode {
     /// The cells of a board that do not send the opponent to one of its `deciding` boards elsewhere.
     #[inline(always)]
     pub fn safe_cells(&self, board: usize, deciding: Mask) -> Mask {
-        let elsewhere = deciding & !grid::bit(board);
-        self.board(board).empty & if elsewhere == 0 { FULL } else { self.open & !elsewhere }
+        self.board(board).empty & grid::safe_cells(board, self.open, deciding)
     }
 
     /// False only if no sequence of moves lets a side succeed.

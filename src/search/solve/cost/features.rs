@@ -114,6 +114,7 @@ fn base_four([a, b, c, d]: [usize; 4]) -> usize {
     ((a.min(3) * 4 + b.min(3)) * 4 + c.min(3)) * 4 + d.min(3)
 }
 
+/// Not [`grid::count`]'s table: this code is compiled for the CPU's own instructions.
 #[inline(always)]
 fn count(set: Mask) -> usize {
     set.count_ones() as usize
