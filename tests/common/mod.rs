@@ -3,4 +3,5 @@
 #![allow(dead_code, reason = "each test program uses its own part")]
 
 pub mod games;
+#[cfg(feature = "cli")]
 pub mod ugi;

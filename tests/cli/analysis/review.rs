@@ -1,0 +1,280 @@
+use std::fs;
+
+use ninefold::game::{Position, Symmetry, Variant};
+use serde_json::{Value, json};
+
+use super::{line_of, minimax, random_game, run, run_with};
+
+const FORK: &str = "a3 b2 c1 c3 a1 a2 b1";
+
+fn notes(review: &Value) -> &[Value] {
+    review["moves"].as_array().unwrap()
+}
+
+fn journal(games: &[(u64, &str)]) -> String {
+    let line = |&(game, x): &(u64, &str)| json!({"game": game, "x": x, "o": "b", "fen": "3/3/3 x 1", "moves": ["b2"], "result": "p1win", "reason": "time"});
+    let lines: Vec<String> = games.iter().map(|game| line(game).to_string()).collect();
+    format!("{{\"format\":1,\"game\":\"classic\",\"tiebreak\":\"draw\"}}\n{}\n", lines.join("\n"))
+}
+
+#[test]
+fn the_table_names_the_blunder_and_its_cause() {
+    let done = run("review - --game classic", FORK);
+    let blunders: Vec<&str> = done.stdout.lines().filter(|row| row.contains("blunder ")).collect();
+    let [row] = blunders[..] else { panic!("{}", done.stdout) };
+    assert!(row.starts_with("  2. O c3     50%     0%  blunder"), "{row}");
+    assert!(row.ends_with("allowed a double threat with a1; X now has a forced win"), "{row}");
+    assert!(
+        done.stdout.contains("X wins")
+            && done.stdout.contains("O: 0 inaccuracies, 0 mistakes, 1 blunder,")
+    );
+    assert_eq!((done.status, done.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn a_classic_review_agrees_with_minimax() {
+    let games: Vec<_> = (0..12).map(|seed| random_game(Variant::Classic, seed)).collect();
+    let reviews = run(
+        "review - --game classic --json",
+        &games.iter().map(|game| line_of(game)).collect::<String>(),
+    )
+    .records();
+    assert_eq!(reviews.len(), games.len());
+    for (game, review) in games.iter().zip(&reviews) {
+        let mut position = Position::start(Variant::Classic);
+        for (&mv, note) in game.iter().zip(notes(review)) {
+            let before = if position.last_move().is_some() { minimax(position) } else { 0.5 };
+            if let Some(better) = note["better"].as_str() {
+                let mut other = position;
+                other.play(better.parse().unwrap()).unwrap();
+                assert_eq!(note["before"], 1.0 - minimax(other), "{note}");
+            }
+            position.play(mv).unwrap();
+            let after = 1.0 - minimax(position);
+            assert_eq!([&note["before"], &note["after"]], [before, after], "{note}");
+            assert_eq!([&note["before_proven"], &note["after_proven"]], [true, true], "{note}");
+            assert_eq!(note["label"] == "blunder", after < before, "{note}");
+            assert_eq!(note["missed_win"], before > 0.5 && after < before, "{note}");
+        }
+    }
+}
+
+#[test]
+fn an_ultimate_review_is_consistent_and_repeats() {
+    let games: Vec<_> = (0..3).map(|seed| random_game(Variant::Ultimate, seed)).collect();
+    let input: String = games.iter().map(|game| line_of(game)).collect();
+    let done = run("review - --json --nodes 500", &input);
+    assert_eq!(run("review - --json --nodes 500 --jobs 3 --skill 1", &input).stdout, done.stdout);
+    assert_eq!(run("review - --json --nodes 500 --index 2", &input).records(), done.records()[2..]);
+    for (game, review) in games.iter().zip(done.records()) {
+        assert_eq!(notes(&review).len(), game.len());
+        let (mut position, mut left) = (Position::start(Variant::Ultimate), None);
+        for (&mv, note) in game.iter().zip(notes(&review)) {
+            let [before, after] = ["before", "after"].map(|key| note[key].as_f64().unwrap());
+            assert!(
+                after <= before && left.is_none_or(|left: f64| (left + before - 1.0).abs() < 0.002),
+                "{note}"
+            );
+            assert_eq!(note["better"].is_null(), note["label"] == "best", "{note}");
+            assert!(
+                note["better"]
+                    .as_str()
+                    .is_none_or(|better| position.parse_move(better).unwrap() != mv)
+            );
+            position.play(mv).unwrap();
+            assert_eq!(note["fen"], position.to_string());
+            left = Some(after);
+        }
+        assert_eq!(review["result"], position.outcome().unwrap().to_string());
+    }
+    let is_explained = |note: &Value| note["label"] == "blunder" && note["reasons"][0].is_object();
+    assert!(done.records().iter().flat_map(notes).any(is_explained));
+}
+
+#[test]
+fn index_picks_a_journals_game_by_its_number() {
+    let file = journal(&[(1, "late"), (0, "early")]);
+    let review = &run("review - --index 0 --json", &file).records()[0];
+    assert_eq!([&review["x"], &review["result"], &review["reason"]], ["early", "p1win", "time"]);
+    let missing = run("review - --index 2", &file);
+    assert!(missing.status == 1 && missing.stderr.contains("no game 2"), "{}", missing.stderr);
+}
+
+#[test]
+fn a_bad_game_costs_only_itself() {
+    let file = journal(&[(0, "a")]) + "3/1x1/3 o\nb2 b2\nb2\n{\"game\":1,\"x\":\"a";
+    let done = run("review - --json", &file);
+    let errors: Vec<_> =
+        done.records().iter().map(|record| record["error"].as_str().map(String::from)).collect();
+    let [None, Some(empty), Some(illegal), None, Some(torn)] = &errors[..] else {
+        panic!("{errors:?}")
+    };
+    assert!(empty.contains("no moves") && illegal.contains("taken") && torn.contains("cut short"));
+    let table = run("review -", &file);
+    assert_eq!(
+        (table.status, table.stdout.matches("Game ").count(), table.stderr.lines().count()),
+        (1, 2, 3)
+    );
+}
+
+#[test]
+fn names_stay_text() {
+    let file = journal(&[(0, "</script><img src=x>/*script*/\n\u{1b}[2J")]);
+    let (page, harmless) = (
+        run("review - --html -", &file).stdout,
+        run("review - --html -", &journal(&[(0, "a")])).stdout,
+    );
+    assert!(page.contains("img src=x") && !page.contains("http:") && !page.contains("https:"));
+    assert_eq!(page.matches('<').count(), harmless.matches('<').count());
+    assert!(run("review -", &file).stdout.contains(r"\n\u{1b}[2J (X)"));
+}
+
+#[test]
+fn a_page_replaces_neither_its_games_nor_an_older_page_with_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, page] =
+        ["games.txt", "page.html"].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&games, FORK).unwrap();
+    let review =
+        |game, page| run_with(&["review", &games, "--game", game, "--html", page], "").status;
+    assert_eq!(
+        (review("classic", &games), fs::read_to_string(&games).unwrap().as_str()),
+        (1, FORK)
+    );
+    assert_eq!([review("classic", &page), review("ultimate", &page)], [0, 1]);
+    assert!(fs::read_to_string(&page).unwrap().contains("double threat"));
+}
+
+#[test]
+fn a_page_replaces_only_a_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("other.jsonl").display().to_string();
+    let review = || run_with(&["review", "-", "--html", &path], &journal(&[(0, "new")]));
+    fs::write(&path, journal(&[(0, "a")])).unwrap();
+    assert!(review().stderr.contains("it is not a review page"));
+    assert_eq!(fs::read_to_string(&path).unwrap(), journal(&[(0, "a")]));
+    fs::write(&path, run("review - --html -", &journal(&[(0, "old")])).stdout).unwrap();
+    assert_eq!(review().status, 0);
+    assert!(fs::read_to_string(&path).unwrap().contains("new (X)"));
+}
+
+#[test]
+fn the_better_move_is_proven_and_no_lost_game_is_lost_again() {
+    let game = "i3 i7 i1 g2 a4 b2 e5 e6 d9 a9 c8 i6 g8 c5 h5 d6 a8 a5 b4 d3 b9 e9 d8 b5 f6 g7 b3 e7 f2 g6 \
+        b7 f1 h1 f3 h9 e8 d4 a1 a3 a7 c2 g4 b1 e1 e2 c3 h7 e3 b8 i5 i4 i2 h6 h2";
+    let review = &run("review - --json", game).records()[0];
+    assert_eq!([&notes(review)[30]["better"], &notes(review)[33]["better"]], ["c7", "e3"]);
+    for (ply, note) in notes(review).iter().enumerate() {
+        assert!(
+            ply < 30 || (note["before_proven"] == true && note["after_proven"] == true),
+            "{note}"
+        );
+        let allows_win = note["reasons"].to_string().contains("allowed_win");
+        let is_newly_lost =
+            note["before_proven"] == true && note["before"] != 0.0 && note["after"] == 0.0;
+        assert_eq!(allows_win, is_newly_lost, "{note}");
+    }
+}
+
+#[test]
+fn mirror_images_get_mirror_image_reviews() {
+    for variant in [Variant::Ultimate, Variant::Classic] {
+        let game = random_game(variant, 5);
+        let image = |symmetry: Symmetry| {
+            line_of(&game.iter().map(|&mv| symmetry.apply(mv, variant)).collect::<Vec<_>>())
+        };
+        let command = format!("review - --json --nodes 100 --game {variant}");
+        let reviews = run(&command, &Symmetry::all().map(image).collect::<String>()).records();
+        assert_eq!(reviews.len(), 8);
+        for (symmetry, review) in Symmetry::all().zip(&reviews) {
+            let map =
+                |word: &str| word.parse().ok().map(|mv| symmetry.apply(mv, variant).to_string());
+            let moves_in = |value: &Value, map: &dyn Fn(&str) -> Option<String>| -> Vec<String> {
+                let text = value.to_string();
+                let words = text.split(|symbol: char| !symbol.is_alphanumeric());
+                words.filter(|word| word.ends_with(char::is_numeric)).filter_map(map).collect()
+            };
+            let same =
+                |word: &str| word.parse::<ninefold::game::Move>().ok().map(|mv| mv.to_string());
+            for (first, note) in notes(&reviews[0]).iter().zip(notes(review)) {
+                for key in ["before", "after", "label", "missed_win"] {
+                    assert_eq!(first[key], note[key], "{first} {note}");
+                }
+                for key in ["better", "pv", "reasons"] {
+                    assert_eq!(
+                        moves_in(&first[key], &map),
+                        moves_in(&note[key], &same),
+                        "{first} {note}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sacrifice_is_praised_only_if_the_other_moves_are_worse() {
+    let mut praised = Vec::new();
+    for fen in [
+        "1o1x1o1xo/1o1x1xoxx/1o1x2ox1/1ooxox1o1/x1x1o2o1/1x1x3o1/2oo1xx1x/2ooxoo2/x1o1xx3 x 22 d3",
+        "oox2o1ox/o4x1oo/o2oxx1ox/2x2oxx1/x1oxxxxoo/ooo6/x1xx2xo1/x2x2oo1/o2xo3x x 23 d7",
+    ] {
+        let moves = fen.parse::<Position>().unwrap().moves();
+        let games: Vec<String> = moves.iter().map(|mv| format!("{fen} moves {mv}")).collect();
+        for review in run("review - --json --nodes 10000", &games.join("\n")).records() {
+            let note = &notes(&review)[0];
+            assert_eq!(note["after_proven"], true, "{note}");
+            if note["reasons"][0]["kind"] == "sacrifice" {
+                praised.push(note["move"].clone());
+            }
+        }
+    }
+    assert_eq!(praised, ["e4", "h1", "c1"]);
+}
+
+/// Two classic games. In the first, b's losing move is of the opening; in the second, a loses on time after one of its own.
+fn small_match() -> String {
+    let game = |game, x, o, moves: &str, reason, detail| {
+        let moves: Vec<_> = moves.split(' ').collect();
+        json!({"game": game, "x": x, "o": o, "fen": "3/3/3 x 1", "moves": moves, "result": "p1win", "reason": reason, "opening": 2, "detail": detail})
+    };
+    let header = json!({"format": 1, "game": "classic", "tiebreak": "draw"});
+    let first = game(0, "a", "b", "b2 b3 a1 c3 a3 a2 c1", "line", None);
+    let second = game(1, "b", "a", "a3 b2 c1 c3 a1", "time", Some("it took 9 s"));
+    format!("{header}\n{first}\n{second}\n")
+}
+
+#[test]
+fn a_matchs_opening_is_nobodys_error_and_a_forfeit_has_its_detail() {
+    let reviews = run("review - --json", &small_match()).records();
+    let given = &notes(&reviews[0])[1];
+    assert_eq!([&given["before"], &given["after"]], [0.5, 0.0]);
+    assert_eq!((&given["label"], &given["better"]), (&json!("opening"), &Value::Null));
+    assert_eq!(reviews[0]["summary"]["o"]["blunders"], 0);
+    assert_eq!(reviews[1]["detail"], "it took 9 s");
+    assert!(run("review -", &small_match()).stdout.contains("X wins (time: it took 9 s)"));
+}
+
+#[test]
+fn the_summary_gives_each_engine_its_own_errors() {
+    let [summary] = &run("review - --summary --json", &small_match()).records()[..] else {
+        panic!()
+    };
+    let [a, b] = &summary["engines"].as_array().unwrap()[..] else { panic!("{summary}") };
+    let counts = |engine: &Value| {
+        ["games", "wins", "losses", "forfeits", "moves", "blunders"].map(|key| engine[key].clone())
+    };
+    assert_eq!((&a["name"], &b["name"]), (&json!("a"), &json!("b")));
+    assert_eq!([counts(a), counts(b)], [[2, 1, 1, 1, 4, 1], [2, 1, 1, 0, 4, 0]]);
+    assert_eq!(a["phases"]["middlegame"]["blunders"], 1);
+    assert_eq!(a["reasons"], json!({"allowed_win": 1, "double_threat": 1}));
+    assert_eq!((&a["worst"][0]["index"], &a["worst"][0]["move"]), (&json!(1), &json!("c3")));
+    assert_eq!(b["worst"], json!([]));
+
+    let text = run("review - --summary", &small_match()).stdout;
+    assert!(text.starts_with("a: 2 games, 1 won, 0 drawn, 1 lost (1 by forfeit)"), "{text}");
+    let position =
+        text.lines().skip_while(|line| !line.contains("game 1, 2. O c3")).nth(1).unwrap();
+    let answer = &run("analyze --solve", position).records()[0];
+    assert_eq!((&answer["fen"], &answer["solution"]), (&a["worst"][0]["fen"], &json!("draw")));
+}

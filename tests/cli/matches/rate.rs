@@ -1,0 +1,41 @@
+//! `ninefold rate`.
+
+use super::Folder;
+
+#[test]
+fn a_step_of_the_ladder_is_rated_as_itself_at_any_concurrency_and_after_an_interruption() {
+    let folder = Folder::new();
+    let words = "rate --engine option.Skill=4 --nodes 100000 --games 80";
+    let result = folder.json(&format!("{words} --out j"));
+    let [skill, error] = ["skill", "skill_error"].map(|field| result[field].as_f64().unwrap());
+    assert!(
+        (skill - 4.0).abs() < 1.0 && (0.3..1.0).contains(&error) && result["games"] == 80,
+        "{result}"
+    );
+
+    let whole = folder.read("j");
+    folder.write("cut", &whole[..whole.len() / 2]);
+    assert_eq!(folder.json(&format!("{words} --concurrency 3 --out cut")), result);
+    assert_eq!(folder.games("cut"), folder.games("j"));
+    assert_eq!(folder.json("report j")["games"], 80);
+}
+
+#[test]
+fn a_deterministic_bot_is_rated_from_games_that_differ() {
+    let result = Folder::new().json(
+        "rate --engine proto=codingame option.Skill=3 option.Seed=1 --nodes 100000 --games 30",
+    );
+    assert!(
+        (result["skill"].as_f64().unwrap() - 3.0).abs() < 2.0 && result["repeated_pairs"] == 0,
+        "{result}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_loses_every_game_is_below_the_ladder() {
+    let (text, _) = Folder::new()
+        .run("rate --engine name=bad cmd=sh arg=engine.sh arg=illegal --nodes 1 --games 20", 0);
+    assert!(text.starts_with("bad: Skill 0.0 ± ") && text.contains("below the ladder"), "{text}");
+    assert!(text.contains("20 games by forfeit"), "{text}");
+}

@@ -1,0 +1,106 @@
+//! `ninefold tune`.
+
+use super::Folder;
+
+/// Plays one fixed game, and gives up sooner the further `A` is from 70 and `B` from 2.5.
+const HILL: &str = r#"
+game='e5 d6 c8 g5 a4 a1 b3 e8 d5 b5 f4 h3 f7 g1 c3 g9 a9 a7 c1 i3 g7 c2 h6 d8 b4 e2 f6 i8 i6 h8 e6 d7 b1 d2'
+while read -r command _ name _ value; do
+    case $command in
+    ugi) printf 'option name A type spin default 10 min 0 max 100\noption name B type spin default 7.5 min 0 max 10\n'
+         printf 'option name Style type check default false\nugiok\n' ;;
+    isready) echo readyok ;;
+    setoption) eval "$name=$value" ;;
+    position) set -- $value; plies=$(($# + 1)) ;;
+    go) a=$((A - 70)) b=$((${B%.*} * 10 - 20))
+        set -- $game
+        shift "$plies"
+        [ $((${a#-} + ${b#-})) -gt $((150 - 5 * plies)) ] && echo 'bestmove (none)' || echo "bestmove $1" ;;
+    quit) exit ;;
+    esac
+done
+"#;
+
+const TUNE: &str = "tune --engine cmd=sh arg=hill.sh --param A=0..100 --param B=0.0..10.0 --nodes 1 --openings book";
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("hill.sh", HILL);
+    folder.write("book", "e5\n");
+    folder
+}
+
+#[test]
+fn it_finds_a_known_optimum() {
+    let result = folder().json(&format!("{TUNE} --games 300"));
+    let (a, b) = (result["params"]["A"].as_i64().unwrap(), result["params"]["B"].as_f64().unwrap());
+    assert!(
+        (62..=78).contains(&a) && (1.7..=3.3).contains(&b) && result["games"] == 300,
+        "{result}"
+    );
+}
+
+#[test]
+fn the_result_is_the_same_at_any_concurrency_and_after_an_interruption() {
+    let folder = folder();
+    let words = format!("{TUNE} --games 40 --lookahead 3");
+    let single = folder.json(&format!("{words} --out single"));
+    assert_ne!(single["params"]["B"], 7.5);
+    assert_eq!(folder.json(&format!("{words} --concurrency 5 --out parallel")), single);
+    let whole = folder.read("parallel");
+    for cut in [10, whole.len() - 400, whole.len()] {
+        folder.write("cut", &whole[..cut]);
+        assert_eq!(folder.json(&format!("{words} --concurrency 2 --out cut")), single);
+        assert_eq!(folder.read("cut").lines().count(), 41);
+    }
+}
+
+#[test]
+fn a_file_of_anything_else_is_refused_and_kept() {
+    let folder = folder();
+    let words = format!("{TUNE} --games 4 --out t");
+    folder.json(&words);
+    let kept = folder.read("t");
+    for (other, content, cause) in [
+        (
+            words.replace("--games 4", "--games 6"),
+            kept.clone(),
+            "--games, which sets the step sizes, is 4",
+        ),
+        (words.replace("0..100", "0..90"), kept.clone(), "--param is"),
+        (format!("{words} --step 0.1"), kept.clone(), "--step is 0.06 there"),
+        (format!("{words} --seed 1"), kept.clone(), "--seed is 0 there"),
+        (words.clone(), kept.replacen("\"format\":1", "\"format\":2", 1), "it has format 2"),
+        (words.clone(), kept.replace("\"game\":3", "\"game\":4"), "line 5 is no game of this run"),
+        (
+            words.clone(),
+            include_str!("../../data/format-1.jsonl").into(),
+            "not a tuning run's file",
+        ),
+    ] {
+        folder.write("t", &content);
+        folder.assert_fails(&other, 1, cause);
+        assert_eq!(folder.read("t"), content);
+    }
+    folder.write("t", &kept);
+    folder.assert_fails("report t", 1, "not a match journal");
+}
+
+#[test]
+fn a_parameter_that_cannot_be_tuned_is_named() {
+    for (param, status, cause) in [
+        ("C=1..2", 1, "it has no option 'C' (it offers A, B, Style)"),
+        ("Style=0..1", 1, "is not a number"),
+        ("A=0..101", 1, "a whole number from 0 to 100, not '101'"),
+        ("A=0.5..9", 1, "not '0.5'"),
+        ("A=5..5", 2, "MIN must be below MAX"),
+        ("A=1..5:6", 2, "START must be from MIN to MAX"),
+        ("A=1..inf", 2, "'inf' is not a number"),
+        ("A=5", 2, "write NAME=MIN..MAX"),
+        ("A --param a", 2, "given twice"),
+        ("A --engine", 2, "takes one --engine"),
+    ] {
+        let words = format!("tune --engine cmd=sh arg=hill.sh --nodes 1 --games 2 --param {param}");
+        folder().assert_fails(&words, status, cause);
+    }
+}

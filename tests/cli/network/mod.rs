@@ -1,0 +1,4 @@
+//! The network's files, and the self-play that trains it.
+
+mod files;
+mod selfplay;
