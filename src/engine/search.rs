@@ -106,9 +106,10 @@ impl Engine {
         let (moves, wanted) = (&mirrors.distinct_moves(), self.options.multi_pv);
         let (lines, seed) = (wanted.min(moves.len()), self.options.seed);
         let (memory, pool) = (self.memory.bytes(), self.pool.as_ref());
-        let progress = &mut |report: &Report| on_report(&mirrors.expand(report.clone(), wanted));
+        let finish = |report| mirrors.expand(report, wanted).with_bounded_depths(root.plies_left());
+        let progress = &mut |report: &Report| on_report(&finish(report.clone()));
         let job = Job { root, moves, lines, seed, budget, memory, pool, progress };
-        mirrors.expand(search(&mut self.state, algorithm, job, &mut self.evaluators), wanted)
+        finish(search(&mut self.state, algorithm, job, &mut self.evaluators))
     }
 
     fn root_moves(&self, limits: &Limits) -> Result<Vec<Move>, Error> {

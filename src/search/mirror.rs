@@ -40,6 +40,8 @@ impl<'a> Mirrors<'a> {
         if self.symmetries.len() > 1 {
             report.lines =
                 report.lines.iter().flat_map(|line| self.image_lines(line)).take(count).collect();
+            report.visits = report.visits.iter().flat_map(|&own| self.image_visits(own)).collect();
+            report.visits.sort_unstable();
         }
         report
     }
@@ -49,10 +51,16 @@ impl<'a> Mirrors<'a> {
         let count = images.len() as u64;
         let image = |(place, &(_, symmetry)): (u64, &(Move, Symmetry))| Line {
             pv: line.pv.iter().map(|&mv| symmetry.apply(mv, self.variant)).collect(),
-            visits: line.visits.map(|visits| visits / count + u64::from(place < visits % count)),
+            visits: line.visits.map(|visits| share(visits, place, count)),
             ..*line
         };
         (0..).zip(&images).map(image).collect()
+    }
+
+    fn image_visits(&self, (mv, visits): (Move, u64)) -> impl Iterator<Item = (Move, u64)> {
+        let images = self.images(mv);
+        let count = images.len() as u64;
+        (0..).zip(images).map(move |(place, (image, _))| (image, share(visits, place, count)))
     }
 
     /// A move and its images among the moves, in order, each with a symmetry that gives it.
@@ -66,4 +74,9 @@ impl<'a> Mirrors<'a> {
         images.dedup_by_key(|&mut (image, _)| image);
         images
     }
+}
+
+/// The visits of the image at `place` among `count`. The first images get the remainder.
+fn share(visits: u64, place: u64, count: u64) -> u64 {
+    visits / count + u64::from(place < visits % count)
 }

@@ -41,6 +41,6 @@ pub fn search(job: &Job<Classic>) -> Report {
         nodes: 1,
         time: job.budget.elapsed(),
         lines: lines.collect(),
-        solution: None,
+        ..Report::default()
     }
 }

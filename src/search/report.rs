@@ -120,9 +120,9 @@ impl Line {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// The depth in plies.
+    /// The nominal depth in plies: at most what the game can still last. Some lines are searched less deep, and some deeper.
     pub depth: u32,
-    /// The deepest ply reached.
+    /// The selective depth: the deepest ply reached, and at least `depth`. No line is longer.
     pub seldepth: u32,
     /// The nodes searched.
     pub nodes: u64,
@@ -132,9 +132,22 @@ pub struct Report {
     pub lines: Vec<Line>,
     /// The exact value, in the final report of a solve.
     pub solution: Option<Solution>,
+    /// For MCTS, every move that it chose among, in their sort order, with the simulations that went through it.
+    /// Those of earlier searches count if their tree was kept. Mirror images share theirs evenly. Other searches leave it empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub visits: Vec<(Move, u64)>,
 }
 
 impl Report {
+    /// The report with its depths as they are defined. An iteration's number may pass the end of the game, and a
+    /// line may be completed from an earlier search.
+    pub(crate) fn with_bounded_depths(self, plies_left: u8) -> Self {
+        let depth = self.depth.min(plies_left.into());
+        let lengths = self.lines.iter().map(|line| line.pv.len() as u32);
+        let seldepth = lengths.fold(self.seldepth.max(depth), u32::max);
+        Self { depth, seldepth, ..self }
+    }
+
     /// The move to play: `None` in a finished game.
     pub fn best_move(&self) -> Option<Move> {
         self.lines.first()?.pv.first().copied()

@@ -143,3 +143,38 @@ fn an_image_that_is_not_among_the_moves_to_search_is_not_reported() {
     let report = engine.search(&Limits::default().nodes(100).search_moves(moves.clone())).unwrap();
     assert_eq!(report.lines.iter().map(|line| line.pv[0]).collect::<Vec<_>>(), moves);
 }
+
+#[test]
+fn mcts_gives_the_visits_of_every_move_at_any_multi_pv() {
+    let start = Position::start(Variant::Ultimate);
+    for position in [start, random_game(Variant::Ultimate, 3)[9]] {
+        let search = |search, lines| {
+            let mut engine = engine_at(position, &[("Search", search), ("MultiPV", lines)]);
+            engine.search(&Limits::default().nodes(700)).unwrap()
+        };
+        for report in [search("mcts", "1"), search("mcts", "81")] {
+            let (moves, visits): (Vec<_>, Vec<_>) = report.visits.iter().copied().unzip();
+            assert_eq!((moves, visits.iter().sum::<u64>()), (position.moves(), 700));
+            let agrees = |line: &Line| report.visits.contains(&(line.pv[0], line.visits.unwrap()));
+            assert!(report.lines.iter().all(agrees), "{report:?}");
+        }
+        assert_eq!(search("alphabeta", "1").visits, []);
+    }
+}
+
+#[test]
+fn seldepth_is_at_least_the_depth_and_every_line_and_within_the_game() {
+    let game = random_game(Variant::Ultimate, 2);
+    for position in game[..game.len() - 1].iter().step_by(3) {
+        for setting in [("Search", "alphabeta"), ("Search", "mcts"), ("Level", "easy")] {
+            let mut engine = engine_at(*position, &[setting]);
+            for nodes in [5000, 10] {
+                for report in all_reports(&mut engine, &Limits::default().nodes(nodes)) {
+                    let least = report.lines[0].pv.len().max(report.depth as usize);
+                    let plies = least..=81 - position.mark_count();
+                    assert!(plies.contains(&(report.seldepth as usize)), "{position}: {report:?}");
+                }
+            }
+        }
+    }
+}

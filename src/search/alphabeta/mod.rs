@@ -127,7 +127,7 @@ impl<G: Game> SharedSearch<'_, G> {
             nodes: self.helpers.total_nodes(worker.nodes),
             time: self.budget.elapsed(),
             lines: root.lines(worker),
-            solution: None,
+            ..Report::default()
         }
     }
 }

@@ -132,6 +132,6 @@ fn report<G: Game, L: Leaf<G>>(
 ) -> Report {
     let lines = root.lines(leaf);
     let depth = root.depth::<L>() as u32;
-    let (seldepth, time) = (seldepth.max(depth), budget.elapsed());
-    Report { depth, seldepth, nodes, time, lines, solution: None }
+    let visits = root.slots().map(|slot| (slot.mv(), slot.visits().into())).collect();
+    Report { depth, seldepth, nodes, time: budget.elapsed(), lines, solution: None, visits }
 }

@@ -108,7 +108,7 @@ impl<G: Game> SharedSolve<'_, G> {
             seldepth: state.depth,
             nodes: self.helpers.total_nodes(state.nodes),
             time: budget.elapsed(),
-            solution: None,
+            ..Report::default()
         };
         let mut due = Budget::REPORT_INTERVAL;
         let on_poll = &mut |state: &mut SolveState<E>| {
