@@ -1,4 +1,4 @@
-// Builds dist/.
+// Builds dist/. An argument names the Cargo profile: `npm run build -- quick` takes less time than `release`.
 
 import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -20,7 +20,8 @@ function compile() {
   if (!existsSync(run("rustc", "--print", "target-libdir", "--target", TARGET).trim())) {
     run("rustup", "target", "add", TARGET);
   }
-  const messages = run("cargo", "build", "--release", "--target", TARGET, "--message-format=json-render-diagnostics");
+  const flags = ["--profile", process.argv[2] ?? "release", "--target", TARGET];
+  const messages = run("cargo", "build", ...flags, "--message-format=json-render-diagnostics");
   const files = messages
     .trim()
     .split("\n")
