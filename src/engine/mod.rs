@@ -21,15 +21,15 @@ mod error;
 mod level;
 mod network;
 mod options;
+mod pool;
 mod prove;
 mod search;
 mod searchers;
 mod spec;
 
 use std::fmt;
-use std::num::NonZero;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
 #[cfg(not(target_family = "wasm"))]
 pub use self::background::Running;
@@ -37,6 +37,7 @@ use self::book::Book;
 pub use self::error::Error;
 pub use self::network::{Evaluation, Network};
 pub use self::options::{Level, MctsLeaf, Options, Search};
+use self::pool::Pool;
 use self::searchers::SearchState;
 pub use self::spec::{OptionKind, OptionSpec};
 pub use crate::eval::NetworkError;
@@ -50,7 +51,7 @@ pub struct Engine {
     options: Options,
     position: Position,
     memory: Memory,
-    pool: Option<ThreadPool>,
+    pool: Pool,
     state: SearchState,
     network: Network,
     /// One for each thread.
@@ -66,10 +67,10 @@ impl Engine {
     /// If an option is out of range, `EvalFile` is no network, or the system refuses the memory or the threads.
     pub fn new(options: Options) -> Result<Self, Error> {
         options.check()?;
-        let (memory, pool) = (memory(options.hash)?, pool(options.threads)?);
+        let (memory, pool) = (memory(options.hash)?, Pool::new(options.threads)?);
         let (position, network) =
             (start_position(&options), Network::open(options.eval_file.as_deref())?);
-        let evaluators = evaluators(&network, pool.as_ref())?;
+        let evaluators = evaluators(&network, pool.get())?;
         let (state, book) = (SearchState::Nothing, options.own_book.then(Book::embedded));
         Ok(Self { options, position, memory, pool, state, network, evaluators, book })
     }
@@ -95,8 +96,8 @@ impl Engine {
         };
         let new_threads = options.threads != self.options.threads;
         if new_threads {
-            let pool = pool(options.threads)?;
-            self.evaluators = evaluators(&network, pool.as_ref())?;
+            let pool = Pool::new(options.threads)?;
+            self.evaluators = evaluators(&network, pool.get())?;
             self.pool = pool;
         }
         if new_file {
@@ -217,16 +218,6 @@ fn start_position(options: &Options) -> Position {
 
 fn memory(mebibytes: usize) -> Result<Memory, Error> {
     Memory::new(mebibytes).map_err(|cause| Error::Memory { mebibytes, cause })
-}
-
-fn pool(threads: usize) -> Result<Option<ThreadPool>, Error> {
-    if threads == 1 || cfg!(target_family = "wasm") {
-        return Ok(None);
-    }
-    // Threads far beyond the cores gain nothing, and would keep `stop` waiting for a turn on one.
-    let useful = 2 * std::thread::available_parallelism().map_or(threads, NonZero::get);
-    let pool = ThreadPoolBuilder::new().num_threads(threads.min(useful)).build();
-    pool.map(Some).map_err(|cause| Error::Threads { threads, cause: cause.to_string() })
 }
 
 fn evaluators(network: &Network, pool: Option<&ThreadPool>) -> Result<Vec<Nnue>, Error> {

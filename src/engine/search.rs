@@ -29,6 +29,7 @@ impl Engine {
         if limits.is_timed() && !control.has_clock() {
             return Err(Error::NoClock);
         }
+        self.pool.restart_if_forked()?;
         let algorithm = Algorithm::choose(&self.options, limits)?;
         let moves = self.root_moves(limits)?;
         let capped = match algorithm {
@@ -105,7 +106,7 @@ impl Engine {
         };
         let (moves, wanted) = (&mirrors.distinct_moves(), self.options.multi_pv);
         let (lines, seed) = (wanted.min(moves.len()), self.options.seed);
-        let (memory, pool) = (self.memory.bytes(), self.pool.as_ref());
+        let (memory, pool) = (self.memory.bytes(), self.pool.get());
         let finish = |report| mirrors.expand(report, wanted).with_bounded_depths(root.plies_left());
         let progress = &mut |report: &Report| on_report(&finish(report.clone()));
         let job = Job { root, moves, lines, seed, budget, memory, pool, progress };
