@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::Move;
+use super::{Move, Tiebreak};
 use crate::text::quoted;
 
 /// Why a move cannot be read or played.
@@ -33,6 +33,17 @@ pub enum MoveError {
     /// The mover was sent to another board, whose number is given.
     #[error("illegal move '{}': the mover is sent to the board from {} to {}", .0, Move::at(*.1, 6), Move::at(*.1, 2))]
     WrongBoard(Move, usize),
+}
+
+/// Two different tiebreaks were stated for one position.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[error("the position states the tiebreak '{own}', but '{given}' was given")]
+#[non_exhaustive]
+pub struct TiebreakConflict {
+    /// The position's.
+    pub own: Tiebreak,
+    /// The one that it was asked to take.
+    pub given: Tiebreak,
 }
 
 /// Why a position cannot be read. Its message names the cause.

@@ -24,7 +24,7 @@ mod symmetry;
 mod terms;
 mod ultimate;
 
-pub use error::{MoveError, PositionError};
+pub use error::{MoveError, PositionError, TiebreakConflict};
 pub use moves::Move;
 pub use position::Position;
 pub use symmetry::Symmetry;

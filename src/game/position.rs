@@ -1,6 +1,8 @@
 //! A position of either game, as users see it.
 
-use super::error::PositionErrorKind;
+use std::hash::{Hash, Hasher};
+
+use super::error::{PositionErrorKind, TiebreakConflict};
 use super::grid::{self, Mask};
 use super::ultimate::Marks;
 use super::{
@@ -39,11 +41,26 @@ macro_rules! on_state {
 /// assert_eq!(serde_json::from_str::<Position>(&json)?, position);
 /// # Ok::<(), serde_json::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Eq)]
 pub struct Position {
     state: State,
     last_move: Option<Move>,
     move_number: u32,
+    /// Whether the tiebreak was chosen, and is not merely the default. Comparisons ignore it.
+    states_tiebreak: bool,
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        (self.state, self.last_move, self.move_number)
+            == (other.state, other.last_move, other.move_number)
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.state, self.last_move, self.move_number).hash(hasher);
+    }
 }
 
 impl Position {
@@ -53,7 +70,11 @@ impl Position {
             Variant::Ultimate => State::Ultimate(Ultimate::START),
             Variant::Classic => State::Classic(Classic::START),
         };
-        Self { state, last_move: None, move_number: 1 }
+        Self::new(state, None)
+    }
+
+    fn new(state: State, last_move: Option<Move>) -> Self {
+        Self { state, last_move, move_number: 1, states_tiebreak: false }
     }
 
     /// The position with these marks. Its move number follows from O's marks.
@@ -69,7 +90,7 @@ impl Position {
             }
             Variant::Classic => State::Classic(Classic::new(marks[Classic::BOARD], mover)?),
         };
-        let position = Self { state, last_move, move_number: 1 };
+        let position = Self::new(state, last_move);
         match last_move {
             Some(mv) if position.mark(mv) != Some(mover.opponent()) => {
                 Err(PositionErrorKind::LastMove(mv))
@@ -80,7 +101,7 @@ impl Position {
 
     /// A position with this state, for a message. Its last move is one that could have led there.
     pub(crate) fn of(state: &Ultimate) -> Self {
-        let position = Self { state: State::Ultimate(*state), last_move: None, move_number: 1 };
+        let position = Self::new(State::Ultimate(*state), None);
         let last_move = Move::all().find(|&mv| {
             position.mark(mv) == Some(state.mover().opponent())
                 && state.sent_to(mv.cell()) == state.playable()
@@ -92,15 +113,44 @@ impl Position {
         Self { move_number, ..self }
     }
 
-    /// The same position under another tiebreak. A classic position has none, and stays as it is.
+    /// The same position under this tiebreak, whatever it stated before. A classic position has none, and stays as it is.
     #[must_use]
     pub fn with_tiebreak(self, tiebreak: Tiebreak) -> Self {
         match self.state {
-            State::Ultimate(state) => {
-                Self { state: State::Ultimate(state.with_tiebreak(tiebreak)), ..self }
-            }
+            State::Ultimate(state) => Self {
+                state: State::Ultimate(state.with_tiebreak(tiebreak)),
+                states_tiebreak: true,
+                ..self
+            },
             State::Classic(_) => self,
         }
+    }
+
+    /// The position under a tiebreak that a user has stated elsewhere, such as a flag or an engine's option.
+    ///
+    /// ```
+    /// use ninefold::game::{Position, Tiebreak, Variant};
+    ///
+    /// let position = Position::start(Variant::Ultimate);
+    /// assert_eq!(position.stated_tiebreak(), None);
+    /// let position = position.under(Tiebreak::Count)?;
+    /// assert_eq!(position.stated_tiebreak(), Some(Tiebreak::Count));
+    /// assert!(position.under(Tiebreak::Draw).is_err());
+    /// # Ok::<(), ninefold::game::TiebreakConflict>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the position already states another tiebreak.
+    pub fn under(self, tiebreak: Tiebreak) -> Result<Self, TiebreakConflict> {
+        match self.stated_tiebreak() {
+            Some(own) if own != tiebreak => Err(TiebreakConflict { own, given: tiebreak }),
+            _ => Ok(self.with_tiebreak(tiebreak)),
+        }
+    }
+
+    /// The tiebreak, if the position was given one. `None` for the start and for a bare FEN, which only have the default.
+    pub fn stated_tiebreak(&self) -> Option<Tiebreak> {
+        self.states_tiebreak.then(|| self.tiebreak())
     }
 
     /// The game that this is a position of.
@@ -309,6 +359,24 @@ impl Position {
             .unwrap_or_else(|| unreachable!("there are eight"))
     }
 
+    /// The other moves that are mirror images of a move here, and so have the same value. They are sorted.
+    ///
+    /// ```
+    /// let position: ninefold::game::Position = "3/1x1/3 o".parse()?;
+    /// assert_eq!(format!("{:?}", position.mirror_images("a1".parse()?)), "[a3, c3, c1]");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn mirror_images(&self, mv: Move) -> Vec<Move> {
+        let keeps_position = |&symmetry: &Symmetry| on_state!(self, state => state.transformed(symmetry).key() == state.key());
+        let images = Symmetry::all()
+            .filter(keeps_position)
+            .map(|symmetry| symmetry.apply(mv, self.variant()));
+        let mut others: Vec<Move> = images.filter(|&image| image != mv).collect();
+        others.sort_unstable();
+        others.dedup();
+        others
+    }
+
     /// The position's image under a [`Symmetry`].
     #[must_use]
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
@@ -319,10 +387,10 @@ impl Position {
         {
             marks[cell.board()][player.index()] |= grid::bit(cell.cell());
         }
-        Self::set_up(self.variant(), marks, self.mover(), self.last_move.map(map))
+        let image = Self::set_up(self.variant(), marks, self.mover(), self.last_move.map(map))
             .unwrap_or_else(|_| unreachable!("the image of a valid position is valid"))
-            .with_tiebreak(self.tiebreak())
-            .with_move_number(self.move_number)
+            .with_tiebreak(self.tiebreak());
+        Self { state: image.state, last_move: image.last_move, ..*self }
     }
 
     fn marks(&self, player: Player, board: usize) -> Mask {

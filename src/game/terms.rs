@@ -1,4 +1,4 @@
-//! The small words of both games: who moves, which rules hold and how a game ends.
+//! `Player`, `Outcome`, `Variant`, `Tiebreak` and `BoardState`.
 
 use strum::{Display, EnumString, VariantNames};
 

@@ -48,20 +48,20 @@ impl fmt::Debug for Position {
 #[derive(Serialize, Deserialize)]
 struct Stored {
     fen: String,
-    #[serde(default)]
-    tiebreak: Tiebreak,
+    tiebreak: Option<Tiebreak>,
 }
 
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored { fen: self.to_string(), tiebreak: self.tiebreak() }.serialize(serializer)
+        Stored { fen: self.to_string(), tiebreak: Some(self.tiebreak()) }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Position {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Stored { fen, tiebreak } = Stored::deserialize(deserializer)?;
-        Ok(fen.parse::<Self>().map_err(de::Error::custom)?.with_tiebreak(tiebreak))
+        let position: Self = fen.parse().map_err(de::Error::custom)?;
+        Ok(tiebreak.map_or(position, |tiebreak| position.with_tiebreak(tiebreak)))
     }
 }
 
