@@ -10,6 +10,7 @@ pub mod engine;
 pub mod game;
 pub mod notation;
 pub mod review;
+pub mod selfplay;
 pub mod text;
 
 mod eval;

@@ -4,17 +4,14 @@ use std::io::{BufRead, ErrorKind};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use ninefold::selfplay::{self, Record};
 use ninefold::text::printable;
 use serde_json::Value;
 use zerocopy::{FromZeros, IntoBytes};
 
-use super::record::Record;
 use crate::console::say;
 use crate::lines::{self, Found, MAX_LINE};
 use crate::output::{Appender, Kind};
-
-pub const KIND: &str = "ninefold-selfplay";
-pub const FORMAT: u64 = 1;
 
 /// The header says more exactly, and a first write may have been cut short anywhere.
 const OUTPUT_KIND: Kind = Kind { name: "a self-play file", matches: |head| head.starts_with(b"{") };
@@ -76,14 +73,9 @@ fn read_header(contents: &mut impl BufRead, wanted: &Value) -> Result<Option<u64
     }
     let mut line = Vec::new();
     let is_line = lines::read_line(contents, &mut line, MAX_LINE)? == Found::Line;
-    let found: Value = serde_json::from_slice(&line).unwrap_or_default();
-    ensure!(is_line && found["kind"] == KIND, "it is not a self-play file");
+    ensure!(is_line, selfplay::Error::Kind);
+    let found = selfplay::read_header(&line)?;
     let shown = |key: &str| printable(&found[key].to_string());
-    ensure!(
-        found["format"] == FORMAT,
-        "it has format {}, and this version writes format {FORMAT}",
-        shown("format")
-    );
     let mut keys =
         wanted.as_object().into_iter().flatten().chain(found.as_object().into_iter().flatten());
     match keys.find(|(key, _)| found[key] != wanted[key]) {
@@ -108,7 +100,7 @@ fn count_records(contents: &mut impl BufRead, index_of: impl Fn(u64) -> u64) -> 
             Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => return Ok([sound, damaged]),
             read => read?,
         }
-        if !record.is_sound() {
+        if !record.is_valid() {
             damaged += 1;
             continue;
         }

@@ -8,11 +8,11 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 use ninefold::engine::{Engine, Limits, Report, Score, Solution};
 use ninefold::game::{Move, Position, Tiebreak};
+use ninefold::selfplay::Record;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::Plan;
-use super::record::Record;
 use crate::rng::{self, Purpose, Stream};
 
 const OPENING_PLIES: RangeInclusive<usize> = 0..=8;

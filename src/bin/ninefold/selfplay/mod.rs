@@ -2,13 +2,13 @@
 
 mod file;
 mod game;
-mod record;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use ninefold::engine::{Engine, Options};
 use ninefold::game::Tiebreak;
+use ninefold::selfplay;
 use serde_json::{Value, json};
 
 use self::file::GameFile;
@@ -33,8 +33,8 @@ impl Plan {
     /// All but the number of games, which may grow.
     fn header(&self, engine: &Engine) -> Value {
         let mut header = json!({
-            "kind": file::KIND,
-            "format": file::FORMAT,
+            "kind": selfplay::KIND,
+            "format": selfplay::FORMAT,
             "multipv": self.options.multi_pv,
             "engine": env!("CARGO_PKG_VERSION"),
             "network": engine.network().id(),

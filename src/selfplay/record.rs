@@ -1,16 +1,17 @@
 //! One self-play game as it is stored. `docs/network.md` gives the layout.
 
-use ninefold::engine::Score;
-use ninefold::game::{Move, Outcome, Player, Position, Tiebreak, Variant};
 use zerocopy::little_endian::{I16, U64};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
+use crate::engine::Score;
+use crate::game::{Move, Outcome, Player, Position, Tiebreak, Variant};
+
 /// In place of the best move, where a position was not searched.
 const UNSEARCHED: u8 = u8::MAX;
-/// A proven end in N moves is stored as this less N, negated for a loss.
+/// A proven end in N moves is stored as this minus N, negated for a loss.
 const MATE: i32 = 30_000;
 
-/// A game from the empty board. Records have one size, so a torn one is plain to see and a trainer can map the file.
+/// A game from the empty board. All records have the same size, so a trainer can map the file into memory.
 #[derive(Clone, Debug, FromBytes, Immutable, IntoBytes, KnownLayout)]
 #[repr(C)]
 pub struct Record {
@@ -26,13 +27,54 @@ pub struct Record {
     values: [I16; Move::COUNT],
 }
 
+/// A move of a game, with what the search said about the position before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ply {
+    /// The move that was played.
+    pub played: Move,
+    /// The search's best move and the mover's score. `None` if the position is not meant for training.
+    pub label: Option<(Move, Score)>,
+}
+
 impl Record {
+    /// A game with no moves yet.
     pub fn new(index: u64, tiebreak: Tiebreak) -> Self {
         Self { index: index.into(), tiebreak: tiebreak as u8, ..Self::new_zeroed() }
     }
 
+    /// The game's number in its run.
     pub fn index(&self) -> u64 {
         self.index.get()
+    }
+
+    /// The empty board, under the game's tiebreak.
+    pub fn start(&self) -> Position {
+        let tiebreak = if self.tiebreak == 0 { Tiebreak::Draw } else { Tiebreak::Count };
+        Position::start(Variant::Ultimate).with_tiebreak(tiebreak)
+    }
+
+    /// How the game ended.
+    pub fn outcome(&self) -> Outcome {
+        match self.result {
+            0 => Outcome::Draw,
+            1.. => Outcome::XWins,
+            _ => Outcome::OWins,
+        }
+    }
+
+    /// The moves, in order.
+    pub fn plies(&self) -> impl Iterator<Item = Ply> {
+        (0..usize::from(self.plies).min(Move::COUNT)).map_while(|ply| {
+            let value = i32::from(self.values[ply].get());
+            let score = if value.abs() >= MATE - Move::COUNT as i32 {
+                Score::Mate(value.signum() * MATE - value)
+            } else {
+                Score::Centipawns(value)
+            };
+            let label = Move::from_index(self.best[ply].into()).map(|best| (best, score));
+            Some(Ply { played: Move::from_index(self.played[ply].into())?, label })
+        })
     }
 
     /// Adds a move, with the search's choice and score in the position before it.
@@ -48,13 +90,14 @@ impl Record {
         self.plies += 1;
     }
 
+    /// Stores the result and the checksum.
     pub fn finish(&mut self, outcome: Outcome) {
         self.result = outcome.sign_for(Player::X) as i8;
         self.checksum = self.expected_checksum();
     }
 
     /// Whether it matches its checksum, if it has one, and is a whole game.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         (self.checksum == 0 || self.checksum == self.expected_checksum())
             && self.replay() == Some(self.result)
     }
@@ -65,8 +108,7 @@ impl Record {
 
     /// The result that the moves lead to, if they are legal and end the game.
     fn replay(&self) -> Option<i8> {
-        let tiebreak = *[Tiebreak::Draw, Tiebreak::Count].get(usize::from(self.tiebreak))?;
-        let mut position = Position::start(Variant::Ultimate).with_tiebreak(tiebreak);
+        let mut position = (self.tiebreak <= 1).then(|| self.start())?;
         let last = usize::from(self.plies).checked_sub(1)?;
         for (&played, &best) in self.played.get(..=last)?.iter().zip(&self.best) {
             if best != UNSEARCHED {
