@@ -38,7 +38,10 @@ fn is_zero_width(symbol: char) -> bool {
     matches!(symbol, '\u{ad}' | '\u{180e}' | '\u{200b}'..='\u{200d}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
-fn escaped(symbols: impl Iterator<Item = char>, needs_escape: impl Fn(char) -> bool) -> String {
+pub(crate) fn escaped(
+    symbols: impl Iterator<Item = char>,
+    needs_escape: impl Fn(char) -> bool,
+) -> String {
     let mut text = String::new();
     for symbol in symbols {
         if needs_escape(symbol) {

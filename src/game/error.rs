@@ -78,16 +78,11 @@ pub(crate) enum PositionErrorKind {
 }
 
 impl PositionErrorKind {
-    pub(super) fn unexpected(word: impl Into<String>, expected: &'static str) -> Self {
+    pub fn unexpected(word: impl Into<String>, expected: &'static str) -> Self {
         Self::Unexpected { word: word.into(), expected }
     }
 
-    pub(super) fn shape(
-        text: &str,
-        found: usize,
-        parts: &'static str,
-        expected: &'static str,
-    ) -> Self {
+    pub fn shape(text: &str, found: usize, parts: &'static str, expected: &'static str) -> Self {
         Self::Shape { text: text.into(), parts, found, expected }
     }
 }

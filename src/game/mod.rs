@@ -1,4 +1,4 @@
-//! The rules and notation of Ultimate Tic-Tac-Toe and the classic game.
+//! The rules of Ultimate Tic-Tac-Toe and the classic game, and a position's FEN.
 //!
 //! ```
 //! use ninefold::game::{Player, Position, Variant};
@@ -14,9 +14,9 @@
 mod classic;
 mod diagram;
 mod error;
+pub(crate) mod fen;
 pub(crate) mod grid;
 mod moves;
-mod notation;
 mod playout;
 mod position;
 mod rules;
@@ -31,8 +31,9 @@ pub use symmetry::Symmetry;
 pub use terms::{BoardState, Outcome, Player, Tiebreak, Variant};
 
 pub(crate) use classic::Classic;
+pub(crate) use error::PositionErrorKind;
 pub(crate) use moves::MoveList;
 pub(crate) use playout::Playout;
 pub(crate) use position::State;
 pub(crate) use rules::{Game, scramble};
-pub(crate) use ultimate::Ultimate;
+pub(crate) use ultimate::{Marks, Ultimate};

@@ -78,7 +78,7 @@ impl Position {
     }
 
     /// The position with these marks. Its move number follows from O's marks.
-    pub(super) fn set_up(
+    pub(crate) fn set_up(
         variant: Variant,
         marks: Marks,
         mover: Player,

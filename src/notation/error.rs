@@ -37,11 +37,11 @@ pub enum Error {
     },
     /// The first move has this number, but no position precedes it.
     #[error(
-        "the moves are numbered from {0}, with no position to start from, and no line just before that they carry on"
+        "the moves are numbered from {0}, with no position to start from, and they do not continue the line before"
     )]
     NumberedFrom(u32),
-    /// The first move is marked as O's, but no position precedes it.
-    #[error("the moves start with one of O's, with no position to start from")]
+    /// The first move is marked as O's, but X is to move.
+    #[error("the moves start with one of O's, but X is to move")]
     StartsWithReply,
     /// A position follows another, or follows moves.
     #[error("'position' is given twice")]
@@ -61,6 +61,12 @@ pub enum Error {
     /// A link is malformed.
     #[error("{} is not state= and 93 digits, or actions= and moves by x and o in turn, such as x40o36", quoted(.0))]
     Link(String),
+    /// The text is the address of a site other than uttt.ai.
+    #[error("{} is a web address, and only those of uttt.ai hold a position", quoted(.0))]
+    Address(String),
+    /// Variations are nested more deeply than a game is long.
+    #[error("the variations are nested too deeply")]
+    TooDeep,
 }
 
 /// Why a text that was read may mean something else.
@@ -78,4 +84,12 @@ pub enum Warning {
     /// The `PlyCount` tag is not the number of moves.
     #[error("the PlyCount tag is not the number of moves: the game may be cut short")]
     PlyCount,
+    /// The moves end the game with another result than the stated one.
+    #[error(
+        "the stated result contradicts the moves under the tiebreak in force, so the moves' own result is used"
+    )]
+    Result,
+    /// A variation has an illegal or unreadable move.
+    #[error("a variation cannot be played, and is kept as a comment")]
+    Variation,
 }

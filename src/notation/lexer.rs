@@ -4,7 +4,8 @@ use crate::game::Outcome;
 
 /// Space, separators, quotes and brackets: what may stand around a line or between moves.
 pub fn is_filler(symbol: char) -> bool {
-    symbol.is_whitespace() || ",;\"'`“”‘’„[]()\u{200B}\u{FEFF}".contains(symbol)
+    !symbol.is_ascii_alphanumeric()
+        && (symbol.is_whitespace() || ",;\"'`“”‘’„[]()\u{200B}\u{FEFF}".contains(symbol))
 }
 
 /// Whether a text holds only space, separators, quotes and brackets, as a spreadsheet's empty row does.
@@ -53,7 +54,7 @@ pub enum Token<'a> {
     /// A PGN tag's name and its value, which is `None` if the tag is not closed on its line.
     Tag(&'a str, Option<String>),
     /// A numeric annotation glyph, such as `$1`.
-    Nag,
+    Nag(&'a str),
     /// One of `{ ( ) ;`.
     Symbol(char),
 }
@@ -67,7 +68,8 @@ pub fn next_token(text: &str) -> Option<(Token<'_>, &str, &str)> {
             _ if follows_space && starts_comment(start) => return None,
             '{' | '(' | ')' | ';' => (Token::Symbol(symbol), after),
             '$' if after.starts_with(|digit: char| digit.is_ascii_digit()) => {
-                (Token::Nag, after.trim_start_matches(|digit: char| digit.is_ascii_digit()))
+                let rest = after.trim_start_matches(|digit: char| digit.is_ascii_digit());
+                (Token::Nag(&start[..start.len() - rest.len()]), rest)
             }
             '*' => (Token::Word("*"), after),
             _ if is_filler(symbol) => {
@@ -76,7 +78,7 @@ pub fn next_token(text: &str) -> Option<(Token<'_>, &str, &str)> {
                 tag
             }
             _ => {
-                let end = after.find(|next| is_filler(next) || "{$*".contains(next));
+                let end = after.find(|next| is_filler(next) || matches!(next, '{' | '$' | '*'));
                 let rest = &after[end.unwrap_or(after.len())..];
                 (Token::Word(&start[..start.len() - rest.len()]), rest)
             }
@@ -90,7 +92,7 @@ pub fn next_token(text: &str) -> Option<(Token<'_>, &str, &str)> {
 pub fn read_tag(text: &str) -> Option<(Token<'_>, &str)> {
     let inside = text.strip_prefix('[')?.trim_start();
     let after_name =
-        inside.trim_start_matches(|symbol: char| symbol.is_alphanumeric() || symbol == '_');
+        inside.trim_start_matches(|symbol: char| symbol.is_alphanumeric() || "_-".contains(symbol));
     let name = &inside[..inside.len() - after_name.len()];
     let quoted = after_name.trim_start().strip_prefix('"')?;
     if !name.starts_with(char::is_alphabetic) {

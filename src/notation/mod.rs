@@ -17,28 +17,33 @@
 //! assert_eq!(game.end().to_string(), "9/2x6/9/3o5/4x4/9/9/9/9 o 2 c8");
 //!
 //! let same = notation::read("40 36 5", Notation::Index, Variant::Ultimate, Tiebreak::Draw)?;
-//! assert_eq!(same, game);
-//! assert!(game.to_pgn().contains("1. e5 d6 2. c8 *"));
+//! assert_eq!(same.moves, game.moves);
+//! assert!(game.to_pgn().contains("1. e5 {the centre} 1... d6 2. c8 *"));
 //! # Ok::<(), notation::Error>(())
 //! ```
 
 mod error;
+mod foreign;
 mod game;
 mod lexer;
 mod moves;
 mod movetext;
 mod parser;
 mod pgn;
+mod position;
 mod setup;
+mod tree;
 
 pub use self::error::{Error, Warning};
 pub use self::game::Game;
 pub use self::lexer::{is_blank, read_result};
 pub use self::moves::Notation;
 pub use self::parser::{Parser, Progress};
+pub use self::tree::{Annotation, Variation};
 use crate::game::{Tiebreak, Variant};
 
 /// Reads one position or game. `variant` and `tiebreak` hold unless the text names its own, as a FEN does its game.
+/// A result that fits only one tiebreak names that one.
 ///
 /// ```
 /// use ninefold::game::{Tiebreak, Variant};

@@ -1,5 +1,7 @@
 //! The notations of a move, and the numbers between moves.
 
+use std::borrow::Cow;
+
 use strum::{Display, EnumString, VariantNames};
 
 use super::Error;
@@ -40,6 +42,26 @@ impl Notation {
         notations.iter().map(Self::to_string).collect::<Vec<_>>().join(" or ")
     }
 
+    /// A move in this notation.
+    ///
+    /// ```
+    /// use ninefold::{game::Variant, notation::Notation};
+    ///
+    /// assert_eq!(Notation::RowCol.write("c8".parse()?, Variant::Ultimate), "1 2");
+    /// # Ok::<(), ninefold::game::MoveError>(())
+    /// ```
+    pub fn write(self, mv: Move, variant: Variant) -> String {
+        match (self, variant) {
+            (Self::A1, _) => mv.to_string(),
+            (Self::RowCol, _) => {
+                format!("{} {}", (variant.width() - 1).saturating_sub(mv.row()), mv.column())
+            }
+            (Self::Index, Variant::Classic) => mv.cell().to_string(),
+            (Self::Index, _) => mv.index().to_string(),
+            (Self::BoardCell, _) => format!("{}-{}", mv.board() + 1, mv.cell() + 1),
+        }
+    }
+
     /// The cell that a word of digits stands for.
     fn cell(self, word: &str, variant: Variant) -> Option<Move> {
         match (self, word.as_bytes()) {
@@ -62,31 +84,33 @@ impl Notation {
 
 /// A move as it is written, with the number before it.
 #[derive(Default)]
-pub struct Ply {
+pub struct Ply<'a> {
     pub number: Option<u32>,
     /// Whether it follows an ellipsis, as in `1... d6`.
     pub is_reply: bool,
-    pub word: String,
+    pub word: Cow<'a, str>,
+    /// The index of its word in the text.
+    pub place: usize,
 }
 
 /// The moves of a text. They are still words, as only the position can say what they mean.
-pub struct Plies {
-    notation: Notation,
-    pub moves: Vec<Ply>,
+pub struct Plies<'a> {
+    pub notation: Notation,
+    pub moves: Vec<Ply<'a>>,
     /// What follows the last move: a number, if a line was wrapped between it and its move.
-    pub next: Ply,
+    pub next: Ply<'a>,
 }
 
-impl Plies {
-    pub fn new(words: &[String], notation: Notation) -> Self {
-        let (mut moves, mut next) = (Vec::<Ply>::new(), Ply::default());
-        for whole in words {
+impl<'a> Plies<'a> {
+    pub fn new(words: &'a [String], notation: Notation) -> Self {
+        let (mut moves, mut next) = (Vec::<Ply>::with_capacity(words.len()), Ply::default());
+        for (place, whole) in words.iter().enumerate() {
             let is_cell = notation == Notation::BoardCell
                 && notation.cell(whole, Variant::Ultimate).is_some();
             let numbered = whole.split_once(['.', '…']).filter(|_| !is_cell);
             let numbered = numbered.and_then(|(number, rest)| Some((number.parse().ok()?, rest)));
             next.number = numbered.map(|(number, _)| number).or(next.number);
-            next.is_reply |= whole.contains("...") || whole.contains('…');
+            next.is_reply |= whole.len() > 2 && (whole.contains("...") || whole.contains('…'));
             let word = numbered.map_or(whole.as_str(), |(_, rest)| rest);
             let word =
                 word.trim_start_matches(['.', '…']).trim_end_matches(['!', '?', '#', '+', '.']);
@@ -94,9 +118,9 @@ impl Plies {
             match moves.last_mut() {
                 _ if word.is_empty() => {}
                 Some(last) if is_row(&last.word) && next.number.is_none() => {
-                    last.word.extend([" ", word]);
+                    last.word.to_mut().extend([" ", word]);
                 }
-                _ => moves.push(Ply { word: word.into(), ..std::mem::take(&mut next) }),
+                _ => moves.push(Ply { word: word.into(), place, ..std::mem::take(&mut next) }),
             }
         }
         Self { notation, moves, next }
@@ -143,12 +167,12 @@ impl Plies {
             if self.notation != Notation::A1 && !has_letter {
                 let cell = self.notation.cell(word, variant);
                 return cell
-                    .ok_or_else(|| Error::NotInNotation(number, word.clone(), self.notation));
+                    .ok_or_else(|| Error::NotInNotation(number, word.to_string(), self.notation));
             }
             let cell = word.parse().map_err(|cause| Error::Move(number, cause))?;
             // ultimattt's two letters are a board and a cell, and the classic game has no boards.
             if variant == Variant::Classic && word.ends_with(char::is_alphabetic) {
-                return Err(Error::Move(number, MoveError::Unreadable(word.clone())));
+                return Err(Error::Move(number, MoveError::Unreadable(word.to_string())));
             }
             Ok(cell)
         })

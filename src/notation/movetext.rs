@@ -1,8 +1,11 @@
-//! The state of a game's text between lines: its tags and main line, and any open comment or variation.
+//! The state of a game's text between lines: its tags and moves, and any open comment or variation.
+
+use std::ops::Range;
 
 use super::lexer::{Terminator, Token, next_token, read_tag, read_terminator};
 use super::moves::Plies;
 use super::setup::{self, Setup};
+use super::tree::{Note, RawLine};
 use super::{Error, Notation};
 use crate::game::Move;
 
@@ -10,6 +13,8 @@ use crate::game::Move;
 const MAX_TAGS: usize = 256;
 /// The characters that are kept of a word. A longer one is no move, and a message shows fewer.
 const MAX_WORD: usize = 128;
+/// It bounds the recursion over a game's variations.
+const MAX_DEPTH: usize = 2 * Move::COUNT;
 
 /// How much of PGN's syntax holds. In a plain list of moves, `;` and parentheses only separate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,17 +33,16 @@ pub struct Movetext {
     pub syntax: Syntax,
     pub tags: Vec<(String, String)>,
     pub setup: Option<Setup>,
-    /// The moves and their numbers.
-    pub words: Vec<String>,
-    /// The words that are outside plain parentheses, in case those are variations after all.
-    pub outer_words: Vec<String>,
+    pub main: RawLine,
+    /// The words of the main line that are in plain parentheses, in case those are variations after all.
+    pub parenthesized: Vec<Range<usize>>,
     pub terminator: Option<Terminator>,
     /// The first error. Reading goes on after it, to find where the game ends.
     pub error: Option<Error>,
     pub in_comment: bool,
-    /// How deep in variations the text is.
-    pub variations: usize,
-    /// How deep in plain parentheses it is.
+    /// The open variations, the innermost last.
+    variations: Vec<RawLine>,
+    /// How deep in plain parentheses the text is.
     parentheses: usize,
     /// Whether parentheses hold the first move too, as in `(4, 4), (3, 3)`.
     pub has_tuples: bool,
@@ -59,12 +63,16 @@ impl Movetext {
         self.error.get_or_insert(error);
     }
 
-    pub fn plies(&self) -> Plies {
-        Plies::new(&self.words, self.notation)
+    pub fn in_variation(&self) -> bool {
+        !self.variations.is_empty()
+    }
+
+    pub fn plies(&self) -> Plies<'_> {
+        Plies::new(&self.main.words, self.notation)
     }
 
     pub fn has_movetext(&self) -> bool {
-        !self.words.is_empty() || self.setup.is_some() || self.terminator.is_some()
+        !self.main.words.is_empty() || self.setup.is_some() || self.terminator.is_some()
     }
 
     fn read_text<'a>(&mut self, mut text: &'a str) -> Option<&'a str> {
@@ -73,14 +81,14 @@ impl Movetext {
             return Some(text);
         }
         if !self.in_comment
-            && self.variations == 0
+            && !self.in_variation()
             && !starts_with_tag
             && self.syntax != Syntax::Pgn
         {
             text = self.read_setup(text);
         }
         loop {
-            text = self.skip_comment(text)?;
+            text = self.read_comment(text)?;
             let (token, start, rest) = next_token(text)?;
             if self.starts_next_game(&token) {
                 return Some(start);
@@ -94,13 +102,12 @@ impl Movetext {
             Ok((None, rest)) => return rest,
             // `startpos` may repeat before the moves, as a table's cell of moves may start with it.
             Ok((Some(Setup { position, .. }), _))
-                if !self.words.is_empty() || (self.setup.is_some() && position.is_some()) =>
+                if !self.main.words.is_empty() || (self.setup.is_some() && position.is_some()) =>
             {
                 self.fail(Error::SecondPosition);
             }
             Ok((Some(setup), rest)) => {
-                self.words = setup.moves.iter().map(Move::to_string).collect();
-                self.outer_words = self.words.clone();
+                self.main.words = setup.moves.iter().map(Move::to_string).collect();
                 self.setup.get_or_insert(setup);
                 return rest;
             }
@@ -109,8 +116,8 @@ impl Movetext {
         ""
     }
 
-    /// The text after the open comment; `None` if the comment goes on past it.
-    fn skip_comment<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+    /// Reads more of the open comment. Returns the text after it, or `None` if the comment goes on.
+    fn read_comment<'a>(&mut self, text: &'a str) -> Option<&'a str> {
         if !self.in_comment {
             return Some(text);
         }
@@ -119,6 +126,9 @@ impl Movetext {
         // Without tags, this is more likely a stray brace that would swallow other games.
         if self.syntax != Syntax::Pgn && comment.contains('{') {
             self.fail(Error::Unclosed("comment"));
+        }
+        if let Some((_, Note::Comment(earlier))) = self.line().notes.last_mut() {
+            earlier.extend([" ", comment]);
         }
         self.in_comment = rest.is_none();
         rest
@@ -130,9 +140,9 @@ impl Movetext {
                 let mut earlier = self.tags.iter().take(MAX_TAGS);
                 self.has_movetext() || earlier.any(|(tag, _)| tag.eq_ignore_ascii_case(name))
             }
-            Token::Word(word) if self.syntax == Syntax::Pgn && self.variations == 0 => {
+            Token::Word(word) if self.syntax == Syntax::Pgn && !self.in_variation() => {
                 let is_first_move = word.starts_with("1.") && !word.starts_with("1..");
-                let has_move = self.words.len() > 1 && self.notation != Notation::BoardCell;
+                let has_move = self.main.words.len() > 1 && self.notation != Notation::BoardCell;
                 self.terminator.is_some() || (self.follows_blank_line && is_first_move && has_move)
             }
             _ => false,
@@ -149,35 +159,54 @@ impl Movetext {
                     None => self.fail(Error::Tag(name.into())),
                 }
             }
-            Token::Word(_) if self.variations > 0 => {}
             Token::Word(word) => self.take_word(word),
-            Token::Nag => self.annotate(),
+            Token::Nag(text) => {
+                self.annotate(
+                    text[1..].parse().map_or_else(|_| Note::Comment(text.into()), Note::Glyph),
+                );
+            }
             Token::Symbol('{') => {
-                self.annotate();
+                self.annotate(Note::Comment(String::new()));
                 self.in_comment = true;
             }
+            Token::Symbol('(') if self.variations.len() == MAX_DEPTH => self.fail(Error::TooDeep),
             Token::Symbol('(') if self.opens_variation(rest) => {
-                self.annotate();
-                self.variations += 1;
+                self.syntax = self.syntax.max(Syntax::Annotated);
+                self.variations.push(RawLine::default());
             }
             Token::Symbol('(') => {
-                self.has_tuples |= self.words.is_empty();
+                let words = self.main.words.len();
+                self.has_tuples |= words == 0;
+                self.parenthesized.extend((self.parentheses == 0).then_some(words..words));
                 self.parentheses += 1;
             }
-            Token::Symbol(')') if self.variations > 0 => self.variations -= 1,
-            Token::Symbol(')') => self.parentheses = self.parentheses.saturating_sub(1),
-            Token::Symbol(_) if self.opens_line_comment(rest) => return "",
+            Token::Symbol(')') => match self.variations.pop() {
+                Some(variation) => self.annotate(Note::Variation(variation)),
+                None => self.parentheses = self.parentheses.saturating_sub(1),
+            },
+            Token::Symbol(_) if self.opens_line_comment(rest) => {
+                self.line().push_note(Note::Comment(rest.into()));
+                return "";
+            }
             Token::Symbol(_) => {}
         }
         rest
     }
 
     fn take_word(&mut self, word: &str) {
+        let kept = &word[..word.char_indices().nth(MAX_WORD).map_or(word.len(), |(at, _)| at)];
+        let terminator = read_terminator(word);
+        if let Some(variation) = self.variations.last_mut() {
+            // A variation has no result, but it is worth keeping that someone wrote one.
+            return match terminator {
+                Some(_) => variation.push_note(Note::Comment(word.into())),
+                None => variation.push_word(kept.into()),
+            };
+        }
         self.follows_blank_line = false;
         if self.setup.is_some() && word.eq_ignore_ascii_case("moves") {
             return;
         }
-        let terminator = read_terminator(word);
         if terminator.is_some() {
             self.terminator = terminator;
             return;
@@ -185,13 +214,32 @@ impl Movetext {
         if self.terminator.is_some() {
             self.fail(Error::SecondGame);
         }
-        let word: String = word.chars().take(MAX_WORD).collect();
-        self.outer_words.extend((self.parentheses == 0).then(|| word.clone()));
-        self.words.push(word);
+        self.main.push_word(kept.into());
+        if let Some(range) = self.parenthesized.last_mut().filter(|_| self.parentheses > 0) {
+            range.end = self.main.words.len();
+        }
     }
 
-    fn annotate(&mut self) {
+    /// The innermost open variation, or else the main line.
+    fn line(&mut self) -> &mut RawLine {
+        self.variations.last_mut().unwrap_or(&mut self.main)
+    }
+
+    fn annotate(&mut self, note: Note) {
         self.syntax = self.syntax.max(Syntax::Annotated);
+        self.line().push_note(note);
+    }
+
+    /// The main line with its plain parentheses as variations.
+    pub fn without_parenthesized(&self) -> RawLine {
+        let mut line = self.main.clone();
+        for range in &self.parenthesized {
+            // Empty words keep the notes' places, and are not read as moves.
+            let words = line.words[range.clone()].iter_mut().map(std::mem::take).collect();
+            line.notes.push((range.start, Note::Variation(RawLine { words, notes: Vec::new() })));
+        }
+        line.notes.sort_by_key(|&(words, _)| words);
+        line
     }
 
     /// In plain text, a variation shows by starting with the number of the move that it replaces.
@@ -204,7 +252,7 @@ impl Movetext {
             first.is_some_and(|first| self.plies().next_ply() == Some(first + 1))
         };
         !self.has_tuples
-            && (1..=4 * Move::COUNT).contains(&self.words.len())
+            && (1..=4 * Move::COUNT).contains(&self.main.words.len())
             && (self.syntax != Syntax::Plain || (self.is_numbered() && replaces_last_move()))
     }
 
@@ -221,6 +269,6 @@ impl Movetext {
     }
 
     fn is_numbered(&self) -> bool {
-        self.words.first().is_some_and(|word| word.contains('.'))
+        self.main.words.first().is_some_and(|word| word.contains('.'))
     }
 }

@@ -4,6 +4,7 @@ use super::game::find_tag;
 use super::moves::Plies;
 use super::movetext::{Movetext, Syntax};
 use super::setup::{self, Setup};
+use super::tree::{RawLine, Variation};
 use super::{Error, Game, Notation, Warning, read_result};
 use crate::game::{Move, Position, Tiebreak, Variant};
 
@@ -60,7 +61,7 @@ impl Parser {
     /// Takes any number of lines that must all be of this game.
     pub fn push(&mut self, text: &str) {
         // A position may come with a result, and its moves after that.
-        self.text.terminator.take_if(|_| self.text.words.is_empty());
+        self.text.terminator.take_if(|_| self.text.main.words.is_empty());
         if text
             .lines()
             .flat_map(|line| line.split('\r'))
@@ -72,20 +73,27 @@ impl Parser {
 
     /// Takes as much of one line as belongs to this game. If another game starts in it, returns the rest.
     pub fn offer<'a>(&mut self, line: &'a str) -> Option<&'a str> {
-        let words = self.text.words.len();
-        let is_inside = self.text.in_comment || self.text.variations > 0;
+        let words = self.text.main.words.len();
+        let is_inside = self.text.in_comment || self.text.in_variation();
         let rest = if self.lines == 0 || self.text.syntax == Syntax::Pgn || is_inside {
             self.text.read_line(line)
         } else {
+            // The line is tried on a copy. The earlier notes play no part in that, and may be many.
+            let mut notes = std::mem::take(&mut self.text.main.notes);
             let mut longer = self.text.clone();
-            if longer.read_line(line).is_some() || !self.is_continued_by(&longer) {
+            let is_taken = longer.read_line(line).is_none() && self.is_continued_by(&longer);
+            if is_taken {
+                notes.append(&mut longer.main.notes);
+                self.text = longer;
+            }
+            self.text.main.notes = notes;
+            if !is_taken {
                 return Some(line);
             }
-            self.text = longer;
             None
         };
         self.lines += 1;
-        self.paragraph = if self.text.words.len() > words { self.paragraph + 1 } else { 0 };
+        self.paragraph = if self.text.main.words.len() > words { self.paragraph + 1 } else { 0 };
         rest
     }
 
@@ -96,11 +104,11 @@ impl Parser {
         if text.syntax == Syntax::Pgn {
             return if is_ended { Progress::Complete } else { Progress::Incomplete };
         }
-        if is_ended || text.error.is_some() || text.words.len() > 4 * Move::COUNT {
+        if is_ended || text.error.is_some() || text.main.words.len() > 4 * Move::COUNT {
             return Progress::Complete;
         }
         let plies = text.plies();
-        let is_open = text.in_comment || text.variations > 0;
+        let is_open = text.in_comment || text.in_variation();
         let is_preamble = text.syntax == Syntax::Annotated && !text.has_movetext();
         let has_next = plies.first_ply().is_some() || self.is_column(&plies);
         if is_open || is_preamble || has_next { Progress::Extendable } else { Progress::Complete }
@@ -116,31 +124,46 @@ impl Parser {
         self.text.plies().cells(variant).collect()
     }
 
-    /// The game so far. `variant` and `tiebreak` hold unless the text names its own.
+    #[expect(dead_code)]
+    pub(crate) fn in_comment(&self) -> bool {
+        self.text.in_comment
+    }
+
+    /// The game so far. `variant` and `tiebreak` hold unless the text names its own, or its result fits only one tiebreak.
     ///
     /// # Errors
     /// If the text is not exactly one position or game, or a move is illegal.
     pub fn finish(&self, variant: Variant, tiebreak: Tiebreak) -> Result<Game, Error> {
+        let mut game = self.game(variant)?;
+        game.apply_result();
+        game.start = game.start.under(tiebreak).unwrap_or(game.start);
+        Ok(game)
+    }
+
+    /// The game so far, with only the tiebreak that its tags state. Its result has not been [applied](Game::apply_result).
+    pub(crate) fn game(&self, variant: Variant) -> Result<Game, Error> {
         let text = &self.text;
         match &text.error {
             Some(error) => return Err(error.clone()),
             None if text.in_comment => return Err(Error::Unclosed("comment")),
-            None if text.variations > 0 => return Err(Error::Unclosed("variation")),
+            None if text.in_variation() => return Err(Error::Unclosed("variation")),
             None => {}
         }
         let setup = self.setup()?;
-        if setup.is_none() && text.tags.is_empty() && text.plies().moves.is_empty() {
+        let plies = text.plies();
+        if setup.is_none() && text.tags.is_empty() && plies.moves.is_empty() {
             return Err(Error::Empty);
         }
         let Setup { position, tags, warning, .. } = setup.unwrap_or_default();
         let tag = |name| find_tag(&text.tags, name);
         // Other programs have their own values of `Variant`, such as `From Position`.
         let variant = tag("Variant").and_then(|name| name.parse().ok()).unwrap_or(variant);
-        let tiebreak = tag("Tiebreak").map_or(Ok(tiebreak), |name| {
-            name.parse().map_err(|_| Error::Tag(format!("Tiebreak {name}")))
-        })?;
-        let start = position.unwrap_or(Position::start(variant)).with_tiebreak(tiebreak);
-        let mut game = self.play(start, position.is_some())?;
+        let mut start = position.unwrap_or(Position::start(variant));
+        if let Some(name) = tag("Tiebreak") {
+            start = start
+                .with_tiebreak(name.parse().map_err(|_| Error::Tag(format!("Tiebreak {name}")))?);
+        }
+        let mut game = self.play(&plies, start, position.is_some())?;
         let is_cut = tag("PlyCount").is_some_and(|count| count.parse() != Ok(game.moves.len()));
         game.warnings.extend(warning.into_iter().chain(is_cut.then_some(Warning::PlyCount)));
         game.result = text.terminator.and_then(|end| end.0).or(tag("Result").and_then(read_result));
@@ -169,23 +192,26 @@ impl Parser {
     }
 
     /// Plays the moves, or says which other notations they would be legal in.
-    fn play(&self, start: Position, is_set_up: bool) -> Result<Game, Error> {
-        let Movetext { notation, words, outer_words, has_tuples, .. } = &self.text;
-        let play = |words, notation| play(&Plies::new(words, notation), start, is_set_up);
-        let may_have_variations = !has_tuples && outer_words.len() < words.len();
-        let cause = match play(words, *notation) {
+    fn play(&self, plies: &Plies, start: Position, is_set_up: bool) -> Result<Game, Error> {
+        let Movetext { notation, main, parenthesized, has_tuples, .. } = &self.text;
+        let play_in = |line: &RawLine, notation| {
+            play(line, &Plies::new(&line.words, notation), start, is_set_up)
+        };
+        let may_have_variations =
+            !has_tuples && parenthesized.iter().any(|words| !words.is_empty());
+        let cause = match play(main, plies, start, is_set_up) {
             Ok(mut game) => {
                 game.warnings.extend(may_have_variations.then_some(Warning::Parentheses));
                 return Ok(game);
             }
             Err(cause) if may_have_variations => {
-                return play(outer_words, *notation).or(Err(cause));
+                return play_in(&self.text.without_parenthesized(), *notation).or(Err(cause));
             }
-            Err(_) if *notation == Notation::A1 && self.text.plies().is_numeric() => Error::Numeric,
+            Err(_) if *notation == Notation::A1 && plies.is_numeric() => Error::Numeric,
             Err(cause) => cause,
         };
         let fits: Vec<Notation> =
-            Notation::NUMERIC.into_iter().filter(|&other| play(words, other).is_ok()).collect();
+            Notation::NUMERIC.into_iter().filter(|&other| play_in(main, other).is_ok()).collect();
         Err(if fits.is_empty() {
             cause
         } else {
@@ -204,7 +230,7 @@ impl Parser {
     /// Whether the line that made `longer` of a text without tags is of the same game.
     fn is_continued_by(&self, longer: &Movetext) -> bool {
         let text = &self.text;
-        let is_unchanged = longer.words.len() == text.words.len();
+        let is_unchanged = longer.main.words.len() == text.main.words.len();
         if longer.error.is_some() || longer.setup.is_some() != text.setup.is_some() {
             return false;
         } else if !text.has_movetext() {
@@ -213,7 +239,7 @@ impl Parser {
             return true;
         }
         let (earlier, next) =
-            (text.plies(), Plies::new(&longer.words[text.words.len()..], text.notation));
+            (text.plies(), Plies::new(&longer.main.words[text.main.words.len()..], text.notation));
         let is_mid_game = text.syntax == Syntax::Annotated || earlier.next.number.is_some();
         let starts_with_number = next.moves.first().unwrap_or(&next.next).number.is_some();
         if self.paragraph == 0 && !is_mid_game && !starts_with_number {
@@ -232,16 +258,22 @@ impl Parser {
 }
 
 /// Plays moves from a position. If they cannot follow it but lead to it, as in many exports, they are its history.
-fn play(plies: &Plies, start: Position, is_set_up: bool) -> Result<Game, Error> {
+fn play(line: &RawLine, plies: &Plies, start: Position, is_set_up: bool) -> Result<Game, Error> {
     let first = plies.moves.first().unwrap_or(&plies.next);
     match first.number {
         Some(number @ 2..) if !is_set_up => return Err(Error::NumberedFrom(number)),
         _ if first.is_reply && !is_set_up => return Err(Error::StartsWithReply),
         _ => {}
     }
-    plies.play(start).map(|moves| Game::new(start, moves)).or_else(|error| {
-        let empty = Position::start(start.variant()).with_tiebreak(start.tiebreak());
+    let mut game = plies.play(start).map(|moves| Game::new(start, moves)).or_else(|error| {
+        let empty = Position::start(start.variant());
+        let empty = start.stated_tiebreak().map_or(empty, |tiebreak| empty.with_tiebreak(tiebreak));
         let history = plies.play(empty).ok().map(|moves| Game::new(empty, moves));
         history.filter(|game| game.end().state() == start.state()).ok_or(error)
-    })
+    })?;
+    let mut unplayable = Vec::new();
+    let Variation { comment, moves, annotations } =
+        line.annotate(plies, game.start, game.moves, &mut unplayable);
+    game.warnings.extend((!unplayable.is_empty()).then_some(Warning::Variation));
+    Ok(Game { moves, comment, annotations, unplayable, ..game })
 }

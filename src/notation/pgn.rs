@@ -1,15 +1,20 @@
 //! A game as PGN, in the standard's export format.
 
-use super::Game;
-use crate::game::{Outcome, Player, Position, Variant};
+use std::collections::{BTreeMap, HashSet};
+
+use super::game::letters;
+use super::tree::positions;
+use super::{Annotation, Game};
+use crate::game::{Move, Outcome, Player, Position, Variant};
 
 const MAX_COLUMNS: usize = 79;
+const SEVEN_TAG_ROSTER: usize = 7;
 
 impl Game {
     /// The game as PGN, with a blank line after it. X is `White`.
     ///
-    /// The seven standard tags come first, then the rules and the start, then the game's other tags. A control
-    /// character in a tag, which PGN does not allow, is written as an escape such as `\n`.
+    /// The seven standard tags come first, and the others follow in ASCII order. If the moves end the game, the result
+    /// is theirs. A control character in a tag or a comment, which PGN does not allow, is written as an escape such as `\n`.
     ///
     /// ```
     /// use ninefold::notation::Game;
@@ -22,13 +27,17 @@ impl Game {
     /// # Ok::<(), ninefold::notation::Error>(())
     /// ```
     pub fn to_pgn(&self) -> String {
-        let result = match self.result.or_else(|| self.end().outcome()) {
+        let result = match self.end().outcome().or(self.result) {
             Some(Outcome::XWins) => "1-0",
             Some(Outcome::OWins) => "0-1",
             Some(Outcome::Draw) => "1/2-1/2",
             None => "*",
         };
-        format!("{}\n{}\n\n", self.tag_section(result), self.movetext(result))
+        let mut words = Vec::new();
+        add_comment(&mut words, &self.comment);
+        add_moves(&mut words, self.start, &self.moves, &self.annotations);
+        words.push(result.into());
+        format!("{}\n{}\n\n", self.tag_section(result), wrap(words))
     }
 
     fn tag_section(&self, result: &str) -> String {
@@ -49,44 +58,86 @@ impl Game {
             ("FEN", is_set_up.then(|| start.to_string())),
             ("PlyCount", Some(self.moves.len().to_string())),
         ];
-        let mut names: Vec<&str> =
-            standard.iter().map(|&(name, _)| name).chain(["X", "O"]).collect();
-        let mut lines: Vec<String> =
-            standard.iter().filter_map(|(name, value)| Some(tag(name, value.as_ref()?))).collect();
+        let names = standard.iter().map(|&(name, _)| name).chain(["X", "O"]);
+        let mut taken: HashSet<Vec<u8>> = names.map(|name| letters(name).collect()).collect();
+        let mut tags: Vec<(&str, &str)> =
+            standard.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?))).collect();
         for (name, value) in &self.tags {
             let is_name = name.starts_with(char::is_alphabetic)
-                && name.chars().all(|symbol| symbol.is_alphanumeric() || symbol == '_');
-            if is_name && !names.iter().any(|earlier| earlier.eq_ignore_ascii_case(name)) {
-                names.push(name);
-                lines.push(tag(name, value));
+                && name.chars().all(|symbol| symbol.is_alphanumeric() || "_-".contains(symbol));
+            if is_name && taken.insert(letters(name).collect()) {
+                tags.push((name, value));
             }
         }
-        lines.concat()
-    }
-
-    fn movetext(&self, result: &str) -> String {
-        let plies = self.positions().zip(&self.moves).enumerate();
-        let words = plies.map(|(ply, (position, mv))| match (position.mover(), ply) {
-            (Player::X, _) => format!("{}. {mv}", position.move_number()),
-            (Player::O, 0) => format!("{}... {mv}", position.move_number()),
-            (Player::O, _) => mv.to_string(),
-        });
-        let mut lines: Vec<String> = Vec::new();
-        for word in words.chain([result.into()]) {
-            match lines.last_mut() {
-                Some(line) if line.len() + word.len() < MAX_COLUMNS => line.extend([" ", &word]),
-                _ => lines.push(word),
-            }
-        }
-        lines.join("\n")
+        tags[SEVEN_TAG_ROSTER..].sort_unstable();
+        let line = |(name, value)| {
+            let value = escape_controls(value).replace('\\', "\\\\").replace('"', "\\\"");
+            ["[", name, " \"", &value, "\"]\n"].concat()
+        };
+        tags.into_iter().map(line).collect()
     }
 }
 
-fn tag(name: &str, value: &str) -> String {
-    let escape = |symbol: char| match symbol {
-        '"' | '\\' => format!("\\{symbol}"),
-        _ if symbol.is_control() => symbol.escape_default().to_string().replace('\\', "\\\\"),
-        _ => symbol.to_string(),
-    };
-    format!("[{name} \"{}\"]\n", value.chars().map(escape).collect::<String>())
+/// Adds a line's moves, each with its annotation.
+fn add_moves(
+    words: &mut Vec<String>,
+    start: Position,
+    moves: &[Move],
+    annotations: &BTreeMap<usize, Annotation>,
+) {
+    let mut is_interrupted = true;
+    for (index, (position, mv)) in positions(start, moves).zip(moves).enumerate() {
+        words.push(match position.mover() {
+            Player::X => format!("{}. {mv}", position.move_number()),
+            Player::O if is_interrupted => format!("{}... {mv}", position.move_number()),
+            Player::O => mv.to_string(),
+        });
+        is_interrupted = false;
+        let Some(Annotation { glyphs, comment, variations }) = annotations.get(&index) else {
+            continue;
+        };
+        words.extend(glyphs.iter().map(|glyph| format!("${glyph}")));
+        let length = words.len();
+        add_comment(words, comment);
+        for variation in variations.iter().filter(|variation| !variation.moves.is_empty()) {
+            let first = words.len();
+            add_comment(words, &variation.comment);
+            add_moves(words, position, &variation.moves, &variation.annotations);
+            words[first].insert(0, '(');
+            match words.last_mut() {
+                Some(last) if !last.ends_with('\n') => last.push(')'),
+                _ => words.push(")".into()),
+            }
+        }
+        is_interrupted = words.len() > length;
+    }
+}
+
+fn add_comment(words: &mut Vec<String>, comment: &str) {
+    let text = comment.split_whitespace().map(escape_controls).collect::<Vec<_>>().join(" ");
+    if text.contains('}') {
+        // PGN has no escape for the brace, but a comment after `;` runs to the end of its line.
+        words.push(format!("; {text}\n"));
+    } else if !text.is_empty() {
+        words.extend(format!("{{{text}}}").split(' ').map(String::from));
+    }
+}
+
+/// Joins words into lines. A word that ends with a line break ends its line.
+fn wrap(words: Vec<String>) -> String {
+    let (mut text, mut column) = (String::new(), 0);
+    for word in words {
+        if column + word.len() >= MAX_COLUMNS && column > 0 {
+            text.push('\n');
+            column = 0;
+        }
+        text.extend([if column == 0 { "" } else { " " }, &word]);
+        column =
+            if word.ends_with('\n') { 0 } else { column + usize::from(column > 0) + word.len() };
+    }
+    text
+}
+
+fn escape_controls(text: &str) -> String {
+    crate::text::escaped(text.chars(), char::is_control)
 }

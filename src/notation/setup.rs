@@ -1,8 +1,9 @@
 //! The position that a line starts with: `startpos`, a FEN or another program's form, EPD, or a link to uttt.ai.
 
 use super::lexer::{is_filler, read_terminator, starts_comment};
+use super::position::{self, Form};
 use super::{Error, Warning};
-use crate::game::{BoardState, Move, Position, Variant};
+use crate::game::{Move, Position, Variant};
 
 /// The most words in a position: `3 3 3`, the rows, the side, the move number and the last move.
 const MAX_FIELDS: usize = 7;
@@ -32,7 +33,9 @@ pub fn read(line: &str) -> Result<(Option<Setup>, &str), Error> {
         (Some(read_link(query.trim_end_matches(['>', '.']))?), after_first)
     } else if let Some(digits) = first.strip_prefix("evaluatedState{") {
         (Some(Setup::at(digits)?), "")
-    } else if after_fen.is_some() || starts_position(text) {
+    } else if first.contains("://") || first.starts_with("www.") {
+        return Err(Error::Address(first.into()));
+    } else if after_fen.is_some() || Form::of(first).is_some() || has_size(text) {
         let (fields, rest) = position_fields(text);
         match Setup::at(&fields.join(" ")) {
             Ok(setup) => (Some(setup), rest),
@@ -46,16 +49,7 @@ pub fn read(line: &str) -> Result<(Option<Setup>, &str), Error> {
 
 impl Setup {
     fn at(text: &str) -> Result<Self, Error> {
-        let position: Position = text.parse()?;
-        // uttt.ai's 93 digits and ultimattt's form both state the boards' results, which parsing does not use.
-        let stated = text.split(';').nth(1).or(text.get(81..90).filter(|_| !text.contains('/')));
-        let fits = |(symbol, board): (char, BoardState)| match board {
-            BoardState::Open => "0.@".contains(symbol),
-            BoardState::X => "1Xx@".contains(symbol),
-            BoardState::O => "2Oo@".contains(symbol),
-            BoardState::Dead => "3#@".contains(symbol),
-        };
-        let agrees = stated.is_none_or(|stated| stated.chars().zip(position.boards()).all(fits));
+        let (position, agrees) = position::read(text)?;
         let warning = (!agrees).then_some(Warning::BoardResults);
         Ok(Self { position: Some(position), warning, ..Self::default() })
     }
@@ -72,14 +66,9 @@ fn after_keyword<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
     next_word(text).filter(|(word, _)| word.eq_ignore_ascii_case(keyword)).map(|(_, rest)| rest)
 }
 
-fn starts_position(text: &str) -> bool {
-    let Some((word, _)) = next_word(text) else { return false };
-    let is_digits = word.len() > 9 && word.bytes().all(|byte| byte.is_ascii_digit());
-    let has_side = matches!(word.as_bytes(), [b'x' | b'X' | b'o' | b'O', b';', ..]);
-    let has_size = (0..3).try_fold(text, |text, _| after_keyword(text, "3")).is_some();
-    // A PGN comment, such as `{+0.3/12/4}`, may touch the first move.
-    let has_rows = !word.contains('{') && word.replace("1/2-1/2", "").matches('/').count() > 1;
-    is_digits || has_side || has_size || has_rows
+/// Whether a text starts with the `3 3 3` that other programs write before a classic FEN.
+fn has_size(text: &str) -> bool {
+    (0..3).try_fold(text, |text, _| after_keyword(text, "3")).is_some()
 }
 
 /// The words up to `moves` or a final result, and the text after them.

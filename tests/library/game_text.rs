@@ -1,9 +1,9 @@
 //! `ninefold::notation`: games from text, and PGN.
 
-use ninefold::game::{Move, Outcome, Player, Position, Tiebreak, Variant};
-use ninefold::notation::{Error, Game, Notation, Warning, read};
-use rand::SeedableRng;
+use ninefold::game::{Outcome, Player, Position, Tiebreak, Variant};
+use ninefold::notation::{Annotation, Error, Game, Notation, Variation, Warning, read};
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 const AFTER_C8: &str = "9/2x6/9/3o5/4x4/9/9/9/9 o 2 c8";
@@ -48,6 +48,8 @@ fn moves_are_never_dropped_in_silence() {
         ("https://uttt.ai/init?actions=x81".into(), "by x and o in turn"),
         ("https://uttt.ai/init?actions=x40o0".into(), "move 2: illegal"),
         ("[Event \"a\"] 1. e5 * [Event \"b\"] 1. e5 *".into(), "more than one game"),
+        ("https://example.org/a/b".into(), "is a web address"),
+        (format!("1. e5 {}", "(1. e5 ".repeat(200)), "nested too deeply"),
         ("e5 {d6".into(), "never closed"),
     ] {
         let error = text.parse::<Game>().unwrap_err().to_string();
@@ -57,15 +59,10 @@ fn moves_are_never_dropped_in_silence() {
 
 #[test]
 fn a_numeric_game_reads_in_its_own_notation_which_a_refusal_names() {
-    type Write = fn(&Move) -> String;
-    let notations: [(Notation, Write); 3] = [
-        (Notation::RowCol, |mv| format!("{} {}\n", 8 - mv.row(), mv.column())),
-        (Notation::Index, |mv| format!("{},", 9 * mv.board() + mv.cell())),
-        (Notation::BoardCell, |mv| format!("{}.{} ", mv.board() + 1, mv.cell() + 1)),
-    ];
     for game in (0..20).map(|seed| random_game(Variant::Ultimate, seed)) {
-        for (notation, write) in notations {
-            let text: String = game.moves.iter().map(write).collect();
+        for notation in [Notation::RowCol, Notation::Index, Notation::BoardCell] {
+            let text: String =
+                game.moves.iter().map(|&mv| notation.write(mv, Variant::Ultimate) + "\n").collect();
             assert_eq!(read(&text, notation, Variant::Ultimate, Tiebreak::Draw).unwrap(), game);
             let error = text.parse::<Game>().unwrap_err();
             assert!(
@@ -122,5 +119,95 @@ fn pgn_reads_back_to_the_same_game() {
             (game.name(Player::X), Some(r"\u{1b}\n"))
         );
         assert_eq!((back.to_pgn(), back.warnings), (pgn, vec![]));
+    }
+}
+
+#[test]
+fn a_repertoire_keeps_its_tags_comments_glyphs_and_variations() {
+    let text = "[Zeta \"z\"]\n[Tiebreak \"count\"]\n[Annotator \"a\"]\n\n{Before.} 1. e5! {The\ncentre.} d6 \
+        (1... e6?! 2. e9 ; a } brace\n(2. d9 a8) (2. f9 (2. f8))) 2. a9 $14 c7 *";
+    let pgn = text.parse::<Game>().unwrap().to_pgn();
+    let tags: Vec<&str> =
+        pgn.lines().filter_map(|line| line.strip_prefix('[')?.split(' ').next()).collect();
+    assert_eq!(tags[6..], ["Result", "Annotator", "PlyCount", "Tiebreak", "Variant", "Zeta"]);
+    assert_eq!(
+        pgn.split_once("\n\n").unwrap().1,
+        "{Before.} 1. e5 $1 {The centre.} 1... d6 (1... e6 $6 2. e9 ; a } brace\n(2. d9 a8) (2. f9) (2. f8)) 2. a9 $14 c7 *\n\n"
+    );
+    let plain: Game = "e5 d6 c8 (b8 e6) g5".parse().unwrap();
+    assert_eq!(format!("{:?}", plain.branches()), "[(2, [e5, d6, b8, e6])]");
+}
+
+#[test]
+fn an_unplayable_variation_is_kept_as_a_comment() {
+    for variation in ["1. d4 a9", "1... d6", "a good start"] {
+        let game: Game = format!("[Event \"x\"] 1. e5 ({variation}) d6 *").parse().unwrap();
+        assert_eq!(game.annotations[&0].comment, format!("({variation})"));
+        assert_eq!(
+            (game.moves.len(), game.branches(), game.warnings),
+            (2, vec![], vec![Warning::Variation])
+        );
+    }
+}
+
+fn random_line(mut position: Position, depth: u32, rng: &mut ChaCha8Rng) -> Variation {
+    let comments = ["", "", "", "% é", "a { b", "} (c) [Event \"x\"]", "1-0 ; # // \"x\""];
+    let mut line =
+        Variation { comment: (*comments.choose(rng).unwrap()).into(), ..Variation::default() };
+    for index in 0..rng.random_range(1..8) {
+        let Some(&mv) = position.moves().choose(rng) else { break };
+        let variations = if index > 0 { rng.random_range(0..=depth) } else { 0 };
+        let annotation = Annotation {
+            glyphs: (0..rng.random_range(0..3)).map(|_| rng.random()).collect(),
+            comment: (*comments.choose(rng).unwrap()).into(),
+            variations: (0..variations).map(|_| random_line(position, depth - 1, rng)).collect(),
+        };
+        line.annotations
+            .extend((annotation != Annotation::default()).then_some((index, annotation)));
+        line.moves.push(mv);
+        position.play(mv).unwrap();
+    }
+    line
+}
+
+#[test]
+fn a_tree_reads_back_from_pgn() {
+    for seed in 0..60 {
+        let start = Position::start([Variant::Ultimate, Variant::Classic][seed % 2]);
+        let line = random_line(start, 2, &mut ChaCha8Rng::seed_from_u64(seed as u64));
+        let mut game = Game::new(start, line.moves);
+        (game.comment, game.annotations) = (line.comment, line.annotations);
+        assert_eq!(game.check(), Ok(()));
+        let back: Game = game.to_pgn().parse().unwrap();
+        assert_eq!(
+            (back.comment, back.moves, back.annotations),
+            (game.comment, game.moves, game.annotations)
+        );
+    }
+}
+
+#[test]
+fn a_result_chooses_an_unstated_tiebreak_and_is_checked_against_a_stated_one() {
+    let mut games = (0..).map(|seed| random_game(Variant::Ultimate, seed));
+    let outcomes = |game: &Game| {
+        [Tiebreak::Draw, Tiebreak::Count].map(|rule| game.end().with_tiebreak(rule).outcome())
+    };
+    let game =
+        games.find(|game| outcomes(game) == [Some(Outcome::Draw), Some(Outcome::XWins)]).unwrap();
+    for (tag, result, tiebreak, warnings) in [
+        ("", "1-0", Some(Tiebreak::Count), vec![]),
+        ("", "1/2-1/2", Some(Tiebreak::Draw), vec![]),
+        ("", "*", None, vec![]),
+        ("", "0-1", None, vec![Warning::Result]),
+        ("[Tiebreak \"draw\"]", "1-0", Some(Tiebreak::Draw), vec![Warning::Result]),
+        ("[Tie-break \"count\"]", "1/2-1/2", Some(Tiebreak::Count), vec![Warning::Result]),
+    ] {
+        let read: Game = format!("{tag} {:?} {result}", game.moves).parse().unwrap();
+        assert_eq!(
+            (read.start.stated_tiebreak(), &read.warnings),
+            (tiebreak, &warnings),
+            "{tag} {result}"
+        );
+        assert_eq!(read.to_pgn().parse::<Game>().unwrap().warnings, []);
     }
 }

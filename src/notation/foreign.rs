@@ -1,14 +1,12 @@
 //! The position forms of ultimattt and uttt.ai.
 //!
-//! Both state the boards' results. Those are checked for shape only, and worked out from the cells.
+//! Both state the boards' results. A position takes those from its cells, so each reader returns them beside it.
 
-use super::{read_mark, read_side};
-use crate::game::error::PositionErrorKind;
-use crate::game::ultimate::Marks;
-use crate::game::{Move, Player, Position, Variant, grid};
+use crate::game::fen::{read_mark, read_side};
+use crate::game::{Marks, Move, Player, Position, PositionErrorKind, Variant, grid};
 
 /// Reads `side;big grid;nine boards`.
-pub fn read_ultimattt(text: &str) -> Result<Position, PositionErrorKind> {
+pub fn read_ultimattt(text: &str) -> Result<(Position, &str), PositionErrorKind> {
     let fields: Vec<&str> = text.split(';').collect();
     let &[side, big_grid, boards] = fields.as_slice() else {
         return Err(PositionErrorKind::shape(text, fields.len(), "fields", "3"));
@@ -35,11 +33,11 @@ pub fn read_ultimattt(text: &str) -> Result<Position, PositionErrorKind> {
             marks[board][player.index()] |= grid::bit(cell);
         }
     }
-    sent_to(marks, mover, big_grid.find('@'))
+    Ok((sent_to(marks, mover, big_grid.find('@'))?, big_grid))
 }
 
 /// Reads 93 digits: the cells, the boards' results, the side, the target and the game's result.
-pub fn read_uttt_ai(text: &str) -> Result<Position, PositionErrorKind> {
+pub fn read_uttt_ai(text: &str) -> Result<(Position, &str), PositionErrorKind> {
     let digits: Vec<usize> = text.bytes().map(|digit| usize::from(digit - b'0')).collect();
     let Some((cells, &[ref results @ .., side, target, result])) =
         digits.split_at_checked(81).filter(|_| digits.len() == 93)
@@ -58,7 +56,8 @@ pub fn read_uttt_ai(text: &str) -> Result<Position, PositionErrorKind> {
     if let Some(digit) = results.iter().chain([&result]).find(|&&digit| digit > 3) {
         return Err(PositionErrorKind::unexpected(digit.to_string(), "a result (0 to 3)"));
     }
-    sent_to(marks, player(side, "a side to move (1 or 2)")?, (target < 9).then_some(target))
+    let mover = player(side, "a side to move (1 or 2)")?;
+    Ok((sent_to(marks, mover, (target < 9).then_some(target))?, &text[81..90]))
 }
 
 fn expect_nine(text: &str, found: usize, parts: &'static str) -> Result<(), PositionErrorKind> {

@@ -2,18 +2,19 @@
 
 use std::fmt;
 
-use super::{read_mark, read_side};
-use crate::game::error::PositionErrorKind;
-use crate::game::ultimate::Marks;
-use crate::game::{Move, MoveError, Position, Variant, grid};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{Marks, Move, MoveError, Player, Position, PositionErrorKind, Tiebreak, Variant, grid};
 
 const ANYWHERE: &str = "0000";
 
-/// Reads the rows and the fields after them, and returns the words that are left.
-pub fn read<'a>(
-    rows: &str,
-    fields: &'a [&'a str],
-) -> Result<(Position, &'a [&'a str]), PositionErrorKind> {
+pub fn read(text: &str) -> Result<Position, PositionErrorKind> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let (rows, fields) = match words.as_slice() {
+        [] => return Err(PositionErrorKind::Empty),
+        ["3", "3", "3", rows, fields @ ..] if rows.split('/').count() == 3 => (*rows, fields),
+        [rows, fields @ ..] => (*rows, fields),
+    };
     let variant = match rows.split('/').count() {
         9 => Variant::Ultimate,
         3 => Variant::Classic,
@@ -52,7 +53,18 @@ pub fn read<'a>(
         (Variant::Ultimate, [word, rest @ ..]) => (Some(read_last_move(word)?), rest),
     };
     let position = Position::set_up(variant, marks, mover, last_move)?;
-    Ok((move_number.map_or(position, |number| position.with_move_number(number)), rest))
+    match rest.first() {
+        Some(&word) => Err(PositionErrorKind::Trailing(word.into())),
+        None => Ok(move_number.map_or(position, |number| position.with_move_number(number))),
+    }
+}
+
+pub fn read_side(word: &str) -> Result<Player, PositionErrorKind> {
+    word.parse().map_err(|_| PositionErrorKind::unexpected(word, "a side to move (x or o)"))
+}
+
+pub fn read_mark(symbol: char) -> Option<Player> {
+    symbol.encode_utf8(&mut [0; 4]).parse::<Player>().ok()
 }
 
 fn read_last_move(word: &str) -> Result<Move, PositionErrorKind> {
@@ -96,25 +108,54 @@ fn read_rows(rows: &str, variant: Variant) -> Result<Marks, PositionErrorKind> {
     Ok(marks)
 }
 
-pub fn write(position: &Position, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let width = position.variant().width();
-    for row in (0..width).rev() {
-        let marks: Vec<_> = (0..width)
-            .filter_map(|column| Move::new(column, row))
-            .map(|c| position.mark(c))
-            .collect();
-        for run in marks.chunk_by(|left, right| left.is_none() && right.is_none()) {
-            match run[0] {
-                Some(player) => write!(f, "{player}")?,
-                None => write!(f, "{}", run.len())?,
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.variant().width();
+        for row in (0..width).rev() {
+            let marks: Vec<_> = (0..width)
+                .filter_map(|column| Move::new(column, row))
+                .map(|c| self.mark(c))
+                .collect();
+            for run in marks.chunk_by(|left, right| left.is_none() && right.is_none()) {
+                match run[0] {
+                    Some(player) => write!(f, "{player}")?,
+                    None => write!(f, "{}", run.len())?,
+                }
             }
+            f.write_str(if row == 0 { " " } else { "/" })?;
         }
-        f.write_str(if row == 0 { " " } else { "/" })?;
+        write!(f, "{} {}", self.mover(), self.move_number())?;
+        match (self.variant(), self.last_move()) {
+            (Variant::Classic, _) => Ok(()),
+            (Variant::Ultimate, Some(mv)) => write!(f, " {mv}"),
+            (Variant::Ultimate, None) => write!(f, " {ANYWHERE}"),
+        }
     }
-    write!(f, "{} {}", position.mover(), position.move_number())?;
-    match (position.variant(), position.last_move()) {
-        (Variant::Classic, _) => Ok(()),
-        (Variant::Ultimate, Some(mv)) => write!(f, " {mv}"),
-        (Variant::Ultimate, None) => write!(f, " {ANYWHERE}"),
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({self}, {})", self.tiebreak())
+    }
+}
+
+/// A position as serde sees it: a FEN does not hold the tiebreak.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    fen: String,
+    tiebreak: Option<Tiebreak>,
+}
+
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored { fen: self.to_string(), tiebreak: Some(self.tiebreak()) }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Position {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored { fen, tiebreak } = Stored::deserialize(deserializer)?;
+        let position = read(&fen).map_err(de::Error::custom)?;
+        Ok(tiebreak.map_or(position, |tiebreak| position.with_tiebreak(tiebreak)))
     }
 }
