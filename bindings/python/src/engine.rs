@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::interrupt::interruptible;
 use crate::position::Position;
-use crate::{arrays, value_error};
+use crate::{batches, value_error};
 
 /// Stops one search, or starts its clock, from any thread or from `on_info`.
 ///
@@ -104,7 +104,8 @@ impl Session {
         py: Python<'py>,
         positions: Vec<Position>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        arrays::evaluations(py, &mut self.lock()?.engine, &positions)
+        let positions: Vec<_> = positions.iter().map(|position| position.0).collect();
+        batches::evaluations(py, &mut self.lock()?.engine, &positions)
     }
 }
 

@@ -2,11 +2,16 @@
 #![expect(clippy::needless_pass_by_value, reason = "PyO3 passes arguments by value")]
 
 mod arrays;
+mod batches;
 mod engine;
+mod features;
 mod games;
 mod interrupt;
 mod moves;
 mod position;
+mod reading;
+mod selfplay;
+mod stream;
 
 use std::fmt::Display;
 
@@ -16,7 +21,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::arrays::{legal_masks, planes};
+    use crate::batches::{legal_masks, planes};
     #[pymodule_export]
     use crate::engine::{Control, Session};
     #[pymodule_export]
@@ -25,6 +30,8 @@ mod _native {
     use crate::moves::{move_index, move_name};
     #[pymodule_export]
     use crate::position::Position;
+    #[pymodule_export]
+    use crate::selfplay::{read_selfplay, unpack_legal, unpack_planes};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -6,8 +6,9 @@ use ninefold_bindings::games::Reading;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 
+use crate::features::Features;
 use crate::interrupt::interruptible;
-use crate::{arrays, games, moves, value_error};
+use crate::{arrays, moves, reading, value_error};
 
 /// A position of either game, with the tiebreak that it is played under.
 ///
@@ -28,7 +29,7 @@ impl Position {
         tiebreak: Option<&str>,
         notation: Option<&str>,
     ) -> PyResult<Self> {
-        games::read(py, text, &Reading { game, tiebreak, notation }).map(|game| Self(game.end()))
+        reading::read(py, text, &Reading { game, tiebreak, notation }).map(|game| Self(game.end()))
     }
 
     /// "ultimate" or "classic".
@@ -149,12 +150,12 @@ impl Position {
 
     /// The observation planes, of shape (8, 9, 9): see `ninefold.planes`.
     fn planes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        arrays::planes(py, vec![self.clone()])?.get_item(0)
+        arrays::planes(py, &[Features::of(&self.0)])?.get_item(0)
     }
 
     /// Whether each move is legal, by its index: of shape (81,).
     fn legal_mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        arrays::legal_masks(py, vec![self.clone()])?.get_item(0)
+        arrays::legal_masks(py, &[Features::of(&self.0)])?.get_item(0)
     }
 
     /// A position that can be played on without changing this one.

@@ -1,5 +1,6 @@
 """Searches, solves, reviews and the network."""
 
+import multiprocessing
 import pickle
 import re
 import signal
@@ -44,6 +45,32 @@ def test_mcts_counts_each_lines_visits():
     assert 0 < first.visits + second.visits <= 500
 
 
+@pytest.mark.parametrize("moves", ["startpos", "e5", LONG_GAME])
+def test_mcts_reports_the_visits_of_every_move_at_any_multipv(moves):
+    one, three = (Engine(search="mcts", multipv=lines).search(Position(moves), nodes=500) for lines in (1, 3))
+    assert sorted(one.visits) == sorted(three.visits) == Position(moves).moves()
+    assert one.visits[one.best_move] == one.lines[0].visits and 400 < sum(one.visits.values()) <= 500
+    assert Engine().search(Position(moves), nodes=500).visits == {}
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system has no fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize(
+    ("search", "work"),
+    [
+        ("mcts", lambda engine: engine.search(Position("e5"), nodes=3000).visits),
+        ("alphabeta", lambda engine: engine.search(Position("e5"), movetime=20).best_move in Position("e5").moves()),
+        ("mcts", lambda engine: engine.review("e5 d6", nodes=1000)),
+    ],
+)
+def test_an_engine_with_threads_works_in_a_forked_child(search, work):
+    engine, context = Engine(search=search, threads=2), multiprocessing.get_context("fork")
+    work(engine)
+    answers = context.Queue()
+    context.Process(target=lambda: answers.put(work(engine)), daemon=True).start()
+    assert answers.get(timeout=120) == work(engine)
+
+
 def test_a_finished_game_has_no_move():
     report = Engine().solve(Position("b2 a3 c1 b3 a1 c3", game="classic"))
     assert (report.best_move, report.pv, report.score, report.solution) == (None, [], None, "loss")
@@ -85,7 +112,7 @@ def test_a_pondering_search_waits_for_ponderhit():
         lambda _: Position().perft(30),
     ],
 )
-def test_ctrl_c_ends_endless_work_and_the_engine_carries_on(work):
+def test_ctrl_c_ends_endless_work_and_the_engine_still_works(work):
     # A process that a shell starts in the background ignores the signal.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     engine = Engine()

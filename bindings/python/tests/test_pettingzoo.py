@@ -22,8 +22,19 @@ def test_each_side_sees_its_own_marks_first():
     assert (x["observation"][4, 4, :2].tolist(), o["observation"][4, 4, :2].tolist()) == ([1, 0], [0, 1])
     assert (x["action_mask"].sum(), o["action_mask"].sum()) == (0, 8)
     assert "O to move" in env.render()
+
+
+def test_an_illegal_move_loses_as_in_pettingzoos_classic_games_but_the_raw_environment_refuses_it():
+    env, raw, rewards = ninefold.pettingzoo.env(), ninefold.pettingzoo.raw_env(), {}
+    env.reset()
+    for agent in env.agent_iter():
+        _, rewards[agent], terminated, *_ = env.last()
+        env.step(None if terminated else 40)
+    assert rewards == {"player_0": 0, "player_1": -1}
+    raw.reset()
+    raw.step(40)
     with pytest.raises(ValueError, match="taken"):
-        env.step(40)
+        raw.step(40)
 
 
 def test_the_winner_is_rewarded():

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ninefold import Engine, Position
 
-# As in tests/cli/reproducibility: rows with a node limit are successive moves from the first, and others solve the second.
+# As in the Rust test: rows with a node limit are successive moves from the first, and the others solve the second.
 MIDDLE_GAME = "9/1x3o3/x1o3o2/o8/1x4o2/o1xoox1x1/x4xox1/xx1xo1o1x/2o4ox o 14 b8"
 SOLVABLE = "2xoo4/1x3o3/x1o1x1oo1/o6x1/1x3oo2/o1xoox1x1/x3xxox1/xx1xoxo1x/2o1o2ox o 19 f2"
 

@@ -1,6 +1,7 @@
 //! The library's results as JSON, with keys in snake case.
 
 use ninefold::engine::{Evaluation, Line, OptionKind, OptionSpec, Options, Report, Score};
+use ninefold::game::Move;
 use serde_json::{Map, Value, json};
 
 /// A search's report. Its time is in milliseconds.
@@ -18,6 +19,7 @@ pub fn report(report: &Report) -> Value {
         "wdl": best.map(|line| line.wdl),
         "pv": best.map_or(&[][..], |line| &line.pv),
         "lines": report.lines.iter().map(line).collect::<Value>(),
+        "visits": by_move(&report.visits),
         "depth": report.depth,
         "seldepth": report.seldepth,
         "nodes": report.nodes,
@@ -29,11 +31,10 @@ pub fn report(report: &Report) -> Value {
 
 /// The network's value and policy.
 pub fn evaluation(evaluation: &Evaluation) -> Value {
-    let policy = evaluation.policy.iter().map(|&(mv, chance)| (mv.to_string(), chance.into()));
     json!({
         "score": score(evaluation.score),
         "wdl": evaluation.wdl,
-        "policy": policy.collect::<Map<_, _>>(),
+        "policy": by_move(&evaluation.policy),
     })
 }
 
@@ -52,6 +53,10 @@ pub fn options(options: &Options) -> Value {
         fields
     };
     OptionSpec::ALL.iter().map(describe).collect()
+}
+
+fn by_move<T: Copy + Into<Value>>(values: &[(Move, T)]) -> Map<String, Value> {
+    values.iter().map(|&(mv, value)| (mv.to_string(), value.into())).collect()
 }
 
 fn score(score: Score) -> Value {

@@ -2,11 +2,13 @@
 
 from importlib import import_module
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from ._engine import Engine
 from ._games import Game
 from ._native import VERSION, Control, Position, legal_masks, move_index, move_name, planes
 from ._results import ErrorCounts, Evaluation, Line, MoveReview, Reason, Report, Review, Score, Wdl
+from ._selfplay import SelfPlay, read_selfplay
 
 __version__ = VERSION
 
@@ -23,16 +25,22 @@ __all__ = [
     "Report",
     "Review",
     "Score",
+    "SelfPlay",
     "Wdl",
     "legal_masks",
     "move_index",
     "move_name",
     "planes",
+    "read_selfplay",
 ]
 
+if TYPE_CHECKING:
+    # A type checker that saw `__getattr__` would accept any misspelt name.
+    from . import pettingzoo as pettingzoo
+else:
 
-def __getattr__(name: str) -> ModuleType:
-    # PettingZoo is an extra, so its module is imported only when it is asked for.
-    if name == "pettingzoo":
-        return import_module(".pettingzoo", __name__)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __getattr__(name: str) -> ModuleType:
+        # PettingZoo is an extra, so its module is imported only when it is asked for.
+        if name == "pettingzoo":
+            return import_module(".pettingzoo", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -68,6 +68,8 @@ class Report:
     solution: Literal["win", "draw", "loss", "unknown"] | None
     #: Up to `multipv` lines, best first.
     lines: list[Line]
+    #: After an MCTS search, the simulations through every legal move, at any `multipv`. Otherwise it is empty.
+    visits: dict[str, int]
 
 
 class Evaluation(NamedTuple):

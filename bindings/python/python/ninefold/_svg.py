@@ -1,6 +1,9 @@
 """A position as a picture, for notebooks."""
 
-from ._native import Position
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._native import Position
 
 CELL = 28
 MARGIN = 20
@@ -8,7 +11,7 @@ INK = {"x": "#c0392b", "o": "#1f6fb2"}
 PAPER, GRID, FRAME, LEGAL, LAST, DEAD, WINNING = "#fff", "#ccc", "#333", "#fff3b8", "#ddd", "#999", "#7bd389"
 
 
-def draw(position: Position) -> str:
+def draw(position: "Position") -> str:
     """The board, with the legal cells in yellow and the winning line in green."""
     width = 9 if position.game == "ultimate" else 3
     side = width * CELL + 2 * MARGIN
@@ -25,7 +28,7 @@ def draw(position: Position) -> str:
     )
 
 
-def _cells(position: Position, width: int) -> list[str]:
+def _cells(position: "Position", width: int) -> list[str]:
     fills = {position.last_move(): LAST} | dict.fromkeys(position.moves(), LEGAL)
     parts = []
     for column, letter in enumerate("abcdefghi"[:width]):
@@ -36,7 +39,7 @@ def _cells(position: Position, width: int) -> list[str]:
     return parts
 
 
-def _boards(position: Position, width: int) -> list[str]:
+def _boards(position: "Position", width: int) -> list[str]:
     size, line = width // 3 * CELL, position.winning_line() or []
     parts = []
     for place, state in enumerate(position.boards()):

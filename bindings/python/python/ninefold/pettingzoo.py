@@ -19,7 +19,7 @@ OTHER_SIDE = [1, 0, 2, 4, 3, 5, 6, 7]
 
 
 class UltimateEnv(AECEnv):  # type: ignore[misc]
-    """X is `player_0`. An action is a move's index, and an illegal one raises ValueError.
+    """X is `player_0`. An action is a move's index, and an illegal one raises ValueError unless `env` wraps it.
 
     `observation` is `ninefold.planes` from the observer's side, with the planes last: (9, 9, 8). `action_mask` is
     empty for the side that waits. A win gives 1 and a loss -1. `position` can be given to an engine.
@@ -98,5 +98,12 @@ raw_env = UltimateEnv
 
 
 def env(*, game: str = "ultimate", tiebreak: str = "draw", render_mode: str | None = None) -> AECEnv:
-    """The environment, wrapped so that a call out of order is an error."""
-    return wrappers.OrderEnforcingWrapper(UltimateEnv(game=game, tiebreak=tiebreak, render_mode=render_mode))
+    """The environment, wrapped as PettingZoo's classic games are.
+
+    An illegal move ends the game, with a reward of -1 for its player and 0 for the other. An action outside the action
+    space, or a call out of order, is an error.
+    """
+    wrapped = wrappers.TerminateIllegalWrapper(
+        UltimateEnv(game=game, tiebreak=tiebreak, render_mode=render_mode), illegal_reward=-1
+    )
+    return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(wrapped))
