@@ -20,7 +20,13 @@ const securityPolicy: Plugin = {
 
 const offline = VitePWA({
   registerType: "autoUpdate",
-  workbox: { globPatterns: ["**/*.{html,js,css,wasm}"], maximumFileSizeToCacheInBytes: 2 ** 25 },
+  workbox: {
+    globPatterns: ["**/*.{html,js,css,wasm}"],
+    maximumFileSizeToCacheInBytes: 2 ** 25,
+    // The worker answers only for the page's own files. By default it would answer for every page in its folder.
+    navigateFallback: null,
+    ignoreURLParametersMatching: [/./],
+  },
   manifest: {
     name: "ninefold",
     short_name: "ninefold",

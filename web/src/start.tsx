@@ -3,19 +3,19 @@
 import { effect } from "@preact/signals";
 import { Engine } from "ninefold";
 import { render } from "preact";
+import { followAddress } from "./browser/address";
+import { ignoreRepeatedGestures } from "./browser/gestures";
+import { followStorage } from "./browser/storage";
+import { watchForUpdates } from "./browser/updates";
 import { Page } from "./state/page";
 import { App } from "./view/App";
 
-const page = new Page(location.hash, () => localStorage, Engine.create);
+const page = new Page(location.hash, () => localStorage, Engine.create, history.state ?? undefined);
 
-addEventListener("storage", ({ key }) => key && page.store.changed(key));
-addEventListener("hashchange", ({ newURL }) => {
-  const tab = page.tab.peek();
-  page.open(new URL(newURL).hash);
-  writeAddress();
-  if (page.tab.peek() !== tab || tab === "review") scrollTo(0, 0);
-});
-effect(writeAddress);
+followAddress(page);
+followStorage(page);
+watchForUpdates(page);
+ignoreRepeatedGestures();
 effect(() => {
   document.documentElement.dataset.theme = page.library.settings.value.theme ?? "system";
 });
@@ -23,13 +23,3 @@ effect(() => {
 const root = document.getElementById("page") as HTMLElement;
 root.replaceChildren();
 render(<App page={page} />, root);
-
-function writeAddress(): void {
-  const link = page.link.value;
-  try {
-    history.replaceState(null, "", link);
-  } catch {
-    // Safari and Firefox refuse more than some ten changes a second, which a held key makes.
-    setTimeout(writeAddress, 1000);
-  }
-}

@@ -1,13 +1,12 @@
-// The analysis board.
+// The engine's work on the position that the analysis board shows.
 
 import { computed, signal } from "@preact/signals";
-import type { Move, Position } from "ninefold";
+import type { Position } from "ninefold";
+import type { Editor, Snapshot } from "./editor";
 import { deepen, Evaluation, type Outcome, type Value } from "./evaluation";
 import type { Library } from "./library";
 import { played } from "./round";
-import { emptyStudy, fromQuery, type Study, toQuery } from "./study";
 import type { Job } from "./thinker";
-import { mainLine, type Path, promoted, subtree, type Tree, withoutPath, withPath } from "./tree";
 
 /** The nodes of each pass over a position. The engine rests after the first few, to spare a battery. */
 const PASSES = [40_000, 400_000, 4_000_000, 40_000_000];
@@ -30,13 +29,13 @@ export class Analysis {
   readonly #library: Library;
   readonly #thought = signal<Thought | undefined>(undefined);
   readonly #deeperAt = signal<Position | undefined>(undefined);
-  readonly #start = computed(() => this.study.value.start);
-  readonly #moves = computed(() => this.study.value.path.join(" "));
+  readonly #start = computed(() => this.editor.study.value.start);
+  readonly #moves = computed(() => this.editor.study.value.path.join(" "));
   readonly #isOn = computed(() => this.#library.settings.value.engine);
   #progress: { position: Position; evaluation: Evaluation; passes: number } | undefined;
 
-  readonly study = signal(emptyStudy());
-  readonly query = computed(() => toQuery(this.study.value));
+  readonly editor: Editor;
+  readonly query = computed(() => this.editor.query.value);
   /** The same object until the board changes, so that editing the tree does not restart the engine. */
   readonly position = computed(() => played(this.#start.value, this.#moves.value.split(" ").filter(Boolean)));
   /** The engine's latest thought, which for a moment after a move is of the position before. */
@@ -46,48 +45,13 @@ export class Analysis {
     return thought?.position === this.position.value ? thought : undefined;
   });
 
-  constructor(library: Library) {
+  constructor(library: Library, editor: Editor) {
+    this.editor = editor;
     this.#library = library;
   }
 
-  open(query: URLSearchParams): void {
-    this.study.value = fromQuery(query);
-  }
-
-  /** Adds moves after the position shown, as a variation if there are others, and shows the first `shown` of them. */
-  play(moves: Path, shown = moves.length): void {
-    const { tree, path } = this.study.peek();
-    played(this.position.peek(), moves);
-    this.#edit(withPath(tree, [...path, ...moves]), [...path, ...moves.slice(0, shown)]);
-  }
-
-  show(path: Path): void {
-    this.study.value = { ...this.study.peek(), path };
-  }
-
-  /** The path shown, carried on to its end. */
-  line(): Move[] {
-    const { tree, path } = this.study.value;
-    return [...path, ...mainLine(subtree(tree, path) ?? [])];
-  }
-
-  /** Shows the next or the previous alternative to the last move. */
-  switchVariation(step: 1 | -1): void {
-    const { tree, path } = this.study.peek();
-    const siblings = subtree(tree, path.slice(0, -1)) ?? [];
-    const next = siblings[siblings.findIndex(({ move }) => move === path.at(-1)) + step];
-    if (next && path.length) this.show([...path.slice(0, -1), next.move]);
-  }
-
-  promote(): void {
-    const { tree, path } = this.study.peek();
-    this.#edit(promoted(tree, path), path);
-  }
-
-  /** Deletes the last move shown, and all that follows it. */
-  remove(): void {
-    const { tree, path } = this.study.peek();
-    this.#edit(withoutPath(tree, path), path.slice(0, -1));
+  open(query: URLSearchParams, snapshot?: Snapshot): void {
+    this.editor.open(query, snapshot);
   }
 
   thinkLonger(): void {
@@ -115,12 +79,5 @@ export class Analysis {
       }
       publish(evaluation.isComplete() || passes === PASSES.length ? "done" : "resting");
     };
-  }
-
-  /** The stated result is that of one main line, so another has none. */
-  #edit(tree: Tree, path: Path): void {
-    const study: Study = this.study.peek();
-    const result = String(mainLine(tree)) === String(mainLine(study.tree)) ? study.result : "none";
-    this.study.value = { ...study, tree, path, result };
   }
 }

@@ -3,6 +3,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Engine } from "ninefold";
 import { Analysis } from "./analysis";
+import { restore } from "./backup";
+import { Editor, type Snapshot } from "./editor";
 import { Library } from "./library";
 import { messageOf, Notices } from "./notices";
 import { Play } from "./play";
@@ -20,7 +22,7 @@ interface Screen {
   /** Its state, for its link. */
   readonly query: { readonly value: string };
   /** Takes the state in a link, or throws and changes nothing. */
-  open(query: URLSearchParams): void;
+  open(query: URLSearchParams, snapshot?: Snapshot): void;
   /** Its work for the engine, if it has any. */
   plan(): Job | undefined;
 }
@@ -36,16 +38,23 @@ export class Page {
   readonly puzzles: Puzzles;
   readonly tab = signal<Tab>("play");
   readonly link = computed(() => this.linkTo(this.tab.value));
+  /** Counts the changes that Back should undo. Each gets an entry in the browser's history. */
+  readonly steps = signal(0);
+  /** Counts the links that have been opened. */
+  readonly visits = signal(0);
+  /** Whether the browser has promised not to clear the storage by itself. */
+  readonly isPersistent = signal(false);
   /** Ends the engine. */
   readonly close: () => void;
   readonly #screens: Partial<Record<Tab, Screen>>;
 
-  constructor(link: string, storage: () => Storage, createEngine: () => Promise<Engine>) {
+  /** `snapshot` is the analysis that this browser tab had before a reload. */
+  constructor(link: string, storage: () => Storage, createEngine: () => Promise<Engine>, snapshot?: Snapshot) {
     this.store = new Store(storage, this.notices);
     this.library = new Library(this.store);
     this.thinker = new Thinker(createEngine);
     this.play = new Play(this.library);
-    this.analysis = new Analysis(this.library);
+    this.analysis = new Analysis(this.library, new Editor(this.library, snapshot, () => this.#step()));
     this.puzzles = new Puzzles(this.library);
     this.#screens = { play: this.play, analyse: this.analysis, review: this.review, puzzles: this.puzzles };
     this.open(link);
@@ -61,19 +70,44 @@ export class Page {
     return linkTo(tab, this.#screens[tab]?.query.value);
   }
 
-  open(link: string): void {
+  /** Opens a link of this page, as a step that Back undoes. */
+  go(link: string): void {
+    batch(() => {
+      this.open(link);
+      this.#step();
+    });
+  }
+
+  open(link: string, snapshot?: Snapshot): void {
     const [, name, query = ""] = /^#?([^?]*)\??(.*)$/s.exec(link) ?? [];
     const tab = TABS.find((tab) => tab === name) ?? "play";
     batch(() => {
       this.tab.value = tab;
+      this.visits.value += 1;
       try {
-        if (link !== this.linkTo(tab)) this.#screens[tab]?.open(new URLSearchParams(query));
+        if (link !== this.linkTo(tab)) this.#screens[tab]?.open(new URLSearchParams(query), snapshot);
         this.notices.replace("link", "");
       } catch (cause) {
         this.notices.replace("link", `This link cannot be opened: ${messageOf(cause)}.`);
       }
     });
   }
+
+  /** Restores a backup, and continues from where it was made, unless there is work on the boards. */
+  async restore(file: Blob): Promise<void> {
+    await restore(file, this.store, this.library);
+    this.play.resume();
+    this.analysis.editor.resume();
+  }
+
+  #step(): void {
+    this.steps.value += 1;
+  }
+}
+
+/** The link that analyses a game. A bare `#analyse` would open the last analysis, and not the empty board. */
+export function analysisLink(study: Study): string {
+  return linkTo("analyse", toQuery(study) || "at=start");
 }
 
 /** The link that reviews a game from its start. */

@@ -35,10 +35,9 @@ export class Puzzles {
   /** The right moves so far, with the defence. */
   readonly moves = signal<Move[]>([]);
   readonly step = signal<Step>({ kind: "yours" });
-  #isClean = true;
 
   readonly puzzle = computed(() => PUZZLES[this.index.value] as Puzzle);
-  readonly query = computed((): string => `n=${this.index.value + 1}`);
+  readonly query = computed((): string => puzzleQuery(this.index.value));
   readonly start = computed(() => new Position(this.puzzle.value.fen));
   /** The moves on the board, with any that are on trial. */
   readonly path = computed(() => {
@@ -60,17 +59,17 @@ export class Puzzles {
   }
 
   choose(index: number): void {
-    this.#isClean = true;
     batch(() => {
       this.index.value = index;
       this.#reach([]);
     });
   }
 
-  chooseGrade(grade: number): void {
+  /** A grade's first unsolved puzzle, or else its first. */
+  firstOf(grade: number): number {
     const first = PUZZLES.findIndex((puzzle) => puzzle.grade === grade);
     const unsolved = this.unsolvedFrom(first);
-    this.choose(PUZZLES[unsolved]?.grade === grade ? unsolved : first);
+    return PUZZLES[unsolved]?.grade === grade ? unsolved : first;
   }
 
   /** The first unsolved puzzle from an index on, or the one there if none is left. */
@@ -95,8 +94,14 @@ export class Puzzles {
 
   askForHint(): void {
     if (this.step.peek().kind !== "yours") return;
-    this.#isClean = false;
+    this.forfeitStar();
     this.step.value = this.moves.peek().length ? { kind: "hinting" } : { kind: "yours", hint: this.puzzle.peek().move };
+  }
+
+  /** After a wrong try or any help. It is saved, so that starting the puzzle again does not bring the star back. */
+  forfeitStar(): void {
+    const { fen } = this.puzzle.peek();
+    if (!this.#library.solved.fresh(fen)) this.#library.slips.set(fen, {});
   }
 
   plan(): Job | undefined {
@@ -122,13 +127,14 @@ export class Puzzles {
   }
 
   #refute(line: Move[], outcome: "draw" | "loss"): void {
-    this.#isClean = false;
+    this.forfeitStar();
     this.step.value = { kind: "wrong", line, shown: Math.min(2, line.length), outcome };
   }
 
   #succeed(moves: Move[]): void {
     const { fen } = this.puzzle.peek();
-    if (!this.#library.solved.get(fen)?.clean) this.#library.solved.set(fen, { clean: this.#isClean });
+    const { solved, slips } = this.#library;
+    if (!solved.fresh(fen)) solved.set(fen, { clean: !slips.fresh(fen) });
     this.#reach(moves, { kind: "solved" });
   }
 
@@ -138,4 +144,8 @@ export class Puzzles {
       this.step.value = step;
     });
   }
+}
+
+export function puzzleQuery(index: number): string {
+  return `n=${index + 1}`;
 }

@@ -2,48 +2,76 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { Game, type Move, type MoveReview, type Position, type Side } from "ninefold";
-import type { Job } from "./thinker";
+import type { Job, Task } from "./thinker";
+
+/** What an inaccuracy costs at least, in expected score. A try must cost less. */
+const LEAST_ERROR = 0.05;
+/** The solver's nodes for a try in a position that the review solved, in multiples of a search's. */
+const SOLVE_FACTOR = 400;
+
+/** A try's value for the side that made it. */
+interface Value {
+  expected: number;
+  isProven: boolean;
+  /** The best line after it. */
+  refutation: Move[];
+}
 
 export type Attempt =
-  | { move: Move; verdict: "checking" | "better" | "same" | "shown" }
-  | { move: Move; verdict: "good" | "poor"; note: MoveReview };
+  { move: Move; verdict: "checking" } | ({ move: Move; verdict: "best" | "shown" | "good" | "same" | "poor" } & Value);
 
 export function isError({ label }: MoveReview): boolean {
   return label === "inaccuracy" || label === "mistake" || label === "blunder";
 }
 
+/** Where a retry stands, as its link holds it. */
+export interface Progress {
+  side: Side;
+  /** The first error is the one at this ply or the next after it. */
+  from: number;
+  /** The plies of the errors that have been corrected without being shown. */
+  corrected: number[];
+}
+
 export class Retry {
   readonly side: Side;
   readonly errors: MoveReview[];
-  readonly index = signal(0);
+  readonly index;
+  readonly corrected;
   readonly attempt = signal<Attempt | undefined>(undefined);
-  /** The errors that were put right without being shown. */
-  readonly mended = signal(0);
   readonly #positions: Position[];
   readonly #nodes: number;
 
   /** undefined after the last one. */
-  readonly error = computed(() => this.errors[this.index.value]);
+  readonly error = computed((): MoveReview | undefined => this.errors[this.index.value]);
   /** The position in which the error was made. */
   readonly position = computed(() => this.#positions[(this.error.value?.ply ?? 0) - 1]);
-  readonly isSettled = computed(() => ["better", "good", "shown"].includes(this.attempt.value?.verdict ?? ""));
+  readonly isSettled = computed(() => ["best", "good", "shown"].includes(this.attempt.value?.verdict ?? ""));
+  readonly progress = computed((): Progress => {
+    return { side: this.side, from: this.error.value?.ply ?? this.#positions.length, corrected: this.corrected.value };
+  });
 
-  constructor(game: Game, notes: MoveReview[], side: Side, nodes: number) {
+  constructor(game: Game, notes: MoveReview[], nodes: number, { side, from, corrected }: Progress) {
     this.side = side;
     this.errors = notes.filter((note) => note.side === side && isError(note));
+    this.index = signal(this.errors.filter(({ ply }) => ply < from).length);
+    this.corrected = signal(this.errors.map(({ ply }) => ply).filter((ply) => corrected.includes(ply)));
     this.#positions = game.positions();
     this.#nodes = nodes;
   }
 
+  /** The review has already valued the move played and the best move. */
   try(move: Move): void {
-    const error = this.error.peek();
-    if (!error || this.isSettled.peek()) return;
-    this.#judge({ move, verdict: move === error.better ? "better" : move === error.move ? "same" : "checking" });
+    const [error, position] = [this.error.peek(), this.position.peek()];
+    if (!error || !position || this.isSettled.peek()) return;
+    if (move === error.better) this.#judge({ move, verdict: "best", ...bestValue(error) });
+    else if (move === error.move) this.#judge({ move, verdict: "same", ...playedValue(error) });
+    else this.#judge({ move, verdict: "checking" });
   }
 
   reveal(): void {
-    const move = this.error.peek()?.better;
-    if (move) this.attempt.value = { move, verdict: "shown" };
+    const error = this.error.peek();
+    if (error?.better) this.attempt.value = { move: error.better, verdict: "shown", ...bestValue(error) };
   }
 
   next(): void {
@@ -53,21 +81,43 @@ export class Retry {
     });
   }
 
-  /** A third move is reviewed as a game of one move. */
   plan(): Job | undefined {
     const [attempt, error, position] = [this.attempt.value, this.error.value, this.position.value];
     if (attempt?.verdict !== "checking" || !error || !position) return undefined;
     return async (task) => {
-      const [note] = (await task.review(new Game(position, [attempt.move]), { nodes: this.#nodes })).moves;
-      if (!note) return;
-      this.#judge({ move: attempt.move, note, verdict: !isError(note) && note.after > error.after ? "good" : "poor" });
+      const value = await this.#evaluate(task, position, attempt.move, error);
+      // In thousandths, as the review rounds its scores.
+      const isGood =
+        Math.round(1000 * (error.before - value.expected)) < 1000 * LEAST_ERROR && value.expected > error.after;
+      // No move is worth more than the review's best, which was found with the rest of the game in view.
+      const capped = value.isProven ? value : { ...value, expected: Math.min(value.expected, error.before) };
+      this.#judge({ move: attempt.move, verdict: isGood ? "good" : "poor", ...capped });
     };
   }
 
+  /** Only the try's own value is used: a review of one move knows less about the other moves than the game's review. */
+  async #evaluate(task: Task, position: Position, move: Move, error: MoveReview): Promise<Value> {
+    const [note] = (await task.review(new Game(position, [move]), { nodes: this.#nodes })).moves;
+    const value = playedValue(note as MoveReview);
+    if (value.isProven || !(error.beforeProven || error.afterProven)) return value;
+    const { solution, pv } = await task.solve(position.after(move), { nodes: SOLVE_FACTOR * this.#nodes });
+    if (!solution || solution === "unknown") return value;
+    return { expected: { win: 0, draw: 0.5, loss: 1 }[solution], isProven: true, refutation: pv };
+  }
+
   #judge(attempt: Attempt): void {
+    const [ply, corrected] = [this.error.peek()?.ply ?? 0, this.corrected.peek()];
     batch(() => {
       this.attempt.value = attempt;
-      if (this.isSettled.peek()) this.mended.value += 1;
+      if (this.isSettled.peek() && !corrected.includes(ply)) this.corrected.value = [...corrected, ply];
     });
   }
+}
+
+function bestValue({ before, beforeProven, pv }: MoveReview): Value {
+  return { expected: before, isProven: beforeProven, refutation: pv.slice(1) };
+}
+
+function playedValue({ after, afterProven }: MoveReview): Value {
+  return { expected: after, isProven: afterProven, refutation: [] };
 }

@@ -2,18 +2,21 @@
 
 import { Game, Position, type Result, type Side } from "ninefold";
 import * as v from "valibot";
+import { TimeSchema } from "./collection";
 import { profileKey } from "./profile";
+import { newId } from "./store";
 
 export const POINTS = { easy: 10, normal: 30, expert: 100 } as const;
 export const TOP_SKILL = 20;
 export type Level = keyof typeof POINTS;
 
 const SideSchema = v.picklist(["x", "o"]);
+export const OpponentSchema = v.picklist(["easy", "normal", "expert", "skill", "person"]);
 
-/** The classic game heeds only `fen` and whether the opponent is a person. The rest is kept for the next Ultimate. */
+/** The classic game uses only `fen` and whether the opponent is a person. The rest is kept for the next Ultimate game. */
 export const SetupSchema = v.object({
   game: v.picklist(["ultimate", "classic"]),
-  opponent: v.picklist(["easy", "normal", "expert", "skill", "person"]),
+  opponent: OpponentSchema,
   skill: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(TOP_SKILL)),
   side: SideSchema,
   tiebreak: v.picklist(["draw", "count"]),
@@ -30,8 +33,7 @@ const RoundSchema = v.object({
   assisted: v.boolean(),
   resigned: v.optional(SideSchema),
   points: v.picklist([0, ...Object.values(POINTS)]),
-  /** Milliseconds since 1970, within the range of a `Date`. */
-  savedAt: v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15)),
+  savedAt: TimeSchema,
 });
 
 export type Setup = v.InferOutput<typeof SetupSchema>;
@@ -40,9 +42,8 @@ export type Round = v.InferOutput<typeof RoundSchema>;
 export const DEFAULT_SETUP: Setup = { game: "ultimate", opponent: "easy", skill: 5, side: "x", tiebreak: "draw" };
 
 export function newRound(profile: string, setup: Setup): Round {
-  const [seed = 0, ...random] = crypto.getRandomValues(new Uint32Array(3));
-  const id = random.map((number) => number.toString(36)).join("");
-  return { id, profile, setup, seed, moves: [], assisted: false, points: 0, savedAt: Date.now() };
+  const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
+  return { id: newId(), profile, setup, seed, moves: [], assisted: false, points: 0, savedAt: Date.now() };
 }
 
 /** Throws unless the data is a round of legal moves. */
@@ -78,6 +79,10 @@ export function fullMoves({ moves }: Round): number {
 
 export function resultOf(round: Round): Result {
   return round.resigned ? winFor(opponentOf(round.resigned)) : endOf(round).result();
+}
+
+export function winnerOf(result: Result): Side | undefined {
+  return result === "p1win" ? "x" : result === "p2win" ? "o" : undefined;
 }
 
 export function isOver(round: Round): boolean {
@@ -144,8 +149,15 @@ export function nameOf({ setup, profile }: Round, side: Side): string {
   return `ninefold ${setup.opponent === "skill" ? `skill ${setup.skill}` : setup.opponent}`;
 }
 
+/** A day in the user's time zone, as year, month and day. */
+export function localDate(time: number, separator: string): string {
+  const date = new Date(time);
+  const parts = [date.getFullYear(), date.getMonth() + 1, date.getDate()];
+  return parts.map((part) => String(part).padStart(2, "0")).join(separator);
+}
+
 export function gameOf(round: Round): Game {
-  const date = new Date(round.savedAt).toISOString().slice(0, 10).replaceAll("-", ".");
+  const date = localDate(round.savedAt, ".");
   const tags = { Date: date, White: nameOf(round, "x"), Black: nameOf(round, "o") };
   return Object.assign(new Game(startOf(round.setup), round.moves), { result: resultOf(round), tags });
 }

@@ -1,6 +1,6 @@
-// Records in localStorage. Each has a key of its own, so two tabs never overwrite each other's other records.
+// Records in localStorage. Each has a key of its own, so a tab that saves one cannot overwrite another.
 
-import { signal } from "@preact/signals";
+import { batch } from "@preact/signals";
 import type { Notices } from "./notices";
 
 const FORMAT = 1;
@@ -11,103 +11,77 @@ const FULL = "This browser's storage is full. Play goes on, but it is not saved 
 const DAMAGED = "Some saved data was damaged, and has been set aside. The rest is intact.";
 const NEWER = "Some data was saved by a newer version of this page. It is skipped, and left as it is.";
 
-/** The records of one kind. They are held in memory too, so play goes on whatever the storage does. */
-export class Collection<T extends object> {
-  readonly records = signal<ReadonlyMap<string, T>>(new Map());
-  readonly #store: Store;
-  readonly #prefix: string;
-  readonly #parse: (data: unknown) => T;
+/** A key, and its new text. With no text, the key is removed. */
+export type Change = [key: string, text: string | undefined];
 
-  /** `parse` throws for a damaged record. */
-  constructor(store: Store, name: string, parse: (data: unknown) => T) {
-    this.#store = store;
-    this.#prefix = `${ROOT}${name}/`;
-    this.#parse = parse;
-    this.#reload(store.keys());
-    store.onChange((keys) => this.#reload(keys));
-  }
-
-  get(id: string): T | undefined {
-    return this.records.value.get(id);
-  }
-
-  all(): T[] {
-    return [...this.records.value.values()];
-  }
-
-  /** Reads a record again, in case another tab has changed it and the event has yet to come. */
-  refresh(id: string): void {
-    this.#reload([this.#prefix + id]);
-  }
-
-  /** Returns whether the record has reached the storage. */
-  set(id: string, record: T): boolean {
-    const saved = this.#store.write(this.#prefix + id, record);
-    this.records.value = new Map(this.records.peek()).set(id, record);
-    return saved;
-  }
-
-  delete(id: string): void {
-    this.#store.write(this.#prefix + id, undefined);
-    this.records.value = new Map([...this.records.peek()].filter(([other]) => other !== id));
-  }
-
-  #reload(keys: string[]): void {
-    const records = new Map(this.records.peek());
-    let hasChanged = false;
-    for (const key of keys.filter((key) => key.startsWith(this.#prefix) && this.#store.isSaved(key))) {
-      const id = key.slice(this.#prefix.length);
-      const record = this.#store.read(key, this.#parse);
-      // What is equal stays the same object, so that nothing that depends on it starts again.
-      if (JSON.stringify(record) === JSON.stringify(records.get(id))) continue;
-      if (record) records.set(id, record);
-      else records.delete(id);
-      hasChanged = true;
-    }
-    if (hasChanged) this.records.value = records;
-  }
+export function encode(record: object): string {
+  return JSON.stringify({ format: FORMAT, ...record });
 }
 
+/** A record's fields, or undefined if its format is newer. Damaged text throws. */
+export function decode(text: string): object | undefined {
+  const { format, ...record } = JSON.parse(text);
+  if (format === FORMAT) return record;
+  if (format > FORMAT) return undefined;
+  throw new Error("it has no format");
+}
+
+export function newId(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(2)), (number) => number.toString(36)).join("");
+}
+
+/** Text by key. What the browser does not take is kept in memory, so play goes on. */
 export class Store {
   readonly #open: () => Storage;
   readonly #notices: Notices;
   /** The writes that have failed. Every later write tries them again. */
-  readonly #unsaved = new Map<string, object | undefined>();
+  readonly #unsaved = new Map<string, string | undefined>();
   readonly #newer = new Set<string>();
   readonly #told = new Set<string>();
-  readonly #listeners: ((keys: string[]) => void)[] = [];
+  readonly #listeners: ((keys: string[] | undefined) => void)[] = [];
 
-  /** `open` may throw, as naming `localStorage` does where it is refused. */
+  /** `open` may throw, as reading `localStorage` does where it is refused. */
   constructor(open: () => Storage, notices: Notices) {
     this.#open = open;
     this.#notices = notices;
   }
 
   keys(): string[] {
-    return this.#use((storage) => Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "")) ?? [];
+    const names = this.#use((storage) => Array.from({ length: storage.length }, (_, index) => storage.key(index)));
+    const saved = (names ?? []).flatMap((name) => (name?.startsWith(ROOT) ? [name.slice(ROOT.length)] : []));
+    return [...new Set([...saved, ...this.#unsaved.keys()])];
   }
 
-  onChange(listener: (keys: string[]) => void): void {
+  text(key: string): string | undefined {
+    if (this.#unsaved.has(key)) return this.#unsaved.get(key);
+    return this.#use((storage) => storage.getItem(ROOT + key)) ?? undefined;
+  }
+
+  /** The text of those keys that have any. */
+  texts(keys = this.keys()): Record<string, string> {
+    const entries = keys.map((key): Change => [key, this.text(key)]);
+    return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== undefined));
+  }
+
+  /** The listener is given the keys that have changed, or undefined if any may have. */
+  onChange(listener: (keys: string[] | undefined) => void): void {
     this.#listeners.push(listener);
   }
 
-  /** Is told of a key that another tab has changed. */
-  changed(key: string): void {
-    for (const listener of this.#listeners) listener([key]);
+  /** Takes the key of a `storage` event, which another tab has changed. With null, any key may have changed. */
+  changed(name: string | null): void {
+    if (name === null) this.#notify(undefined);
+    else if (name.startsWith(ROOT)) this.#notify([name.slice(ROOT.length)]);
   }
 
-  isSaved(key: string): boolean {
-    return !this.#unsaved.has(key);
-  }
-
+  /** `parse` throws for a damaged record, which is then set aside. */
   read<T>(key: string, parse: (data: unknown) => T): T | undefined {
-    const text = this.#use((storage) => storage.getItem(key));
-    if (typeof text !== "string") return undefined;
+    const text = this.text(key);
+    if (text === undefined) return undefined;
     try {
-      const { format, ...record } = JSON.parse(text);
-      if (format === FORMAT) return parse(record);
-      if (!(format > FORMAT)) throw new Error("no format");
-      this.#newer.add(key);
+      const record = decode(text);
+      if (record) return parse(record);
+      if (!this.#unsaved.has(key)) this.#newer.add(key);
       this.#tell(NEWER);
     } catch {
       this.#setAside(key, text);
@@ -115,23 +89,40 @@ export class Store {
     return undefined;
   }
 
-  /** Writes a record, or with none removes it. Returns whether that worked. */
-  write(key: string, record: object | undefined): boolean {
-    this.#unsaved.set(key, record);
-    for (const [key, record] of this.#unsaved) {
+  /** Returns whether all the changes have reached the storage. */
+  write(changes: Change[]): boolean {
+    for (const [key, text] of changes) this.#unsaved.set(key, text);
+    for (const [key, text] of this.#unsaved) {
       if (this.#newer.has(key)) continue;
       this.#use((storage) => {
-        if (record) storage.setItem(key, JSON.stringify({ format: FORMAT, ...record }));
-        else storage.removeItem(key);
+        if (text === undefined) storage.removeItem(ROOT + key);
+        else storage.setItem(ROOT + key, text);
         this.#unsaved.delete(key);
       });
     }
     const isWaiting = [...this.#unsaved.keys()].some((key) => !this.#newer.has(key));
     if (!isWaiting && this.#told.delete(FULL)) this.#notices.dismiss(FULL);
-    return this.isSaved(key);
+    this.#notify(changes.map(([key]) => key));
+    return changes.every(([key]) => !this.#unsaved.has(key));
   }
 
-  /** A message that has been dismissed does not come back at every move. */
+  /** Writes changes, and shows a message with an Undo button. Undo skips the keys that have changed again. */
+  writeWithUndo(changes: Change[], message: string): void {
+    const before = new Map(changes.map(([key]) => [key, this.text(key)]));
+    this.write(changes);
+    this.#notices.offerUndo(message, () => {
+      const untouched = changes.filter(([key, text]) => this.text(key) === text);
+      this.write(untouched.map(([key]) => [key, before.get(key)]));
+    });
+  }
+
+  #notify(keys: string[] | undefined): void {
+    batch(() => {
+      for (const listener of this.#listeners) listener(keys);
+    });
+  }
+
+  /** Shows a message once, so that it does not come back at every move after it is dismissed. */
   #tell(text: string): void {
     if (!this.#told.has(text)) this.#notices.show(text);
     this.#told.add(text);
@@ -140,8 +131,8 @@ export class Store {
   #setAside(key: string, text: string): void {
     this.#tell(DAMAGED);
     this.#use((storage) => {
-      storage.setItem(`${ROOT}damaged/${Date.now()}/${key.slice(ROOT.length)}`, text);
-      storage.removeItem(key);
+      storage.setItem(`${ROOT}damaged/${Date.now()}/${key}`, text);
+      storage.removeItem(ROOT + key);
     });
   }
 

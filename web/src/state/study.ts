@@ -22,6 +22,16 @@ export function emptyStudy(start = new Position()): Study {
   return { start, tree: [], path: [], names: {}, result: "none" };
 }
 
+/** Whether it is only the empty board. */
+export function isEmpty({ start, tree }: Study): boolean {
+  return tree.length === 0 && start.fen() === new Position({ game: start.game }).fen();
+}
+
+/** Whether two studies have the same start and the same main line. */
+export function isSameGame(one: Study, other: Study): boolean {
+  return one.start.equals(other.start) && String(mainLine(one.tree)) === String(mainLine(other.tree));
+}
+
 export function studyOf({ start, moves, tags, result }: Game): Study {
   const tag = (name: RegExp) => Object.entries(tags).find(([key, value]) => name.test(key) && value !== "?")?.[1];
   const names = namesOf(tag(/^(x|white)$/i), tag(/^(o|black)$/i));
@@ -48,6 +58,11 @@ export function toQuery({ start, tree, path, names, result }: Study): string {
   };
   const given = Object.entries(fields).filter((field): field is [string, string] => Boolean(field[1]));
   return String(new URLSearchParams(given));
+}
+
+/** The same for all the positions of one game. */
+export function gameQuery(study: Study): string {
+  return toQuery({ ...study, path: mainLine(study.tree) });
 }
 
 /** Throws, with the cause, unless every move is legal. */

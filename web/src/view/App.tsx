@@ -26,6 +26,10 @@ export function App({ page }: { page: Page }) {
   useEffect(() => {
     document.title = `${capital(tab)} · ninefold`;
   }, [tab]);
+  // On a phone, a link that is opened far down the page would leave the board out of sight.
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [page.visits.value]);
   return (
     <>
       <Header page={page} />
@@ -40,7 +44,7 @@ export function App({ page }: { page: Page }) {
 
 function Header({ page }: { page: Page }) {
   const { library } = page;
-  const { profile, theme } = library.settings.value;
+  const [{ theme }, profile] = [library.settings.value, page.play.profile.value];
   const switchTheme = () => {
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     const other = (theme ?? system) === "dark" ? "light" : "dark";
@@ -78,12 +82,16 @@ function Messages({ page: { notices, thinker } }: { page: Page }) {
           <Button label="Start it again" onClick={() => thinker.restart()} />
         </p>
       )}
-      {notices.list.value.map((text) => (
-        <p key={text} class="row">
-          <span>{text}</span>
-          <Button kind="bare" icon="close" label="Dismiss" onClick={() => notices.dismiss(text)} />
-        </p>
-      ))}
+      {notices.list.value.map((text) => {
+        const action = notices.actionOf(text);
+        return (
+          <p key={text} class="row">
+            <span>{text}</span>
+            {action && <Button label={action.label} onClick={() => notices.actionOf(text)?.run()} />}
+            <Button kind="bare" icon="close" label="Dismiss" onClick={() => notices.dismiss(text)} />
+          </p>
+        );
+      })}
     </div>
   );
 }

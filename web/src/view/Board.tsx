@@ -32,9 +32,11 @@ interface BoardProps {
   /** Whether the arrow keys are the board's wherever the focus is. If not, a click leaves them to the page. */
   ownsArrows?: boolean;
   takesFocus?: boolean;
+  /** Whether it shows a line that has not been played. */
+  isPreview?: boolean;
 }
 
-export function Board({ state, onMove, hint, badges, ownsArrows, takesFocus }: BoardProps) {
+export function Board({ state, onMove, hint, badges, ownsArrows, takesFocus, isPreview }: BoardProps) {
   const { cells, width } = state;
   const isClassic = state.game === "classic";
   const touchedAt = useRef<number | undefined>(undefined);
@@ -92,7 +94,10 @@ export function Board({ state, onMove, hint, badges, ownsArrows, takesFocus }: B
   const lines = Array.from({ length: width }, (_, line) => line);
   const sendsTo = (canMove && pointed !== undefined && cells[pointed]?.sendsTo) || [];
   return (
-    <div class={classNames(`board ${state.game}`, { confined: state.playable.length === 1 })} data-fen={state.fen}>
+    <div
+      class={classNames(`board ${state.game}`, { confined: state.playable.length === 1, preview: isPreview })}
+      data-fen={state.fen}
+    >
       <div class="ranks" aria-hidden="true">
         {lines.map((row) => (
           <span key={row} style={{ gridRow: track(row) }}>

@@ -54,7 +54,7 @@ export function EngineCard({ page, onPreview }: { page: Page; onPreview: (moves:
                   from={position}
                   moves={moves}
                   onPoint={(shown) => onPreview(shown ? moves.slice(0, shown) : undefined)}
-                  onShow={(shown) => analysis.play(moves, shown)}
+                  onShow={(shown) => analysis.editor.play(moves, shown)}
                 />
               </div>
             );

@@ -3,10 +3,10 @@
 import type { Notation, Reading, Tiebreak, Variant } from "ninefold";
 import { useId, useRef, useState } from "preact/hooks";
 import { messageOf } from "../state/notices";
-import { linkTo, type Page, reviewLink } from "../state/page";
-import { fromText, toQuery } from "../state/study";
+import { analysisLink, type Page, reviewLink } from "../state/page";
+import { fromText } from "../state/study";
 import { Button, Dialog, Select } from "./controls";
-import { go, usePaste } from "./hooks";
+import { usePaste } from "./hooks";
 
 export const RULES = { ultimate: "Ultimate", count: "Ultimate, most boards", classic: "Classic" };
 export type Rules = keyof typeof RULES;
@@ -39,7 +39,7 @@ function openText({ page, tab }: ImportProps, text: string, reading: Reading): s
     const { study, warnings } = fromText(text, reading);
     if (tab === "review" && study.tree.length === 0) return "A review needs a game with moves, and this is a position.";
     page.notices.replace("paste", warnings.map((warning) => `Read with a warning: ${warning}.`).join(" "));
-    go(tab === "review" ? reviewLink(study) : linkTo(tab, toQuery(study)));
+    page.go(tab === "review" ? reviewLink(study) : analysisLink(study));
     return "";
   } catch (cause) {
     return `This text cannot be read: ${messageOf(cause)}.`;

@@ -1,49 +1,75 @@
-import { useState } from "preact/hooks";
-import type { Page } from "../state/page";
-import { gameOf, POINTS, type Round } from "../state/round";
-import { Button, Confirm } from "./controls";
+import { latestFirst } from "../state/collection";
+import type { Deleted, SavedAnalysis } from "../state/library";
+import { linkTo, type Page } from "../state/page";
+import { profileKey } from "../state/profile";
+import { gameOf, POINTS } from "../state/round";
+import { fromQuery } from "../state/study";
+import { leaves } from "../state/tree";
+import { BackupCard } from "./BackupCard";
+import { Button, LinkButton } from "./controls";
+import { download } from "./download";
 import { GameList } from "./GameList";
+import { List, Row } from "./List";
 import { Profiles } from "./Profiles";
-import { count } from "./words";
+import { capital, count, rulesName, titleOf } from "./words";
 
 export function GamesTab({ page }: { page: Page }) {
-  const { library, play } = page;
-  const [finished, unfinished] = [library.finished.value, library.unfinished.value];
-  const [doomed, setDoomed] = useState<Round | undefined>(undefined);
-  const discard = ({ id }: Round) => {
-    if (id === play.round.peek().id) play.restart();
-    library.discard(id);
-  };
+  const { library } = page;
+  const finished = library.finished.value;
+  const savePgn = () =>
+    download(
+      "ninefold.pgn",
+      finished.toReversed().map((round) => gameOf(round).pgn()),
+    );
+  const deletedRow = (deleted: Deleted) => (
+    <Row key={deleted.id} title={capital(deleted.title)} savedAt={deleted.savedAt}>
+      <Button label="Restore" onClick={() => library.undelete(deleted)} />
+    </Row>
+  );
   return (
     <div class="sheet">
       <Leaderboard page={page} />
-      {unfinished.length > 0 && <GameList title="Unfinished games" rounds={unfinished} onDelete={setDoomed} />}
+      <GameList page={page} title="Unfinished games" rounds={library.unfinished.value} />
       <GameList
+        page={page}
         title="Past games"
         rounds={finished}
-        action={
-          finished.length > 0 && (
-            <Button kind="quiet" icon="paste" label="Save as PGN" onClick={() => download(finished)} />
-          )
-        }
+        action={<Button kind="quiet" icon="paste" label="Save as PGN" onClick={savePgn} />}
       >
         The games that you finish will be here. They stay in this browser.
       </GameList>
-      {doomed && (
-        <Confirm
-          title="Delete this game?"
-          text="It cannot be brought back."
-          verb="Delete"
-          onYes={() => discard(doomed)}
-          onClose={() => setDoomed(undefined)}
-        />
-      )}
+      <Analyses page={page} />
+      <BackupCard page={page} />
+      <List
+        title="Trash"
+        items={library.trash.value}
+        row={deletedRow}
+        action={<Button kind="quiet" icon="remove" label="Empty" onClick={() => library.emptyTrash()} />}
+      />
     </div>
   );
 }
 
-function Leaderboard({ page: { library, play } }: { page: Page }) {
-  const [rows, { profile }] = [library.leaderboard.value, library.settings.value];
+function Analyses({ page: { library, analysis } }: { page: Page }) {
+  const row = ({ id, query, savedAt }: SavedAnalysis) => {
+    const study = fromQuery(new URLSearchParams(query));
+    const remove = () => {
+      library.deleteAnalysis(id, titleOf(study));
+      analysis.editor.close(id);
+    };
+    const details = [rulesName(study.start), count(leaves(study.tree).length, "line")];
+    return (
+      <Row key={id} title={<bdi>{titleOf(study)}</bdi>} details={details} savedAt={savedAt}>
+        <LinkButton label="Open" href={linkTo("analyse", query)} />
+        <Button kind="bare" icon="remove" label="Delete" onClick={remove} />
+      </Row>
+    );
+  };
+  return <List title="Analyses" items={latestFirst(library.analyses.all())} row={row} />;
+}
+
+function Leaderboard({ page }: { page: Page }) {
+  const [rows, profile] = [page.library.leaderboard.value, page.play.profile.value];
   return (
     <section class="card prose" aria-label="Leaderboard">
       <h2>Leaderboard</h2>
@@ -64,7 +90,7 @@ function Leaderboard({ page: { library, play } }: { page: Page }) {
           </thead>
           <tbody>
             {rows.map((row) => (
-              <tr key={row.profile} aria-current={row.profile === profile || undefined}>
+              <tr key={row.profile} aria-current={profileKey(row.profile) === profileKey(profile) || undefined}>
                 <td>{row.rank}</td>
                 <th scope="row">
                   <bdi>{row.profile}</bdi>
@@ -83,12 +109,7 @@ function Leaderboard({ page: { library, play } }: { page: Page }) {
           </tbody>
         </table>
       )}
-      <Profiles library={library} profile={profile} onChange={(name) => play.restart({}, name)} />
+      <Profiles page={page} canEdit />
     </section>
   );
-}
-
-function download(rounds: Round[]): void {
-  const file = new Blob(rounds.toReversed().map((round) => gameOf(round).pgn()));
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "ninefold.pgn" }).click();
 }

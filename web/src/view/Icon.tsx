@@ -14,6 +14,8 @@ const PATHS = {
   last: "M17 6v12M7 6l6 6-6 6",
   hint: "M12 3a6 6 0 0 0-3 11.2V17h6v-2.8A6 6 0 0 0 12 3M10 21h4",
   undo: "M8 5 4 9l4 4M4 9h11a5 5 0 0 1 0 10h-5",
+  redo: "M16 5l4 4-4 4M20 9H9a5 5 0 0 0 0 10h5",
+  edit: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
   resign: "M6 21V4M6 4h12l-3 4.5 3 4.5H6",
   add: "M12 5v14M5 12h14",
   close: "M6 6l12 12M18 6 6 18",

@@ -1,7 +1,6 @@
-import type { Side, State } from "ninefold";
+import type { State } from "ninefold";
 import { useMemo, useState } from "preact/hooks";
-import { linkTo, type Page, reviewLink } from "../state/page";
-import type { Play } from "../state/play";
+import { analysisLink, linkTo, type Page, reviewLink } from "../state/page";
 import {
   awaitsComputer,
   endOf,
@@ -15,11 +14,11 @@ import {
   type Round,
   rankedLevel,
   resultOf,
+  winnerOf,
 } from "../state/round";
-import { type Study, studyOf, toQuery } from "../state/study";
+import { type Study, studyOf } from "../state/study";
 import { Board } from "./Board";
 import { Button, Confirm, LinkButton, type Question, Stepper } from "./controls";
-import { go } from "./hooks";
 import { NamedMark } from "./Icon";
 import { MoveList } from "./Moves";
 import { SetupCard } from "./SetupCard";
@@ -31,8 +30,8 @@ export function PlayTab({ page }: { page: Page }) {
   const [round, position, ply] = [play.round.value, play.position.value, play.ply.value];
   const state = useMemo(() => position.state(), [position]);
 
-  // The round that New game started, whose board takes the focus.
-  const [askedFor, setAskedFor] = useState("");
+  // The round whose board takes the focus: one that New game started, or a classic game that the tab opens with.
+  const [askedFor, setAskedFor] = useState(state.game === "classic" ? round.id : "");
   const [hasBegun, hasEnded] = [play.hasBegun.value, isOver(round)];
   const study = studyOf(gameOf(round));
 
@@ -43,6 +42,7 @@ export function PlayTab({ page }: { page: Page }) {
 
   return (
     <Stage
+      state={state}
       head={<PlayStatus page={page} state={state} />}
       board={
         <Board
@@ -52,12 +52,17 @@ export function PlayTab({ page }: { page: Page }) {
           onMove={play.canMove.value ? (move) => play.move(move) : undefined}
           hint={play.canMove.value ? play.hint.value?.move : undefined}
           ownsArrows
-          takesFocus={state.game === "classic" || askedFor === round.id}
+          takesFocus={askedFor === round.id}
         />
       }
-      controls={<Actions play={play} study={study} onRestart={restart} />}
+      controls={<Actions page={page} study={study} onRestart={restart} />}
     >
       <Players round={round} state={state} />
+      {hasEnded && !page.isPersistent.value && (
+        <p class="aside">
+          This browser may clear your games and points. You can save a backup in <a href={linkTo("games")}>Games</a>.
+        </p>
+      )}
       {hasBegun || hasEnded ? (
         <>
           <MoveList
@@ -75,11 +80,12 @@ export function PlayTab({ page }: { page: Page }) {
   );
 }
 
-function Actions({ play, study, onRestart }: { play: Play; study: Study; onRestart: () => void }) {
+function Actions({ page, study, onRestart }: { page: Page; study: Study; onRestart: () => void }) {
+  const { play } = page;
   const [round, hasBegun] = [play.round.value, play.hasBegun.value];
   const hasEnded = isOver(round);
   const [question, setQuestion] = useState<Question | undefined>(undefined);
-  const analysisLink = linkTo("analyse", toQuery(study));
+  const analysed = () => analysisLink(page.analysis.editor.combined(study));
 
   const withHelp = (verb: string, onYes: () => void) => () => {
     const points = pointsForAWin(round);
@@ -98,7 +104,7 @@ function Actions({ play, study, onRestart }: { play: Play; study: Study; onResta
   };
   const analyse = () => {
     play.assist();
-    go(analysisLink);
+    page.go(analysed());
   };
 
   const newGame = (
@@ -115,7 +121,8 @@ function Actions({ play, study, onRestart }: { play: Play; study: Study; onResta
     <div class="row">
       {newGame}
       <LinkButton icon="review" label="Review" href={reviewLink(study)} />
-      <LinkButton icon="analyse" label="Analyse" href={analysisLink} />
+      <LinkButton icon="analyse" label="Analyse" href={analysed()} />
+      {round.resigned && <Button icon="undo" label="Undo the resignation" onClick={() => play.undoResignation()} />}
     </div>
   ) : (
     <div class="row tools">
@@ -160,10 +167,10 @@ function PlayStatus({ page: { play, thinker }, state }: { page: Page; state: Sta
   if (play.ply.value < round.moves.length)
     return status(`Looking back: ${play.ply.value} of ${count(round.moves.length, "move")}`);
   if (isOver(round)) {
-    const winner = ({ p1win: "x", p2win: "o" } as Record<string, Side>)[resultOf(round)];
     return (
-      <Status side={winner} spoken={spoken}>
-        <strong>{verdict(round)}</strong>: {round.resigned ? `${letter(round.resigned)} resigned` : ending(state)}
+      <Status side={winnerOf(resultOf(round))} spoken={spoken}>
+        <strong>{verdict(round, round.profile)}</strong>:{" "}
+        {round.resigned ? `${letter(round.resigned)} resigned` : ending(state)}
         {round.points > 0 && <b class="prize"> +{round.points} points</b>}
       </Status>
     );

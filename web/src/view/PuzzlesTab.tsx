@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
-import { linkTo, type Page } from "../state/page";
-import { PUZZLES, type Step } from "../state/puzzles";
+import { analysisLink, linkTo, type Page } from "../state/page";
+import { PUZZLES, puzzleQuery, type Step } from "../state/puzzles";
 import { opponentOf, played } from "../state/round";
-import { emptyStudy, toQuery } from "../state/study";
+import { emptyStudy } from "../state/study";
 import { withPath } from "../state/tree";
 import { Board } from "./Board";
 import { Button, Choice, LinkButton, Stepper } from "./controls";
@@ -25,6 +25,7 @@ export function PuzzlesTab({ page }: { page: Page }) {
   const study = { ...emptyStudy(start), tree: withPath([], puzzles.path.value) };
   return (
     <Stage
+      state={state}
       head={
         <Status
           side={start.toMove()}
@@ -57,13 +58,13 @@ export function PuzzlesTab({ page }: { page: Page }) {
               onClick={() => puzzles.askForHint()}
             />
           )}
-          <LinkButton icon="analyse" label="Analyse" href={linkTo("analyse", toQuery(study))} />
+          <LinkButton icon="analyse" label="Analyse" href={analysisLink(study)} onClick={() => puzzles.forfeitStar()} />
           <Button
             kind={isSolved ? "primary" : undefined}
             icon="next"
             label={isSolved ? "Next" : "Skip"}
             shortcut="n"
-            onClick={() => puzzles.choose(puzzles.unsolvedFrom(index + 1))}
+            onClick={() => openPuzzle(page, puzzles.unsolvedFrom(index + 1))}
           />
         </div>
       }
@@ -99,8 +100,15 @@ export function PuzzlesTab({ page }: { page: Page }) {
   );
 }
 
+/** Starts a puzzle from its first move, also if it is the one shown. */
+function openPuzzle(page: Page, index: number): void {
+  page.go(linkTo("puzzles", puzzleQuery(index)));
+  page.puzzles.choose(index);
+}
+
 /** The puzzles of one grade. */
-function Collection({ page: { puzzles, library } }: { page: Page }) {
+function Collection({ page }: { page: Page }) {
+  const { puzzles, library } = page;
   const { grade } = puzzles.puzzle.value;
   const ofGrade = PUZZLES.flatMap((puzzle, index) =>
     puzzle.grade === grade ? [{ index, solved: library.solved.get(puzzle.fen) }] : [],
@@ -111,11 +119,11 @@ function Collection({ page: { puzzles, library } }: { page: Page }) {
         label="Grade"
         options={GRADES}
         value={String(grade)}
-        onChange={(grade) => puzzles.chooseGrade(Number(grade))}
+        onChange={(grade) => openPuzzle(page, puzzles.firstOf(Number(grade)))}
       />
       <p class="aside">
-        {ofGrade.filter(({ solved }) => solved).length} of {ofGrade.length} solved. For a ★, make no slip and take no
-        hint.
+        {ofGrade.filter(({ solved }) => solved).length} of {ofGrade.length} solved. For a ★, solve it at the first try,
+        with no hint or analysis.
       </p>
       <div class="tiles">
         {ofGrade.map(({ index, solved }) => (
@@ -125,7 +133,7 @@ function Collection({ page: { puzzles, library } }: { page: Page }) {
             class={solved ? "solved" : undefined}
             aria-current={index === puzzles.index.value || undefined}
             aria-label={`Puzzle ${index + 1}${solved ? `, solved${solved.clean ? " with no slip or hint" : ""}` : ""}`}
-            onClick={() => puzzles.choose(index)}
+            onClick={() => openPuzzle(page, index)}
           >
             {solved ? (solved.clean ? "★" : "✓") : index + 1}
           </button>

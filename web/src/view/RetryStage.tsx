@@ -29,11 +29,12 @@ export function RetryStage({ retry, fallback, onLeave }: RetryProps) {
   const onward = isSettled ? (isLast ? "Finish" : "Next") : "Skip";
   return (
     <Stage
+      state={state}
       head={
         <Status side={retry.side} isBusy={attempt?.verdict === "checking"}>
           {error
             ? feedback(error, attempt)
-            : `You put ${retry.mended.value} of ${count(retry.errors.length, "error")} right`}
+            : `You put ${retry.corrected.value.length} of ${count(retry.errors.length, "error")} right`}
         </Status>
       }
       board={
@@ -77,7 +78,13 @@ export function RetryStage({ retry, fallback, onLeave }: RetryProps) {
             {percent(error.before, error.beforeProven)}%.
           </p>
         )}
-        {attempt?.verdict === "poor" && <Remark note={attempt.note} />}
+        {(attempt?.verdict === "poor" || attempt?.verdict === "good") && (
+          <p>
+            Your <b>{attempt.move}</b> {attempt.verdict === "good" ? "keeps" : "leaves"}{" "}
+            {percent(attempt.expected, attempt.isProven)}%{attempt.isProven && ", proven"}.
+            {attempt.verdict === "poor" && attempt.refutation[0] && ` The best reply is ${attempt.refutation[0]}.`}
+          </p>
+        )}
       </section>
     </Stage>
   );
@@ -87,9 +94,9 @@ function feedback(error: MoveReview, attempt: Attempt | undefined): string {
   if (!attempt) return `Find a better move than ${error.move}`;
   return {
     checking: `Checking ${attempt.move}`,
-    better: `Right: ${attempt.move} is the best move`,
+    best: `Right: ${attempt.move} is the best move`,
     good: `Right: ${attempt.move} will do, as would ${error.better}`,
-    same: `${attempt.move} is the game's move. Try another`,
+    same: `${attempt.move} is ${attempt.move === error.move ? "" : "a mirror image of "}the game's move. Try another`,
     poor: `${attempt.move} is not good enough. Try another`,
     shown: `The best move is ${attempt.move}`,
   }[attempt.verdict];

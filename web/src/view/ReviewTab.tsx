@@ -1,9 +1,9 @@
 import type { Review as Findings, MoveReview, Position } from "ninefold";
 import { useMemo } from "preact/hooks";
-import { linkTo, type Page } from "../state/page";
+import { analysisLink, linkTo, type Page } from "../state/page";
 import { isError } from "../state/retry";
-import { played } from "../state/round";
-import { type Study, toPgn, toQuery } from "../state/study";
+import { played, winnerOf } from "../state/round";
+import { type Study, toPgn } from "../state/study";
 import { withPath } from "../state/tree";
 import { Bar } from "./Bar";
 import { Board } from "./Board";
@@ -11,20 +11,20 @@ import { Chart, scoreAt } from "./Chart";
 import { Button, LinkButton, Stepper } from "./controls";
 import { Export, Import, ImportForm, rulesOf } from "./Exchange";
 import { GameList } from "./GameList";
-import { go } from "./hooks";
 import { Mark } from "./Icon";
 import { Line, MoveList } from "./Moves";
 import { flagOf, Remark } from "./Remark";
 import { RetryStage } from "./RetryStage";
 import { Stage, Status } from "./Stage";
-import { letter, resultName, situation } from "./words";
+import { letter, resultName, sideOf, situation } from "./words";
 
 export function ReviewTab({ page }: { page: Page }) {
   const { review } = page;
   const [study, position, retry] = [review.study.value, review.position.value, review.retry.value];
   if (!study || !position) return <Chooser page={page} />;
   if (!retry) return <Reviewed page={page} study={study} position={position} />;
-  return <RetryStage retry={retry} fallback={position} onLeave={() => review.endRetry()} />;
+  const leave = () => page.go(linkTo("review", review.queryWith(undefined)));
+  return <RetryStage retry={retry} fallback={position} onLeave={leave} />;
 }
 
 function Chooser({ page }: { page: Page }) {
@@ -35,7 +35,7 @@ function Chooser({ page }: { page: Page }) {
         <p class="aside">The engine judges each move, says why an error was one, and lets you try it again.</p>
         <ImportForm page={page} tab="review" rules="ultimate" />
       </section>
-      <GameList title="Or one of your games" rounds={page.library.finished.value}>
+      <GameList page={page} title="Or one of your games" rounds={page.library.finished.value}>
         The games that you finish will be here.
       </GameList>
     </div>
@@ -60,21 +60,24 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
         label={label}
         shortcut={icon.charAt(0)}
         disabled={!target}
+        repeats
         onClick={() => show(target ?? ply)}
       />
     );
   };
+  const analysed = (study: Study) => analysisLink(page.analysis.editor.combined(study));
   /** Opens the analysis board with a line as a variation after some of the game's moves. */
   const explore = (from: number, moves: string[], shown: number) => {
     const before = study.path.slice(0, from);
     const tree = withPath(study.tree, [...before, ...moves]);
-    go(linkTo("analyse", toQuery({ ...study, tree, path: [...before, ...moves.slice(0, shown)] })));
+    page.go(analysed({ ...study, tree, path: [...before, ...moves.slice(0, shown)] }));
   };
   return (
     <Stage
+      state={state}
       head={
         <>
-          <Status side={state.result === "none" && !isResigned ? state.toMove : undefined}>
+          <Status side={isResigned ? winnerOf(study.result) : sideOf(state)}>
             {isResigned ? resultName(study.result) : situation(state)}
           </Status>
           <Bar expected={score?.expected} isProven={score?.isProven ?? false} />
@@ -94,7 +97,7 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
         <div class="row tools">
           <Import page={page} tab="review" rules={rulesOf(study.start)} />
           <Export texts={() => ({ FEN: position.fen(), PGN: toPgn(study) })} />
-          <LinkButton icon="analyse" label="Analyse" href={linkTo("analyse", toQuery(study))} />
+          <LinkButton icon="analyse" label="Analyse" href={analysed(study)} />
           <Button icon="add" label="Deeper" disabled={!review.canDeepen.value} onClick={() => review.deepen()} />
           <LinkButton icon="close" label="Close" href={linkTo("review")} />
         </div>
@@ -128,7 +131,7 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
       )}
       <MoveList
         start={study.start}
-        tree={study.tree}
+        tree={withPath([], review.moves.value)}
         path={study.path}
         notes={findings?.moves}
         onShow={(path) => show(path.length)}
@@ -171,7 +174,7 @@ function Summary({ page, study, findings }: { page: Page; study: Study; findings
               kind="quiet"
               label={`Retry ${letter(side)}`}
               disabled={columns.every(([plural]) => !tally[plural])}
-              onClick={() => page.review.startRetry(side)}
+              onClick={() => page.go(linkTo("review", page.review.queryWith(page.review.retryOf(side))))}
             />
           </div>
         );

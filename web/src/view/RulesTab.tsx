@@ -4,7 +4,7 @@ import { POINTS } from "../state/round";
 import { Board } from "./Board";
 import { Button } from "./controls";
 import { Status } from "./Stage";
-import { situation } from "./words";
+import { sideOf, situation } from "./words";
 
 const EXAMPLE = "d6 b8 e6 e8 f6 h8 f2";
 
@@ -40,6 +40,7 @@ const KEYS = {
   "h, u, g": "Hint, undo, resign",
   "n, p": "New game or next puzzle. In a review, next and previous error",
   b: "In an analysis, play the best move",
+  "u, r": "In an analysis, undo and redo an edit. Ctrl+Z and Ctrl+Shift+Z do the same",
 };
 
 export function RulesTab() {
@@ -102,7 +103,7 @@ function Sandbox() {
   const state = position.state();
   return (
     <div class="sandbox">
-      <Status side={state.toMove}>{situation(state)}</Status>
+      <Status side={sideOf(state)}>{situation(state)}</Status>
       <Board state={state} onMove={(move) => setPosition(position.after(move))} />
       <div class="row title">
         <span class="aside">Try it: you play both sides.</span>

@@ -14,11 +14,12 @@ const OPPONENTS: Record<Setup["opponent"], [string, string]> = {
 };
 
 /** The choices for a game that has not begun. Each takes effect at once. */
-export function SetupCard({ page: { play, library } }: { page: Page }) {
-  const { id, setup, profile } = play.round.value;
+export function SetupCard({ page }: { page: Page }) {
+  const { play, library } = page;
+  const { id, setup } = play.round.value;
   const others = library.unfinished.value.filter((round) => round.id !== id).length;
   const [isUltimate, isAlone] = [setup.game === "ultimate", setup.opponent !== "person"];
-  const change = (changes: Partial<Setup>) => play.restart(changes, profile);
+  const change = (changes: Partial<Setup>) => play.restart(changes);
   const opponents = Object.entries(OPPONENTS).map(([key, [name, note]]) => [
     key,
     // A game from a position earns no points.
@@ -26,6 +27,11 @@ export function SetupCard({ page: { play, library } }: { page: Page }) {
   ]);
   return (
     <section class="card setup" aria-label="Setup">
+      {play.wasDeleted.value && (
+        <p role="status">
+          The game that was open here has been deleted. The trash is in <a href={linkTo("games")}>Games</a>.
+        </p>
+      )}
       <p class="aside">
         Mark a cell to begin, or <a href={linkTo("rules")}>read the rules</a>.{" "}
         {others > 0 && (
@@ -56,7 +62,9 @@ export function SetupCard({ page: { play, library } }: { page: Page }) {
           label="Opponent"
           options={{ computer: "Computer", person: "Friend" }}
           value={isAlone ? "computer" : "person"}
-          onChange={(who) => change({ opponent: who === "person" ? who : isAlone ? setup.opponent : "easy" })}
+          onChange={(who) =>
+            change({ opponent: who === "person" ? who : isAlone ? setup.opponent : library.settings.value.computer })
+          }
         />
       )}
       {isUltimate && setup.opponent === "skill" && (
@@ -89,7 +97,7 @@ export function SetupCard({ page: { play, library } }: { page: Page }) {
           />
         )}
       </div>
-      {isAlone && <Profiles library={library} profile={profile} onChange={(name) => play.restart({}, name)} />}
+      {isAlone && <Profiles page={page} />}
     </section>
   );
 }

@@ -1,8 +1,10 @@
-import type { Side } from "ninefold";
+import type { Side, State } from "ninefold";
 import type { ComponentChildren } from "preact";
 import { Mark } from "./Icon";
 
 interface StageProps {
+  /** What the board shows. */
+  state: State;
   /** What stands above the board. */
   head: ComponentChildren;
   board: ComponentChildren;
@@ -14,11 +16,14 @@ interface StageProps {
 }
 
 /** A board with its panel. */
-export function Stage({ head, board, controls, footer, children }: StageProps) {
+export function Stage({ state, head, board, controls, footer, children }: StageProps) {
   return (
     <div class="stage">
       <div class="table">
-        <div class="head">{head}</div>
+        <div class="head">
+          {head}
+          {state.result === "none" && <span class="aside move-number">Move {state.moveNumber}</span>}
+        </div>
         {board}
       </div>
       <div class="side">

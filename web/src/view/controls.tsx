@@ -12,11 +12,13 @@ interface ButtonProps {
   kind?: "primary" | "quiet" | "bare" | undefined;
   shortcut?: string;
   disabled?: boolean;
+  /** Whether a double click or a held key acts more than once. */
+  repeats?: boolean;
   onClick: () => void;
 }
 
 /** When disabled it stays focusable, so that a keyboard does not lose its place. */
-export function Button({ label, icon, kind, shortcut, disabled, onClick }: ButtonProps) {
+export function Button({ label, icon, kind, shortcut, disabled, repeats, onClick }: ButtonProps) {
   const press = () => disabled || onClick();
   useKeys(shortcut ? { [shortcut]: press } : {});
   const title = shortcut ? `${label} (${shortcut})` : kind === "bare" ? label : undefined;
@@ -27,6 +29,7 @@ export function Button({ label, icon, kind, shortcut, disabled, onClick }: Butto
       title={title}
       aria-keyshortcuts={shortcut}
       aria-disabled={disabled}
+      data-repeats={repeats}
       onClick={press}
     >
       {icon && <Icon name={icon} />}
@@ -40,9 +43,10 @@ export function LinkButton({
   icon,
   kind,
   href,
-}: Pick<ButtonProps, "label" | "icon" | "kind"> & { href: string }) {
+  onClick,
+}: Pick<ButtonProps, "label" | "icon" | "kind"> & { href: string; onClick?: () => void }) {
   return (
-    <a class={`button ${kind ?? ""}`} href={href}>
+    <a class={`button ${kind ?? ""}`} href={href} onClick={onClick} onAuxClick={onClick}>
       {icon && <Icon name={icon} />}
       {label}
     </a>
@@ -114,10 +118,19 @@ export function Stepper({ ply, last, onShow, arrows = true }: StepperProps) {
         icon="previous"
         label="Previous move"
         shortcut="k"
+        repeats
         disabled={ply === 0}
         onClick={to(ply - 1)}
       />
-      <Button kind="bare" icon="next" label="Next move" shortcut="j" disabled={ply === last} onClick={to(ply + 1)} />
+      <Button
+        kind="bare"
+        icon="next"
+        label="Next move"
+        shortcut="j"
+        repeats
+        disabled={ply === last}
+        onClick={to(ply + 1)}
+      />
       <Button kind="bare" icon="last" label="Last move" disabled={ply === last} onClick={to(last)} />
     </div>
   );
@@ -137,8 +150,23 @@ export function Dialog({ title, onClose, children }: DialogProps) {
     // Closing gives the focus back, which removal alone would not.
     return () => dialog?.close();
   }, [ref]);
+  // `closedby="any"` would also close it at the second click of the double click that opened it.
+  const beganOutside = useRef(false);
+  const isOutside = ({ target, clientX, clientY }: MouseEvent) => {
+    const box = target === ref.current && ref.current?.getBoundingClientRect();
+    return Boolean(box && (clientX < box.left || clientX > box.right || clientY < box.top || clientY > box.bottom));
+  };
   return (
-    <dialog ref={ref} aria-labelledby={id} closedby="any" onClose={onClose}>
+    // biome-ignore lint/a11y/useKeyWithClickEvents: Escape closes a modal dialog.
+    <dialog
+      ref={ref}
+      aria-labelledby={id}
+      onClose={onClose}
+      onPointerDown={(event) => {
+        beganOutside.current = isOutside(event);
+      }}
+      onClick={(event) => beganOutside.current && isOutside(event) && onClose()}
+    >
       <h2 id={id}>{title}</h2>
       {children}
       <Button kind="bare" icon="close" label="Close" onClick={onClose} />

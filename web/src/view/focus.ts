@@ -53,7 +53,8 @@ export function useBoardFocus(state: State, { canMove, hint, ownsArrows, takesFo
   const onKeyDown = (event: KeyboardEvent) => {
     const step = ARROWS[event.key] ?? ({ Home: [-width, 0], End: [width, 0] } as typeof ARROWS)[event.key];
     if (event.key === "Escape") (event.target as HTMLElement).blur();
-    if (!step || event.altKey || event.metaKey) return;
+    // A board that takes no marks leaves the arrows to the page, unless it owns them.
+    if (!step || !(canMove || ownsArrows) || event.altKey || event.metaKey) return;
     event.preventDefault();
     moveFocus(...step);
   };

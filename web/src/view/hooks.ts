@@ -12,15 +12,19 @@ function usePageEvent<Name extends "keydown" | "paste">(name: Name, listener: (e
   });
 }
 
-/** Shortcuts, by `KeyboardEvent.key`, with letters in lower case. */
+/** The keys that act again while they are held. */
+const STEPPING = /^(Arrow.*|j|k)$/;
+
+/** Shortcuts, by `KeyboardEvent.key`, with letters in lower case. "Control+" also stands for a Mac's Command. */
 export function useKeys(actions: Record<string, (() => unknown) | undefined>): void {
   usePageEvent("keydown", (event) => {
     const isLetter = event.key.length === 1;
-    const action = actions[isLetter ? event.key.toLowerCase() : event.key];
+    const modifiers = event.ctrlKey || event.metaKey ? `Control+${event.shiftKey ? "Shift+" : ""}` : "";
+    const key = modifiers + (isLetter ? event.key.toLowerCase() : event.key);
     const isSliding = !isLetter && event.target instanceof HTMLInputElement;
-    if (!action || isSliding || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!actions[key] || isSliding || event.altKey) return;
     event.preventDefault();
-    action();
+    if (!event.repeat || STEPPING.test(key)) actions[key]();
   });
 }
 
@@ -31,9 +35,4 @@ export function usePaste(onText: (text: string) => void): void {
     event.preventDefault();
     onText(text);
   });
-}
-
-/** Opens a link of this page, as a step that Back undoes. */
-export function go(link: string): void {
-  location.hash = link;
 }

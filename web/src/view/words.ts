@@ -1,8 +1,12 @@
 // Phrases that several views share.
 
 import type { MoveReview, Result, Side, State } from "ninefold";
-import { isWon, ownSide, type Round, resultOf } from "../state/round";
+import { profileKey } from "../state/profile";
+import { isWon, ownSide, type Round, resultOf, winnerOf } from "../state/round";
+import type { Study } from "../state/study";
+import { mainLine } from "../state/tree";
 
+const TITLE_MOVES = 6;
 const PLACES = ["top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"];
 
 export const GLYPHS: Partial<Record<MoveReview["label"], string>> = { inaccuracy: "?!", mistake: "?", blunder: "??" };
@@ -53,11 +57,25 @@ export function ending({ game, line, result, tiebreak, boards }: State): string 
   return result === "draw" ? `${count(more ?? 0, "board")} each` : `${count(more ?? 0, "board")} to ${fewer}`;
 }
 
-/** A round's result, as its player sees it. */
-export function verdict(round: Round): string {
+/** The side whose mark stands beside `situation`: the mover, or the winner. */
+export function sideOf({ result, toMove }: State): Side | undefined {
+  return result === "none" ? toMove : winnerOf(result);
+}
+
+/** A round's result, as a profile sees it. */
+export function verdict(round: Round, viewer: string): string {
   const result = resultOf(round);
-  if (!ownSide(round.setup) || result === "none" || result === "draw") return resultName(result);
+  if (!ownSide(round.setup) || !winnerOf(result)) return resultName(result);
+  if (profileKey(viewer) !== profileKey(round.profile)) return `${round.profile} ${isWon(round) ? "wins" : "loses"}`;
   return isWon(round) ? "You win" : "You lose";
+}
+
+/** A game's players, or else its first moves, or else its position. */
+export function titleOf({ start, tree, names }: Study): string {
+  if (names.x || names.o) return `${names.x ?? "X"} against ${names.o ?? "O"}`;
+  const moves = mainLine(tree);
+  if (moves.length === 0) return `${letter(start.toMove())} to move, at move ${start.state().moveNumber}`;
+  return moves.slice(0, TITLE_MOVES).join(" ") + (moves.length > TITLE_MOVES ? " …" : "");
 }
 
 export function rulesName({ game, tiebreak }: Pick<State, "game" | "tiebreak">): string {

@@ -68,3 +68,25 @@ test("the theme follows the system until it is switched, and is kept", async ({ 
   await page.emulateMedia({ colorScheme: "light" });
   expect(await background()).toBe(light);
 });
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`the target board's cells have a contrast of 3 in the ${colorScheme} theme`, async ({ you, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await you.open("#puzzles");
+    const luminance = async (selector: string) => {
+      const rgb = await page
+        .locator(selector)
+        .first()
+        .evaluate((element) => {
+          const pen = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+          pen.fillStyle = getComputedStyle(element).backgroundColor;
+          pen.fillRect(0, 0, 1, 1);
+          return [...pen.getImageData(0, 0, 1, 1).data];
+        });
+      const [red = 0, green = 0, blue = 0] = rgb.map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4);
+      return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+    };
+    const ratio = (await luminance(".cell.legal")) / (await luminance(".plate.playable"));
+    expect(Math.max(ratio, 1 / ratio)).toBeGreaterThanOrEqual(3);
+  });
+}

@@ -74,14 +74,14 @@ export const test = base.extend<{ you: Visitor }, { site: string }>({
   baseURL: ({ site }, use) => use(site),
   launchOptions: { executablePath: process.env.CHROMIUM ?? chromiumOnPath() },
   permissions: ["clipboard-read", "clipboard-write"],
-  you: async ({ page, context, site }, use) => {
+  you: async ({ page, context, baseURL }, use) => {
     const faults: string[] = [];
     context.on("weberror", (error) => faults.push(String(error.error().stack)));
     context.on("request", (request) => {
       const isOwn = request
         .url()
         .replace(/^blob:/, "")
-        .startsWith(new URL(site).origin);
+        .startsWith(new URL(baseURL ?? "").origin);
       if (!isOwn || request.method() !== "GET") faults.push(`${request.method()} ${request.url()}`);
     });
     await use(new Visitor(page));

@@ -58,7 +58,7 @@ test("with no line the tiebreak decides, and a dead board counts for nobody", as
 test("the classic game by keyboard alone", async ({ you, page }) => {
   await you.open();
   await you.button("Classic").press("Enter");
-  await expect(you.cell("a3")).toBeFocused();
+  await expect(you.button("Classic")).toBeFocused();
   const turn = async (...keys: string[]) => {
     await expect(you.status).toContainText("Your move");
     await you.press(...keys);
@@ -87,6 +87,15 @@ test("in Ultimate the keyboard's focus follows the play, and shows where it send
   await you.press("Enter");
   await expect(you.cell("b5")).toBeFocused();
   await expect(you.status).toContainText("O to move in the left board");
+});
+
+test("a change of setup keeps the focus, and the level lasts through the classic game", async ({ you }) => {
+  await you.open();
+  for (const choice of ["Expert 100 pts", "Classic", "Friend", "Computer", "Ultimate"]) {
+    await you.button(choice).press("Enter");
+    await expect(you.button(choice)).toBeFocused();
+  }
+  await expect(you.button("Expert 100 pts")).toHaveAttribute("aria-pressed", "true");
 });
 
 test("names stay text", async ({ you, page }) => {

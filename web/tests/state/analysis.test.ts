@@ -1,25 +1,12 @@
 import type { Line, Report } from "ninefold";
 import { Evaluation } from "../../src/state/evaluation";
 import { PUZZLES } from "../../src/state/puzzles";
-import { CLASSIC_BLUNDER } from "../games";
 import { expect, test, until } from "./fixtures";
-
-test("any other move starts a variation, which can be promoted and deleted", ({ tab }) => {
-  const { analysis, link } = tab("#analyse?result=p1win&moves=e5d6c8&at=e5");
-  analysis.play(["d4", "b2"], 1);
-  expect(link.value).toBe("#analyse?result=p1win&moves=e5d6c8.1-d4b2&at=e5d4");
-  expect(analysis.line()).toEqual(["e5", "d4", "b2"]);
-  analysis.promote();
-  expect(link.value).toBe("#analyse?moves=e5d4b2.1-d6c8&at=e5d4");
-  analysis.switchVariation(1);
-  analysis.remove();
-  expect(link.value).toBe("#analyse?moves=e5d4b2&at=e5");
-});
 
 test("every legal move gets a value, and no other position's", async ({ tab }) => {
   const { analysis } = tab("#analyse");
   expect((await until(() => analysis.thought.value)).values).toHaveLength(81);
-  analysis.play(["e5"]);
+  analysis.editor.play(["e5"]);
   expect(analysis.thought.value).toBeUndefined();
   const { values, proven } = await until(() => analysis.thought.value);
   expect(values.map(({ move }) => move).sort()).toEqual(analysis.position.value.moves());
@@ -54,31 +41,4 @@ test("an estimate neither replaces a proof nor outranks a solved position", () =
     { move: "b1", expected: 0.5, proven: "draw" },
     { move: "a1", expected: 0.5, proven: undefined },
   ]);
-});
-
-test("a retry refuses the game's move and another error, and takes any sound move", async ({ tab }) => {
-  const { review } = tab(`#review?game=classic&moves=${CLASSIC_BLUNDER.join("")}&at=start`);
-  await until(() => review.findings.value);
-  expect([review.errorBeside(-1), review.errorBeside(1)]).toEqual([undefined, 4]);
-  review.startRetry("o");
-  const retry = await until(() => review.retry.value);
-  const verdict = (move = "") => {
-    retry.try(move);
-    return until(() => retry.attempt.value?.verdict.replace("checking", ""));
-  };
-  expect(await verdict("c3")).toBe("same");
-  expect(await verdict("a1")).toBe("poor");
-  expect(await verdict(["a2", "b1"].find((edge) => edge !== retry.error.value?.better))).toBe("good");
-  retry.next();
-  expect([retry.error.value, retry.mended.value]).toEqual([undefined, 1]);
-});
-
-test("a review outlasts a visit to another tab, and not another game", async ({ tab }) => {
-  const page = tab("#review?game=classic&moves=a3b2");
-  const findings = await until(() => page.review.findings.value);
-  page.open("#rules");
-  page.open("#review?game=classic&moves=a3b2&at=a3");
-  expect(page.review.findings.value).toBe(findings);
-  page.open("#review?game=classic&moves=b2");
-  expect((await until(() => page.review.findings.value)).moves).toHaveLength(1);
 });

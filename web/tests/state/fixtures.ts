@@ -1,6 +1,7 @@
 import { test as base } from "@playwright/test";
 import { effect } from "@preact/signals";
 import { Engine } from "ninefold";
+import type { Snapshot } from "../../src/state/editor";
 import { Page } from "../../src/state/page";
 
 export { expect } from "@playwright/test";
@@ -33,15 +34,19 @@ export class MemoryStorage {
 
 /** `tab` opens the page's state on the test's storage. No tab hears of another's writes unless it is told. */
 export const test = base.extend<{
+  /** Tests that need no search save the time that an engine takes to start. */
+  hasEngine: boolean;
   storage: MemoryStorage;
-  tab: (link?: string, create?: () => Promise<Engine>) => Page;
+  tab: (link?: string, create?: () => Promise<Engine>, snapshot?: Snapshot) => Page;
 }>({
+  hasEngine: [true, { option: true }],
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   storage: ({}, use) => use(new MemoryStorage()),
-  tab: async ({ storage }, use) => {
+  tab: async ({ storage, hasEngine }, use) => {
+    const usual = hasEngine ? Engine.create : () => new Promise<Engine>(() => {});
     const pages: Page[] = [];
-    await use((link = "", create = Engine.create) => {
-      const page = new Page(link, storage.open, create);
+    await use((link = "", create = usual, snapshot = undefined) => {
+      const page = new Page(link, storage.open, create, snapshot);
       pages.push(page);
       return page;
     });

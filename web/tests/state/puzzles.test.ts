@@ -58,8 +58,21 @@ test("hints lead through the engine's defence to the win, which is kept", async 
   }
   const reloaded = tab("#puzzles");
   expect(reloaded.library.solved.get((PUZZLES[180] as Puzzle).fen)).toEqual({ clean: false });
-  reloaded.puzzles.chooseGrade(4);
-  expect(reloaded.link.value).toBe("#puzzles?n=182");
+  expect(reloaded.puzzles.firstOf(4)).toBe(181);
+});
+
+test("a star needs a first try with no help, however often the puzzle is started again", async ({ tab }) => {
+  const solve = async (link: string) => {
+    const { puzzles, library } = tab(link);
+    puzzles.try(puzzles.puzzle.value.move);
+    await until(() => puzzles.step.value.kind === "yours");
+    const position = puzzles.position.value;
+    puzzles.try(position.moves().find((move) => position.after(move).result() === winFor(position.toMove())) ?? "");
+    return (await until(() => library.solved.get(puzzles.puzzle.value.fen))).clean;
+  };
+  tab("#puzzles?n=1").puzzles.askForHint();
+  expect(await solve("#puzzles?n=1")).toBe(false);
+  expect(await solve("#puzzles?n=2")).toBe(true);
 });
 
 test("a puzzle that does not exist is refused", ({ tab }) => {

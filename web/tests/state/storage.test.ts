@@ -1,6 +1,8 @@
 import { nearlyWon, stored, WINNING_MOVE } from "../games";
 import { expect, test } from "./fixtures";
 
+test.use({ hasEngine: false });
+
 test("a reload restores the game, the setup and the points", ({ storage, tab }) => {
   storage.setItem(...stored(nearlyWon("a", { opponent: "normal" })));
   const { play } = tab();

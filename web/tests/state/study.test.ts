@@ -4,6 +4,8 @@ import { emptyStudy, fromQuery, fromText, type Study, toPgn, toQuery } from "../
 import { leaves, mainLine, withPath } from "../../src/state/tree";
 import { expect, test } from "./fixtures";
 
+test.use({ hasEngine: false });
+
 const STARTS = [
   new Position(),
   new Position({ tiebreak: "count" }),

@@ -1,0 +1,69 @@
+import type { Retry } from "../../src/state/retry";
+import { CLASSIC_BLUNDER } from "../games";
+import { expect, test, until } from "./fixtures";
+
+const CLASSIC = `#review?game=classic&moves=${CLASSIC_BLUNDER.join("")}`;
+/** O loses a drawn game with b3, X gives the win back with b1, and O loses again with a2. */
+const TWO_ERRORS = "#review?game=classic&moves=b2b3b1a2a1c2";
+const ULTIMATE =
+  "#review?moves=c7g3c8i4h3e9f8h4e1d2b4d1a1c2g4a2b6e7e3e8f6i9i8g5b5f4i3h8e5d4c3i7i1i2i6g9a9b8e4e2e6b7f2h5c9b1f3h1f1g2b2";
+
+async function judge(retry: Retry, move: string) {
+  retry.attempt.value = undefined;
+  retry.try(move);
+  return until(() => {
+    const attempt = retry.attempt.value;
+    return attempt?.verdict === "checking" ? undefined : attempt;
+  });
+}
+
+test("a retry refuses the game's move and another error, and takes any move that holds", async ({ tab }) => {
+  const { review } = tab(`${CLASSIC}&at=start&retry=o`);
+  const retry = await until(() => review.retry.value);
+  expect([review.errorBeside(-1), review.errorBeside(1)]).toEqual([undefined, 4]);
+  expect(await judge(retry, "c3")).toMatchObject({ verdict: "same" });
+  expect(await judge(retry, "a1")).toMatchObject({ verdict: "poor", expected: 0, isProven: true });
+  const edge = ["a2", "b1"].find((edge) => edge !== retry.error.value?.better) ?? "";
+  expect(await judge(retry, edge)).toMatchObject({ verdict: "good", expected: 0.5 });
+  retry.next();
+  expect([retry.error.value, retry.corrected.value]).toEqual([undefined, [4]]);
+});
+
+test("every try is judged against the review's own figures", async ({ tab }) => {
+  const { review } = tab(`${ULTIMATE}&retry=o&from=24`);
+  const retry = await until(() => review.retry.value);
+  const [error, position] = [await until(() => retry.error.value), await until(() => retry.position.value)];
+  for (const move of position.moves().slice(0, 4)) {
+    const { verdict, expected } = await judge(retry, move);
+    expect(retry.isSettled.value, move).toBe(error.before - expected < 0.0495);
+    if (retry.isSettled.value) expect(expected, move).toBeGreaterThan(error.after);
+    if (verdict === "same") expect(expected).toBe(error.after);
+  }
+});
+
+test("a retry starts at the error shown, and its link restores it", async ({ tab }) => {
+  const page = tab(TWO_ERRORS);
+  const { review } = page;
+  const { moves } = await until(() => review.findings.value);
+  const plies = moves.filter(({ side, label }) => side === "o" && label === "blunder").map(({ ply }) => ply);
+  expect(plies).toHaveLength(2);
+  review.show(plies[1] ?? 0);
+  page.go(`#review?${review.queryWith(review.retryOf("o"))}`);
+  const retry = await until(() => review.retry.value);
+  expect(retry.index.value).toBe(1);
+  retry.try(retry.error.value?.better ?? "");
+
+  const reloaded = tab(page.link.value).review;
+  expect((await until(() => reloaded.retry.value)).progress.value).toEqual(retry.progress.value);
+  expect(retry.corrected.value).toEqual([plies[1]]);
+});
+
+test("a review lasts through a visit to another tab, until another game is opened", async ({ tab }) => {
+  const page = tab("#review?game=classic&moves=a3b2");
+  const findings = await until(() => page.review.findings.value);
+  page.open("#rules");
+  page.open("#review?game=classic&moves=a3b2&at=a3");
+  expect(page.review.findings.value).toBe(findings);
+  page.open("#review?game=classic&moves=b2");
+  expect((await until(() => page.review.findings.value)).moves).toHaveLength(1);
+});
