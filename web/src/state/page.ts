@@ -82,6 +82,8 @@ export class Page {
     const [, name, query = ""] = /^#?([^?]*)\??(.*)$/s.exec(link) ?? [];
     const tab = TABS.find((tab) => tab === name) ?? "play";
     batch(() => {
+      // On another tab, the button would seem to undo something there.
+      if (tab !== this.tab.peek()) this.notices.replace("undo", "");
       this.tab.value = tab;
       this.visits.value += 1;
       try {
