@@ -52,7 +52,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1000, help="how many games (default: 1000)")
     parser.add_argument("--seed", type=int, default=0, help="the source of the moves (default: 0)")
-    parser.add_argument("--engine", help="ignored, and kept for older commands: the Python package is checked")
     arguments = parser.parse_args()
     if arguments.games < 1:
         parser.error("--games must be at least 1")

@@ -68,7 +68,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--positions", type=int, default=250, help="positions for each tiebreak")
     parser.add_argument("--nodes", type=int, default=1_500_000, help="nodes for each position")
-    parser.add_argument("--engine", help="ignored, and kept for older commands: the Python package is the engine")
     args = parser.parse_args()
     print(f"# Tiebreak, moves, best move, centipawns, depth. From scripts/make_book.py, at {args.nodes} nodes each.")
     for tiebreak in ("draw", "count"):

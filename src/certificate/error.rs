@@ -18,7 +18,7 @@ pub(super) enum Cause {
     Unreadable(#[from] io::Error),
     #[error("it is not a ninefold certificate")]
     NotACertificate,
-    #[error("it has a format other than 1 and 2, which this version reads")]
+    #[error("it has a format other than 2, which this version reads")]
     Format,
     #[error("its first line is damaged")]
     Header,

@@ -28,14 +28,12 @@ mod verify;
 use serde::{Deserialize, Serialize};
 
 pub use self::error::Error;
-use self::tree::Format;
-pub use self::verify::verify;
+pub use self::verify::{position, verify};
 use crate::game::{Move, Player, Position};
 use crate::solution::Solution;
 
 const MAGIC: &str = "ninefold-certificate";
-/// The format that is written.
-pub(crate) const FORMAT: Format = Format::Two;
+const FORMAT: u8 = 2;
 
 /// That one side, the prover, can force a result from a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,7 +77,7 @@ impl Claim {
 
 /// A certificate's first line, which `lemmas` lemmas follow. `solution` is the value for the side to move.
 pub fn header(position: &Position, solution: Solution, lemmas: usize) -> String {
-    format!("{MAGIC} {} {} {solution} {lemmas} {position}\n", FORMAT as u8, position.tiebreak())
+    format!("{MAGIC} {FORMAT} {} {solution} {lemmas} {position}\n", position.tiebreak())
 }
 
 /// What [`Engine::prove`](crate::engine::Engine::prove) found.

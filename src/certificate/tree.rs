@@ -32,15 +32,6 @@ impl Goal {
     }
 }
 
-/// The formats differ only in which positions a walk remembers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    /// All of them.
-    One = 1,
-    /// Those with the opponent to move, which takes a third of the time and memory.
-    Two = 2,
-}
-
 /// Why a walk ended early.
 pub enum Stop<E> {
     /// The game ends here, and the prover has missed the goal.
@@ -53,23 +44,22 @@ pub struct Walk<F> {
     goal: Goal,
     /// Gives the prover's move, which must be legal.
     choose: F,
-    format: Format,
-    /// The positions that have been met. Every move leaves fewer cells to play, so one that is met again has been proven.
+    /// The positions met so far with the opponent to move. Every move leaves fewer cells to play, so one that is met
+    /// again has been proven.
     met: HashSet<Identity>,
 }
 
 impl<E, F: FnMut(&Ultimate) -> Result<Move, E>> Walk<F> {
-    pub fn run(root: &Ultimate, goal: Goal, format: Format, choose: F) -> Result<(), Stop<E>> {
-        Self { goal, choose, format, met: HashSet::new() }.visit(root)
+    pub fn run(root: &Ultimate, goal: Goal, choose: F) -> Result<(), Stop<E>> {
+        Self { goal, choose, met: HashSet::new() }.visit(root)
     }
 
     fn visit(&mut self, state: &Ultimate) -> Result<(), Stop<E>> {
         let is_provers_turn = state.mover() == self.goal.prover;
-        let is_remembered = !is_provers_turn || self.format == Format::One;
         match self.goal.settled(state) {
             Some(true) => Ok(()),
             Some(false) => Err(Stop::Missed(*state)),
-            None if is_remembered && !self.met.insert(Identity::of(state)) => Ok(()),
+            None if !is_provers_turn && !self.met.insert(Identity::of(state)) => Ok(()),
             None if is_provers_turn => {
                 let mv = (self.choose)(state).map_err(Stop::NoMove)?;
                 self.visit(&state.after(mv))

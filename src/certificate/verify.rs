@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io::{BufRead, Read};
 
-use super::MAGIC;
 use super::error::{Cause, Error, Fault};
 use super::identity::Identity;
-use super::tree::{Format, Goal, PADDING, Stop, Walk};
+use super::tree::{Goal, PADDING, Stop, Walk};
+use super::{FORMAT, MAGIC};
 use crate::game::{Game, Move, Position, State, Tiebreak, Ultimate};
 use crate::solution::Solution;
 use crate::text::printable;
@@ -24,15 +24,23 @@ pub fn verify(mut file: impl BufRead) -> Result<(Position, Solution), Error> {
     Ok(check(&mut file)?)
 }
 
-fn check(file: &mut impl BufRead) -> Result<(Position, Solution), Cause> {
+/// The position that a certificate is about, with its tiebreak. It reads the first line, and checks no lemma.
+///
+/// # Errors
+/// If the file does not start as a certificate does.
+pub fn position(mut file: impl BufRead) -> Result<Position, Error> {
+    Ok(read_header(&mut file)?.0)
+}
+
+fn read_header(file: &mut impl BufRead) -> Result<(Position, Ultimate, Solution, u64), Cause> {
     let line = read_line(file)?;
     let rest = line.strip_prefix(MAGIC).ok_or(Cause::NotACertificate)?;
-    let (format, rest) = match rest.split_at_checked(3) {
-        Some((" 1 ", rest)) => (Format::One, rest),
-        Some((" 2 ", rest)) => (Format::Two, rest),
-        _ => return Err(Cause::Format),
-    };
-    let (position, root, solution, lemmas) = parse_header(rest).ok_or(Cause::Header)?;
+    let rest = rest.strip_prefix(&format!(" {FORMAT} ")).ok_or(Cause::Format)?;
+    parse_header(rest).ok_or(Cause::Header)
+}
+
+fn check(file: &mut impl BufRead) -> Result<(Position, Solution), Cause> {
+    let (position, root, solution, lemmas) = read_header(file)?;
 
     let mut proven = Proven::new();
     for number in 1..=lemmas {
@@ -45,16 +53,8 @@ fn check(file: &mut impl BufRead) -> Result<(Position, Solution), Cause> {
         if (file.take(lemma.bytes).read_to_end(&mut moves)? as u64) < lemma.bytes {
             return Err(Cause::CutShort(number, lemmas));
         }
-        if lemma.is_tree {
-            check_tree(&lemma, format, &moves)
-        } else {
-            check_step(&lemma, &proven)
-        }
-        .map_err(|fault| Cause::Lemma {
-            number,
-            heading: printable(line.trim_end()),
-            fault,
-        })?;
+        if lemma.is_tree { check_tree(&lemma, &moves) } else { check_step(&lemma, &proven) }
+            .map_err(|fault| Cause::Lemma { number, heading: printable(line.trim_end()), fault })?;
         proven.insert((Identity::of(&lemma.state.canonical()), lemma.goal));
     }
     if !file.fill_buf()?.is_empty() {
@@ -80,7 +80,7 @@ struct Lemma {
     bytes: u64,
 }
 
-fn check_tree(lemma: &Lemma, format: Format, moves: &[u8]) -> Result<(), Fault> {
+fn check_tree(lemma: &Lemma, moves: &[u8]) -> Result<(), Fault> {
     let mut digits = moves.iter().flat_map(|byte| [byte >> 4, byte & 15]);
     let next_move = |state: &Ultimate| {
         let mut next = || {
@@ -91,7 +91,7 @@ fn check_tree(lemma: &Lemma, format: Format, moves: &[u8]) -> Result<(), Fault> 
         let mv = (board < 9 && cell < 9).then(|| Move::at(board, cell));
         mv.filter(|&mv| state.is_legal(mv)).ok_or_else(|| Fault::IllegalMove(Position::of(state)))
     };
-    Walk::run(&lemma.state, lemma.goal, format, next_move).map_err(|stop| match stop {
+    Walk::run(&lemma.state, lemma.goal, next_move).map_err(|stop| match stop {
         Stop::Missed(state) => Fault::Missed(Position::of(&state)),
         Stop::NoMove(fault) => fault,
     })?;

@@ -4,11 +4,13 @@ mod analysis;
 mod cli;
 mod console;
 mod input;
+mod journal;
 mod lines;
 mod ordered;
 mod output;
 #[cfg(feature = "play")]
 mod play;
+mod progress;
 mod protocol;
 mod prove;
 mod record;
@@ -16,6 +18,7 @@ mod rng;
 mod selfplay;
 mod shard;
 mod stats;
+mod table;
 mod tournament;
 
 fn main() -> std::process::ExitCode {

@@ -8,8 +8,8 @@ use super::dfpn::{Aborted, Dfpn, SolveState};
 use super::node::ProofNode;
 use super::numbers::Entry;
 use super::ultimate::UltimateNode;
+use crate::certificate::Attempt;
 use crate::certificate::tree::{self, Goal, Stop, Walk};
-use crate::certificate::{Attempt, FORMAT};
 use crate::eval::Evaluator;
 use crate::game::{Game, Move, Ultimate};
 use crate::search::Budget;
@@ -65,7 +65,7 @@ impl Solver {
             Ok(mv)
         };
         let proven = Goal { prover: winner, must_win: winner == attacker };
-        let attempt = match Walk::run(&root, proven, FORMAT, choose) {
+        let attempt = match Walk::run(&root, proven, choose) {
             Ok(()) => Attempt::Solved {
                 holds: winner == goal.prover,
                 best_move,

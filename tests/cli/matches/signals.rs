@@ -60,9 +60,7 @@ fn no_engine_outlives_the_referee_and_none_is_blamed() {
         assert!(folder.games("j").is_empty());
         if signal == Signal::INT {
             assert_eq!(output.status.code(), Some(1));
-            assert!(
-                String::from_utf8_lossy(&output.stderr).contains("the same command carries on")
-            );
+            assert!(String::from_utf8_lossy(&output.stderr).contains("the same command resumes"));
         }
     }
 }

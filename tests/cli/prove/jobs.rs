@@ -69,7 +69,7 @@ fn a_cut_or_damaged_journal_loses_only_those_jobs() {
     let kept = lines[..lines.len() / 2].concat();
     let mut damaged = journal.clone();
     damaged[kept.len() + 20] ^= 1;
-    for (bytes, sound, warns) in [
+    for (bytes, kept_bytes, warns) in [
         (&journal[..kept.len() + 9], kept.len(), false),
         (&journal[..9], 9, false),
         (&damaged, damaged.len(), true),
@@ -79,7 +79,7 @@ fn a_cut_or_damaged_journal_loses_only_those_jobs() {
         let output = attempt(WON, folder.path(), &[]);
         assert_eq!(json(&output)["bestmove"], "h3");
         assert_eq!(String::from_utf8_lossy(&output.stderr).contains("damaged"), warns);
-        assert!(fs::read(&path).unwrap().starts_with(&bytes[..sound]));
+        assert!(fs::read(&path).unwrap().starts_with(&bytes[..kept_bytes]));
         assert_eq!(json(&verify(&folder.path().join("certificate")))["solution"], "win");
     }
 }
@@ -89,16 +89,22 @@ fn a_folder_of_other_work_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     json(&attempt(WON, folder.path(), &[]));
     let before = fs::read(folder.path().join("certificate")).unwrap();
-    assert!(refusal(&attempt("e5", folder.path(), &[])).contains(&format!("the proof of {WON}")));
-    assert!(
-        refusal(&attempt(WON, folder.path(), &["--tiebreak=count"]))
-            .contains("under the draw rule")
-    );
+    for has_journal in [true, false] {
+        for (position, flags) in [("e5", &[][..]), (WON, &["--tiebreak=count"])] {
+            let cause = refusal(&attempt(position, folder.path(), flags));
+            assert!(cause.contains(&format!("the proof of {WON} under the draw rule")), "{cause}");
+        }
+        assert_eq!(fs::remove_file(folder.path().join("journal")).is_ok(), has_journal);
+    }
     assert_eq!(fs::read(folder.path().join("certificate")).unwrap(), before);
+    json(&attempt(WON, folder.path(), &[]));
+    fs::remove_file(folder.path().join("certificate")).unwrap();
+    assert!(refusal(&attempt("e5", folder.path(), &[])).contains("the proof of"));
     for name in ["certificate", "journal"] {
         fs::write(folder.path().join(name), "notes").unwrap();
         assert!(refusal(&attempt(WON, folder.path(), &[])).contains("is left as it is"));
         assert_eq!(fs::read(folder.path().join(name)).unwrap(), b"notes");
+        fs::remove_file(folder.path().join(name)).unwrap();
     }
 }
 

@@ -7,8 +7,7 @@ use ninefold::certificate;
 
 use super::{WON, attempt, json, refusal, verify};
 
-/// A certificate of each format, which every later release must accept.
-const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.certificate");
+/// A certificate that a release wrote, which every later one must accept.
 const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-2.certificate");
 
 #[derive(Clone)]
@@ -52,13 +51,8 @@ fn cause_after(change: impl FnOnce(&mut Certificate)) -> String {
 }
 
 #[test]
-fn a_certificate_of_each_format_holds_as_that_format_alone() {
-    for (path, other) in [(FORMAT_1, b'2'), (FORMAT_2, b'1')] {
-        assert_eq!(json(&verify(path.as_ref()))["solution"], "draw");
-        let mut bytes = fs::read(path).unwrap();
-        bytes["ninefold-certificate ".len()] = other;
-        assert!(certificate::verify(&bytes[..]).unwrap_err().to_string().contains("does not hold"));
-    }
+fn a_released_certificate_holds() {
+    assert_eq!(json(&verify(FORMAT_2.as_ref()))["solution"], "draw");
 }
 
 #[test]
@@ -119,7 +113,7 @@ fn a_false_value_is_refused() {
         assert_eq!(cause, format!("it gives the value '{value}', which its lemmas do not prove"));
     }
     // The drawn position's own proofs, passed off as those of a win.
-    let bytes = fs::read(FORMAT_1).unwrap();
+    let bytes = fs::read(FORMAT_2).unwrap();
     let start = bytes.windows(7).position(|word| word == b" holds ").unwrap();
     let forged = [&bytes[..start], b" wins ", &bytes[start + 7..]].concat();
     assert!(
@@ -132,7 +126,7 @@ fn a_false_value_is_refused() {
 
 #[test]
 fn a_cut_or_lengthened_file_is_refused() {
-    let bytes = fs::read(FORMAT_1).unwrap();
+    let bytes = fs::read(FORMAT_2).unwrap();
     let header = bytes.iter().position(|&byte| byte == b'\n').unwrap();
     for length in 0..bytes.len() {
         let cause = certificate::verify(&bytes[..length]).unwrap_err().to_string();
@@ -142,6 +136,7 @@ fn a_cut_or_lengthened_file_is_refused() {
     for (bytes, cause) in [
         ([&bytes[..], b"\n"].concat(), "runs on"),
         (bytes[..bytes.len() / 2].to_vec(), "cut short"),
+        (b"ninefold-certificate 1 draw".to_vec(), "format"),
         (b"ninefold-certificate 3 draw".to_vec(), "format"),
         (vec![0; 1000], "not a ninefold certificate"),
     ] {

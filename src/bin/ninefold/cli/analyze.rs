@@ -7,13 +7,14 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use ninefold::engine::Search;
 
-use super::batch::{self, BatchFlags, Printer};
+use super::batch::{self, BatchFlags};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
 use crate::analysis::{Analyst, Answer, Format, Question, questions};
 use crate::input::{self, Reader, Settings, Warned};
 use crate::ordered::{self, Sink};
 use crate::output::check_stdout;
+use crate::progress::Progress;
 use crate::shard::Shard;
 
 #[derive(clap::Args)]
@@ -72,21 +73,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let tasks = read(&file, &settings, shard, each_move)?;
     let path = file.clone();
-    let bar = batch::progress(&file, "positions", move || {
+    let progress = batch::progress(&file, "positions", move || {
         Some(read(&path, &settings, shard, each_move).ok()?.count())
     });
-    let printer = Printer::new(bar);
     // So that the outputs of consecutive ranges, joined, are the output of the whole.
     if shard.contains(0) {
-        printer.print(io::stdout(), &format.heading(visits))?;
+        progress.print(io::stdout(), &format.heading(visits))?;
     }
     let output = ordered::run(
         tasks,
         workers,
-        Output { printer, failures: 0, first_failure: None, warned: Warned::default() },
+        Output { progress, failures: 0, first_failure: None, warned: Warned::default() },
     )?;
-    if output.printer.bar.position() == 0 && shard.contains(0) {
-        output.printer.say(&format!("warning: {} has no positions", input::name(&file)));
+    if output.progress.done() == 0 && shard.contains(0) {
+        output.progress.say(&format!("warning: {} has no positions", input::name(&file)));
     }
     match (output.failures, output.first_failure) {
         (_, None) => Ok(ExitCode::SUCCESS),
@@ -110,7 +110,7 @@ fn read(
 }
 
 struct Output {
-    printer: Printer,
+    progress: Progress,
     failures: u64,
     first_failure: Option<String>,
     warned: Warned,
@@ -119,12 +119,12 @@ struct Output {
 impl Sink<(String, Answer)> for Output {
     fn take(&mut self, (text, Answer { origin, finding }): (String, Answer)) -> Result<()> {
         let line = origin.line;
-        self.warned.warn(line, &origin.warnings, |warning| self.printer.say(warning));
+        self.warned.warn(line, &origin.warnings, |warning| self.progress.say(warning));
         if let Err(cause) = finding {
             self.failures += 1;
             self.first_failure.get_or_insert_with(|| format!("line {line}: {cause}"));
         }
-        self.printer.bar.inc(1);
-        Ok(self.printer.print(io::stdout(), &text)?)
+        self.progress.advance();
+        Ok(self.progress.print(io::stdout(), &text)?)
     }
 }

@@ -1,17 +1,16 @@
 //! What `analyze` and `review` share: limits, jobs and a progress bar.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::thread;
 use std::time::Duration;
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ninefold::engine::Limits;
 
 use super::values;
 use crate::console::say;
 use crate::input::{Entry, Warned};
+use crate::progress::Progress;
 
 #[derive(Args)]
 pub struct BatchFlags {
@@ -53,65 +52,26 @@ pub fn progress(
     file: &Path,
     unit: &str,
     count: impl FnOnce() -> Option<usize> + Send + 'static,
-) -> ProgressBar {
-    let is_stdin = file == Path::new("-");
+) -> Progress {
+    let (is_stdin, progress) = (file == Path::new("-"), Progress::new(unit, None));
     if is_stdin && io::stdin().is_terminal() {
+        progress.finish();
         say(&format!("Type {unit}, one on each line. Ctrl-D ends the input."));
-        return ProgressBar::hidden();
+    } else if !is_stdin && file.is_file() {
+        progress.find_total(count);
     }
-    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-    if bar.is_hidden() {
-        return bar;
-    }
-    let style =
-        |template: String| ProgressStyle::with_template(&template).expect("the template is valid");
-    bar.set_style(style(format!("{{spinner}} {{human_pos}} {unit} in {{elapsed}}")));
-    bar.enable_steady_tick(Duration::from_millis(100));
-    if !is_stdin && file.is_file() {
-        let (bar, style) = (
-            bar.downgrade(),
-            style(format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left")),
-        );
-        thread::spawn(move || {
-            if let (Some(total), Some(bar)) = (count(), bar.upgrade()) {
-                bar.set_length(total as u64);
-                bar.set_style(style);
-            }
-        });
-    }
-    bar
+    progress
 }
 
 /// The entries, each of which says its warnings as it is taken.
 pub fn with_warnings<I: Iterator<Item = anyhow::Result<Entry>>>(
     entries: I,
-    bar: &ProgressBar,
+    progress: &Progress,
 ) -> impl Iterator<Item = I::Item> + use<I> {
-    let (printer, mut warned) = (Printer::new(bar.clone()), Warned::default());
+    let (progress, mut warned) = (progress.clone(), Warned::default());
     entries.inspect(move |entry| {
         if let Ok(Entry { line, warnings, .. }) = entry {
-            warned.warn(*line, warnings, |warning| printer.say(warning));
+            warned.warn(*line, warnings, |warning| progress.say(warning));
         }
     })
-}
-
-/// Writes to stdout at once, without tearing the bar.
-pub struct Printer {
-    pub bar: ProgressBar,
-    shares_screen: bool,
-}
-
-impl Printer {
-    pub fn new(bar: ProgressBar) -> Self {
-        Self { shares_screen: !bar.is_hidden() && io::stdout().is_terminal(), bar }
-    }
-
-    pub fn print(&self, mut out: impl Write, text: &str) -> io::Result<()> {
-        let mut write = || out.write_all(text.as_bytes()).and_then(|()| out.flush());
-        if self.shares_screen { self.bar.suspend(write) } else { write() }
-    }
-
-    pub fn say(&self, message: &str) {
-        self.bar.suspend(|| say(message));
-    }
 }

@@ -1,12 +1,11 @@
 //! `ninefold prove`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::HumanCount;
 use ninefold::engine::{Control, Engine, Options, Wdl};
 use ninefold::game::{Position, Tiebreak, Variant};
 use ninefold::notation::{self, Notation};
@@ -14,12 +13,9 @@ use ninefold::text::printable;
 
 use super::exit::wrong_call;
 use super::values;
-use crate::console::say;
+use crate::progress::Progress;
 use crate::prove::estimate::{self, Interval};
 use crate::prove::{self, Cost, Job, Pool, Worker};
-
-/// Without a terminal, progress is a line this often.
-const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("work").required(true).args(["out", "estimate", "job"]))]
@@ -108,11 +104,10 @@ fn questions(args: &Args) -> Result<[Job; 2]> {
 }
 
 fn run_proof(args: &Args, questions: [Job; 2], folder: &Path, pool: Pool) -> Result<String> {
-    let (bar, mut log) = (progress_bar(1000, "{bar:30} {percent}%, {msg}")?, progress_log());
+    let progress = Progress::new("jobs", None);
     let proof = prove::run(questions, folder, pool, &mut |cost, share| {
-        bar.set_position((1000.0 * share) as u64);
-        bar.set_message(describe(cost));
-        log(format!("{:.1}%, {}", 100.0 * share, describe(cost)));
+        progress.resume_at(cost.jobs);
+        progress.report(|| format!("about {:.1}% done, {}", 100.0 * share, describe(cost)));
     })?;
     if args.json {
         return Ok(serde_json::to_string(&proof)?);
@@ -121,20 +116,16 @@ fn run_proof(args: &Args, questions: [Job; 2], folder: &Path, pool: Pool) -> Res
     let (mover, path) =
         (questions[0].position.mover(), printable(&proof.certificate.display().to_string()));
     Ok(format!(
-        "{} for {mover}{best}\n{}\ncertificate: {path}",
+        "{} for {mover}{best}\n{} {}, {}\ncertificate: {path}",
         proof.solution,
+        HumanCount(proof.cost.jobs),
+        if proof.cost.jobs == 1 { "job" } else { "jobs" },
         describe(proof.cost)
     ))
 }
 
 fn run_estimate(args: &Args, workers: Vec<Worker>) -> Result<String> {
-    let (questions, bar) =
-        (questions(args)?, progress_bar(args.samples, "{bar:30} {pos}/{len} samples, {eta} left")?);
-    let (samples, mut log) = (args.samples, progress_log());
-    let estimate = estimate::run(questions, (samples, args.seed), workers, move |done| {
-        bar.set_position(done);
-        log(format!("{done}/{samples} samples"));
-    })?;
+    let estimate = estimate::run(questions(args)?, (args.samples, args.seed), workers)?;
     if args.json {
         return Ok(serde_json::to_string(&estimate)?);
     }
@@ -149,31 +140,8 @@ fn run_estimate(args: &Args, workers: Vec<Worker>) -> Result<String> {
     ))
 }
 
-fn progress_bar(length: u64, template: &str) -> Result<ProgressBar> {
-    Ok(ProgressBar::new(length)
-        .with_style(ProgressStyle::with_template(template)?)
-        .with_finish(ProgressFinish::AndClear))
-}
-
-/// Writes a line of progress now and then, where there is no terminal for a bar.
-fn progress_log() -> impl FnMut(String) + Send {
-    let mut logged = Instant::now();
-    move |line| {
-        if !io::stderr().is_terminal() && logged.elapsed() >= LOG_INTERVAL {
-            say(&line);
-            logged = Instant::now();
-        }
-    }
-}
-
 fn describe(cost: Cost) -> String {
-    format!(
-        "{} {}, {} nodes, {} on one core",
-        HumanCount(cost.jobs),
-        if cost.jobs == 1 { "job" } else { "jobs" },
-        HumanCount(cost.nodes),
-        time(cost.seconds)
-    )
+    format!("{} nodes, {} on one core", HumanCount(cost.nodes), time(cost.seconds))
 }
 
 fn time(seconds: f64) -> String {

@@ -6,13 +6,14 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-use super::batch::{self, BatchFlags, Printer};
+use super::batch::{self, BatchFlags};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
 use crate::analysis::review::{Failure, Output, PAGE, Review, Reviewer};
 use crate::input::{self, Entry, Reader, Settings};
 use crate::ordered::{self, Sink};
 use crate::output::{Replacement, check_stdout};
+use crate::progress::Progress;
 
 #[derive(clap::Args)]
 #[command(
@@ -63,13 +64,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let games = read(&file, &settings, index)?;
     let html = html.map(|html| Replacement::prepare(&html, PAGE, &[&file])).transpose()?;
     let path = file.clone();
-    let bar =
+    let progress =
         batch::progress(&file, "games", move || Some(read(&path, &settings, index).ok()?.count()));
-    let games = batch::with_warnings(games, &bar);
+    let games = batch::with_warnings(games, &progress);
     let output = Output::new(html.is_some(), summary, json);
-    let writer = Writer { printer: Printer::new(bar), output, games: 0, failed: false };
-    let Writer { printer, output, games, failed } = ordered::run(games, workers, writer)?;
-    printer.bar.finish_and_clear();
+    let writer = Writer { progress, output, games: 0, failed: false };
+    let Writer { progress, output, games, failed } = ordered::run(games, workers, writer)?;
+    progress.finish();
     match (games, index) {
         (0, Some(index)) => bail!("{} has no game {index}: games count from 0", input::name(&file)),
         (0, None) => bail!("{} has no games", input::name(&file)),
@@ -79,10 +80,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (Some(page), Some(html)) => {
             html.write(page.as_bytes())?;
             if !html.is_stdout() {
-                printer.say(&format!("Wrote {html}"));
+                progress.say(&format!("Wrote {html}"));
             }
         }
-        (Some(text), None) => print(&printer, &text)?,
+        (Some(text), None) => print(&progress, &text)?,
         (None, _) => {}
     }
     Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
@@ -100,7 +101,7 @@ fn read(
 }
 
 struct Writer {
-    printer: Printer,
+    progress: Progress,
     output: Output,
     games: u64,
     failed: bool,
@@ -110,20 +111,20 @@ impl Sink<Result<Review, Failure>> for Writer {
     fn take(&mut self, review: Result<Review, Failure>) -> Result<()> {
         self.games += 1;
         self.failed |= review.is_err();
-        self.printer.bar.inc(1);
+        self.progress.advance();
         match self.output.add(review) {
-            Ok(text) => print(&self.printer, &text)?,
-            Err(message) => self.printer.say(&message),
+            Ok(text) => print(&self.progress, &text)?,
+            Err(message) => self.progress.say(&message),
         }
         Ok(())
     }
 }
 
 /// Colours are dropped where they do not belong. JSON has none, and must keep every character.
-fn print(printer: &Printer, text: &str) -> io::Result<()> {
+fn print(progress: &Progress, text: &str) -> io::Result<()> {
     if text.contains('\x1b') {
-        printer.print(anstream::stdout(), text)
+        progress.print(anstream::stdout(), text)
     } else {
-        printer.print(io::stdout(), text)
+        progress.print(io::stdout(), text)
     }
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ninefold::engine::Search;
 use ninefold::game::Variant;
 
@@ -19,11 +18,11 @@ pub struct Args {
     /// How many games, over all shards
     #[arg(long, value_name = "N")]
     games: u64,
-    /// The file to write, or to carry on
+    /// The file to write, or to resume
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Nodes for each move of a close game. A decided game gets fewer
-    #[arg(long, value_name = "N", default_value_t = 1000)]
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Games to play at once: a number, or 'auto' for one on each core
     #[arg(long, short, value_name = "J", default_value = "1", value_parser = values::jobs)]
@@ -45,10 +44,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let tiebreak = given.contains(&"Tiebreak").then_some(options.tiebreak);
     let plan = Plan { options, tiebreak, nodes: args.nodes, games: args.games, shard: args.shard };
-    let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} games, {eta} left")?;
-    let bar = ProgressBar::new(plan.shard.share(plan.games))
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear);
-    selfplay::run(&plan, &args.out, args.jobs, move |games| bar.set_position(games))?;
+    selfplay::run(&plan, &args.out, args.jobs)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -2,12 +2,14 @@
 //!
 //! - A command replaces or appends to a file only if that is empty or of the command's own [`Kind`], and never to one
 //!   of its inputs, under any name.
-//! - A replacement is atomic, and keeps the file's permissions.
+//! - A replacement is atomic, and keeps the file's permissions. The next one in that folder removes the draft of a
+//!   run that was killed.
 //! - A symbolic link is written through.
 //! - A pipe or a character device is written as a stream, and never read.
 //! - Stdout may not be redirected to a file that the command reads, or writes in another way.
 
 mod append;
+mod atomic;
 mod replace;
 #[cfg(test)]
 mod tests;
@@ -17,12 +19,14 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+#[cfg(unix)]
+use rustix::io::Errno;
 use same_file::Handle;
 
 pub use self::append::Appender;
-pub use self::replace::Replacement;
 #[cfg(feature = "play")]
-pub use self::replace::{follow_links, replace_atomically};
+pub use self::atomic::{follow_links, replace_atomically};
+pub use self::replace::Replacement;
 
 /// How many of a file's first bytes a [`Kind`] is given.
 const HEAD: u64 = 4096;
@@ -124,11 +128,19 @@ fn is_disk(_: &Metadata) -> bool {
 /// Flushes a file to its disk. The inner error is that of a file system with no `fsync`, where the data is still written.
 fn fsync(file: &File) -> io::Result<io::Result<()>> {
     match file.sync_all() {
-        Err(cause) if !matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
-            Err(cause)
-        }
+        Err(cause) if !is_unsupported(&cause) => Err(cause),
         result => Ok(result),
     }
+}
+
+/// Whether the file system lacks the operation, as a network share may.
+pub fn is_unsupported(cause: &io::Error) -> bool {
+    // These have no `ErrorKind`. macOS gives the first two for `fsync` on an SMB share.
+    #[cfg(unix)]
+    if let Some(Errno::NOTSUP | Errno::NOTTY | Errno::NOLCK) = Errno::from_io_error(cause) {
+        return true;
+    }
+    matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -63,7 +63,35 @@ fn a_file_that_comes_during_the_work_is_kept() {
 }
 
 #[test]
-fn one_run_at_a_time_carries_a_file_on() {
+fn the_draft_of_a_killed_run_is_removed_and_that_of_a_live_one_is_kept() {
+    let (folder, path) = folder_with("note");
+    let live = atomic::draft_of(&path).unwrap();
+    let (file, stale) = atomic::draft_of(&path).unwrap().keep().unwrap();
+    file.unlock().unwrap();
+    replace(&folder.path().join("other"), "note");
+    assert!(live.path().exists() && !stale.exists());
+}
+
+#[test]
+fn a_rename_is_tried_again_only_while_the_file_is_busy() {
+    let mut errors = [ErrorKind::PermissionDenied, ErrorKind::ResourceBusy].into_iter();
+    let mut rename = || errors.next().map_or(Ok(()), |kind| Err(kind.into()));
+    assert!(atomic::retry_while_busy(&mut rename).is_ok());
+    let mut errors = [ErrorKind::StorageFull].into_iter();
+    assert!(
+        atomic::retry_while_busy(|| errors.next().map_or(Ok(()), |kind| Err(kind.into()))).is_err()
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_share_that_cannot_sync_is_told_from_a_disk_that_fails() {
+    assert!([Errno::NOTSUP, Errno::NOTTY].iter().all(|&error| is_unsupported(&error.into())));
+    assert!(![Errno::IO, Errno::NOSPC].iter().any(|&error| is_unsupported(&error.into())));
+}
+
+#[test]
+fn one_run_at_a_time_appends_to_a_file() {
     let (_folder, path) = folder_with("note 1, to");
     let appender = Appender::open(&path, NOTE, &[]).unwrap();
     let second = Appender::open(&path, NOTE, &[]).err().unwrap();

@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::job::{Answer, Finding, Job, LIKELY, Worker};
 use super::tree::{Key, key};
 use crate::ordered;
+use crate::progress::Progress;
 use crate::rng::{self, Purpose, Stream};
 
 const RESAMPLES: usize = 2000;
@@ -77,12 +78,10 @@ impl Answers {
     }
 }
 
-/// `on_progress` is told how many samples are done.
 pub fn run(
     questions: [Job; 2],
     (samples, seed): (u64, u64),
     workers: Vec<Worker>,
-    mut on_progress: impl FnMut(u64) + Send + 'static,
 ) -> Result<Estimate> {
     let (answers, found) = (Answers::default(), Arc::new(Mutex::new(Vec::new())));
     let sampler = |mut worker: Worker| {
@@ -96,14 +95,15 @@ pub fn run(
             )
         }
     };
-    let costs = found.clone();
+    let (costs, progress) = (found.clone(), Progress::new("samples", Some(samples)));
     ordered::run(
         (0..samples).map(Ok),
         workers.into_iter().map(sampler).collect(),
         move |cost: Result<_>| {
             let mut costs = costs.lock().unwrap_or_else(PoisonError::into_inner);
             costs.push(cost?);
-            on_progress(costs.len() as u64);
+            progress.advance();
+            progress.report(String::new);
             Ok(())
         },
     )

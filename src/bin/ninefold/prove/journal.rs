@@ -9,94 +9,78 @@ use serde::{Deserialize, Serialize};
 
 use super::job::Answer;
 use crate::console::say;
-use crate::output::{Appender, Kind, may_start_with};
+use crate::journal::{self, Format};
 
 const KIND: &str = "ninefold-proof";
-/// It changes with the certificate's format, as an answer holds a tree's moves.
-const FORMAT: u64 = 2;
-const OUTPUT_KIND: Kind = Kind {
+/// The version changes with the certificate's, as an answer holds a tree's moves.
+const FORMAT: Format = Format {
     name: "a proof's journal",
-    matches: |head| may_start_with(head, br#"{"kind":"ninefold-proof""#),
+    kind: Some(KIND),
+    version: 2,
+    start: r#"{"kind":"ninefold-proof""#,
 };
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     kind: String,
     format: u64,
-    /// Optional, so that the header of a newer format is still read as far as its version.
-    position: Option<Position>,
+    position: Position,
 }
 
-pub struct Journal {
-    file: Appender,
-    length: u64,
-}
+pub struct Journal(journal::Journal);
 
 impl Journal {
-    /// Starts a journal, or carries one on. `on_answer` is given each sound answer, and its offset.
+    /// Starts a journal, or resumes one. `on_answer` is given each valid answer, and its offset.
     pub fn open(
         path: &Path,
         position: Position,
         mut on_answer: impl FnMut(&Answer, u64) -> Result<()>,
     ) -> Result<Self> {
-        let (file, name) = (Appender::open(path, OUTPUT_KIND, &[])?, path.display());
-        let mut contents =
-            file.contents()?.with_context(|| format!("{name} is not a regular file"))?;
-        let (mut line, mut length, mut damaged) = (Vec::new(), 0, 0);
-        while contents.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
-            if length == 0 {
-                check_header(&line, position).with_context(|| format!("cannot carry on {name}"))?;
-            } else if parse(&line).is_none_or(|answer| on_answer(&answer, length).is_err()) {
-                damaged += 1;
+        let name = path.display();
+        ensure!(path.is_file() || !path.exists(), "{name} is not a regular file");
+        let header = Header { kind: KIND.into(), format: FORMAT.version, position };
+        let journal = journal::Journal::open(path, &[], &FORMAT, &header, |found, reader| {
+            check_position(found.position, position)?;
+            // An answer holds a whole proof tree.
+            reader.max_line = u64::MAX;
+            let (mut offset, mut damaged) = (reader.offset, 0);
+            while reader.next_line()? {
+                let added = parse(reader.line()).map(|answer| on_answer(&answer, offset));
+                damaged += u64::from(!matches!(added, Some(Ok(()))));
+                offset = reader.offset;
             }
-            length += line.len() as u64;
-            line.clear();
-        }
-        if damaged > 0 {
-            say(&format!("warning: {name} has damaged lines ({damaged}), which are skipped"));
-        }
-        file.truncate(length)?;
-        let mut journal = Self { file, length };
-        if length == 0 {
-            journal.write(&serde_json::to_string(&Header {
-                kind: KIND.into(),
-                format: FORMAT,
-                position: Some(position),
-            })?)?;
-        }
-        Ok(journal)
+            if damaged > 0 {
+                say(&format!("warning: {name} has damaged lines ({damaged}), which are skipped"));
+            }
+            Ok(())
+        });
+        journal.map(Self)
     }
 
     /// Adds an answer, and gives its offset once it is on the disk.
     pub fn append(&mut self, answer: &Answer) -> Result<u64> {
-        let (json, offset) = (serde_json::to_string(answer)?, self.length);
-        self.write(&format!("{:08x} {json}", crc32fast::hash(json.as_bytes())))?;
-        Ok(offset)
+        let (json, offset) =
+            (serde_json::to_string(answer)?, self.contents()?.seek(SeekFrom::End(0))?);
+        self.0.append(format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes())).as_bytes())?;
+        self.0.sync().map(|()| offset)
     }
 
     pub fn read(&self, offset: u64) -> Result<Answer> {
-        let (mut contents, mut line) =
-            (self.file.contents()?.context("the journal is gone")?, Vec::new());
+        let mut contents = self.contents()?;
         contents.seek(SeekFrom::Start(offset))?;
-        contents.read_until(b'\n', &mut line)?;
-        parse(&line).context("the journal was changed during the proof")
+        let line =
+            contents.lines().find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
+        let answer = line.transpose()?.and_then(|line| parse(line.trim().as_bytes()));
+        answer.context("the journal was changed during the proof")
     }
 
-    fn write(&mut self, line: &str) -> Result<()> {
-        self.file.append(format!("{line}\n").as_bytes())?;
-        self.length += line.len() as u64 + 1;
-        self.file.sync()
+    fn contents(&self) -> Result<impl BufRead + Seek> {
+        self.0.file.contents()?.context("the journal is gone")
     }
 }
 
-fn check_header(line: &[u8], wanted: Position) -> Result<()> {
-    let header: Header = serde_json::from_slice(line).context("its first line is damaged")?;
-    ensure!(
-        header.format == FORMAT,
-        "it has format {}, and this version reads format {FORMAT}",
-        header.format
-    );
-    let found = header.position.context("its first line is damaged")?;
+/// Refuses the work of another proof.
+pub fn check_position(found: Position, wanted: Position) -> Result<()> {
     ensure!(
         found.key() == wanted.key(),
         "it is the proof of {found} under the {} rule: choose another folder",
@@ -106,7 +90,7 @@ fn check_header(line: &[u8], wanted: Position) -> Result<()> {
 }
 
 fn parse(line: &[u8]) -> Option<Answer> {
-    let (checksum, json) = str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
-    let is_sound = u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(json.as_bytes()));
-    serde_json::from_str(json).ok().filter(|_| is_sound)
+    let (checksum, json) = str::from_utf8(line).ok()?.split_once(' ')?;
+    let is_valid = u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(json.as_bytes()));
+    serde_json::from_str(json).ok().filter(|_| is_valid)
 }

@@ -7,8 +7,9 @@ mod pool;
 mod tree;
 
 use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
@@ -69,7 +70,7 @@ struct Prover<'a> {
     on_progress: &'a mut dyn FnMut(Cost, f64),
 }
 
-/// Proves a position, or carries on its proof, in `folder`. `on_progress` is told the cost and the share done.
+/// Proves a position, or resumes its proof, in `folder`. `on_progress` is told the cost and the share done.
 pub fn run(
     questions: [Job; 2],
     folder: &Path,
@@ -78,12 +79,14 @@ pub fn run(
 ) -> Result<Proof> {
     fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
     let (position, mut tree, mut cost) = (questions[0].position, Tree::default(), Cost::default());
+    let path = folder.join("certificate");
+    let file = Replacement::prepare(&path, CERTIFICATE, &[])?;
+    let refusal = || format!("cannot replace {}, which is left as it is", path.display());
+    check_certificate(&path, position).with_context(refusal)?;
     let journal = Journal::open(&folder.join("journal"), position, |answer, offset| {
         cost.add(answer);
         tree.add(answer, offset)
     })?;
-    let path = folder.join("certificate");
-    let file = Replacement::prepare(&path, CERTIFICATE, &[])?;
     let mut prover = Prover { tree, journal, pool, running: HashSet::new(), cost, on_progress };
 
     let (mut solution, mut bestmove, mut proven_roots) = (Solution::Draw, None, Vec::new());
@@ -114,6 +117,19 @@ pub fn run(
         parts.try_for_each(|part| out.write_all(&part.map_err(io::Error::other)?))
     })?;
     Ok(Proof { solution, bestmove, certificate: path, cost })
+}
+
+/// Refuses a certificate of another position or rule, whose journal may be gone.
+fn check_certificate(path: &Path, position: Position) -> Result<()> {
+    if !path.is_file() {
+        return Ok(());
+    }
+    let mut file = BufReader::new(File::open(path)?);
+    // A file with no whole line proves nothing.
+    if !file.fill_buf()?.contains(&b'\n') {
+        return Ok(());
+    }
+    journal::check_position(certificate::position(file)?, position)
 }
 
 impl Prover<'_> {

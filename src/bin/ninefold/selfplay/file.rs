@@ -1,115 +1,60 @@
-//! A self-play file: one line of JSON that says how the games were made, then their records in order.
+//! A self-play file: a journal whose header says how the games were made, and whose records are the games in order.
 
-use std::io::{BufRead, ErrorKind};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use ninefold::selfplay::{self, Record};
 use ninefold::text::printable;
 use serde_json::Value;
-use zerocopy::{FromZeros, IntoBytes};
+use zerocopy::FromBytes;
 
 use crate::console::say;
-use crate::lines::{self, Found, MAX_LINE};
-use crate::output::{Appender, Kind};
+use crate::journal::{Format, Journal};
 
-/// The header says more exactly, and a first write may have been cut short anywhere.
-const OUTPUT_KIND: Kind = Kind { name: "a self-play file", matches: |head| head.starts_with(b"{") };
+const FORMAT: Format = Format {
+    name: "a self-play file",
+    kind: Some(selfplay::KIND),
+    version: selfplay::FORMAT,
+    start: r#"{"engine":"#,
+};
 
-/// A file that is open for more games, and locked against a second writer.
-pub struct GameFile {
-    file: Appender,
-    /// How many sound records it held when it was opened.
-    pub games: u64,
-}
-
-impl GameFile {
-    /// Starts a file, or carries on one with the same header. `index_of` gives the game that belongs at each place.
-    pub fn open(
-        path: &Path,
-        inputs: &[&Path],
-        header: &Value,
-        index_of: impl Fn(u64) -> u64,
-    ) -> Result<Self> {
-        let (file, first_line) =
-            (Appender::open(path, OUTPUT_KIND, inputs)?, format!("{header}\n"));
-        let name = printable(&path.display().to_string());
-        let read = |mut contents| -> Result<_> {
-            let start = read_header(&mut contents, header)?;
-            start.map(|start| Ok((start, count_records(&mut contents, &index_of)?))).transpose()
-        };
-        let found = file.contents()?.map(read).transpose();
-        let Some((start, [games, damaged])) =
-            found.with_context(|| format!("cannot write {name}"))?.flatten()
-        else {
-            file.truncate(0)?;
-            file.append(first_line.as_bytes())?;
-            return Ok(Self { file, games: 0 });
-        };
-        if damaged > 0 {
-            let first = games + 1;
+/// Starts a file, or resumes one with the same header. Also gives the number of games that it holds.
+///
+/// `index_of` gives the game that belongs at each place.
+pub fn open(
+    path: &Path,
+    inputs: &[&Path],
+    header: &Value,
+    index_of: impl Fn(u64) -> u64,
+) -> Result<(Journal, u64)> {
+    let mut games = 0;
+    let journal = Journal::open(path, inputs, &FORMAT, header, |found, reader| {
+        check_same(&found, header)?;
+        let parse = |bytes: &[u8]| Record::read_from_bytes(bytes).ok();
+        let is_valid = |bytes: &[u8]| parse(bytes).is_some_and(|record| record.is_valid());
+        while let Some(record) = reader.next_record(size_of::<Record>(), is_valid)?.and_then(parse)
+        {
+            let (index, expected) = (record.index(), index_of(games));
+            ensure!(
+                index == expected,
+                "it is damaged: game {index} stands where game {expected} belongs"
+            );
+            games += 1;
+        }
+        if reader.torn_bytes >= size_of::<Record>() as u64 {
+            let (name, first) = (path.display(), games + 1);
             say(&format!(
                 "warning: {name} is damaged from record {first} to its end: those games are played again"
             ));
         }
-        file.truncate(start + games * size_of::<Record>() as u64)?;
-        Ok(Self { file, games })
-    }
-
-    pub fn append(&self, record: &Record) -> Result<()> {
-        self.file.append(record.as_bytes())
-    }
-
-    pub fn sync(&self) -> Result<()> {
-        self.file.sync()
-    }
+        Ok(())
+    })?;
+    Ok((journal, games))
 }
 
-/// The length of the header's line: `None` if the file holds only a part of the wanted one.
-fn read_header(contents: &mut impl BufRead, wanted: &Value) -> Result<Option<u64>> {
-    let head = contents.fill_buf()?;
-    if wanted.to_string().as_bytes().starts_with(head) {
-        return Ok(None);
-    }
-    let mut line = Vec::new();
-    let is_line = lines::read_line(contents, &mut line, MAX_LINE)? == Found::Line;
-    ensure!(is_line, selfplay::Error::Kind);
-    let found = selfplay::read_header(&line)?;
-    let shown = |key: &str| printable(&found[key].to_string());
-    let mut keys =
-        wanted.as_object().into_iter().flatten().chain(found.as_object().into_iter().flatten());
-    match keys.find(|(key, _)| found[key] != wanted[key]) {
-        Some((key, _)) => {
-            bail!(
-                "its games were made with {} {}, not {}: choose another file",
-                printable(key),
-                shown(key),
-                wanted[key]
-            )
-        }
-        None => Ok(Some(line.len() as u64 + 1)),
-    }
-}
-
-/// The sound records, and the damaged ones after them. A crash leaves damage only at the end, so any other is refused.
-fn count_records(contents: &mut impl BufRead, index_of: impl Fn(u64) -> u64) -> Result<[u64; 2]> {
-    let (mut sound, mut damaged) = (0, 0);
-    loop {
-        let mut record = Record::new_zeroed();
-        match contents.read_exact(record.as_mut_bytes()) {
-            Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => return Ok([sound, damaged]),
-            read => read?,
-        }
-        if !record.is_valid() {
-            damaged += 1;
-            continue;
-        }
-        ensure!(damaged == 0, "it is damaged at record {}", sound + 1);
-        let (index, expected) = (record.index(), index_of(sound));
-        ensure!(
-            index == expected,
-            "it is damaged: game {index} stands where game {expected} belongs"
-        );
-        sound += 1;
-    }
+fn check_same(found: &Value, wanted: &Value) -> Result<()> {
+    let mut keys = [wanted, found].into_iter().filter_map(Value::as_object).flatten();
+    let Some((key, _)) = keys.find(|(key, _)| found[key] != wanted[key]) else { return Ok(()) };
+    let difference = printable(&format!("{key} {}, not {}", found[key], wanted[key]));
+    bail!("its games were made with {difference}: choose another file")
 }

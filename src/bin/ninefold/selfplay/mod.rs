@@ -4,16 +4,17 @@ mod file;
 mod game;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use ninefold::engine::{Engine, Options};
 use ninefold::game::Tiebreak;
-use ninefold::selfplay;
+use ninefold::selfplay::{self, Record};
 use serde_json::{Value, json};
+use zerocopy::IntoBytes;
 
-use self::file::GameFile;
 use crate::console::say;
-use crate::ordered;
+use crate::journal::Journal;
+use crate::ordered::{self, Sink};
+use crate::progress::Progress;
 use crate::shard::Shard;
 
 /// What decides the games. The same plan gives the same file, byte for byte, on any number of jobs.
@@ -56,39 +57,41 @@ impl Plan {
     }
 }
 
-/// Plays the games that the file lacks. `on_progress` is told how many it holds.
-pub fn run(
-    plan: &Plan,
-    path: &Path,
-    jobs: usize,
-    mut on_progress: impl FnMut(u64) + Send + 'static,
-) -> anyhow::Result<()> {
+/// Plays the games that the file lacks.
+pub fn run(plan: &Plan, path: &Path, jobs: usize) -> anyhow::Result<()> {
     let engines =
         (0..jobs).map(|_| Engine::new(plan.options.clone())).collect::<Result<Vec<_>, _>>()?;
     let (shard, inputs) = (plan.shard, Vec::from_iter(plan.options.eval_file.as_deref()));
-    let file = Arc::new(GameFile::open(path, &inputs, &plan.header(&engines[0]), |place| {
-        shard.item(place)
-    })?);
-    if file.games > shard.share(plan.games) {
-        let (name, games) = (path.display(), file.games);
+    let (journal, done) =
+        file::open(path, &inputs, &plan.header(&engines[0]), |place| shard.item(place))?;
+    let wanted = shard.share(plan.games);
+    if done > wanted {
+        let name = path.display();
         say(&format!(
-            "note: {name} already holds {games} games, more than --games asks for: all are kept"
+            "note: {name} already holds {done} games, more than --games asks for: all are kept"
         ));
     }
 
-    let mut done = file.games;
-    on_progress(done);
-    let games = (done..shard.share(plan.games)).map(move |place| Ok(shard.item(place)));
+    let progress = Progress::new("games", Some(wanted));
+    progress.resume_at(done);
+    let games = (done..wanted).map(move |place| Ok(shard.item(place)));
     let worker = |mut engine| {
         let plan = plan.clone();
         move |index| game::play(&mut engine, &plan, index)
     };
-    let writer = file.clone();
-    let write = move |record: anyhow::Result<_>| {
-        writer.append(&record?)?;
-        done += 1;
-        on_progress(done);
-        Ok(())
-    };
-    ordered::run(games, engines.into_iter().map(worker).collect(), write).and_then(|_| file.sync())
+    let workers = engines.into_iter().map(worker).collect();
+    ordered::run(games, workers, Writer { journal, progress })?.journal.sync()
+}
+
+struct Writer {
+    journal: Journal,
+    progress: Progress,
+}
+
+impl Sink<anyhow::Result<Record>> for Writer {
+    fn take(&mut self, record: anyhow::Result<Record>) -> anyhow::Result<()> {
+        self.progress.advance();
+        self.progress.report(String::new);
+        self.journal.append(record?.as_bytes())
+    }
 }

@@ -16,12 +16,8 @@ pub const PGN: Kind = Kind {
     matches: |head| head.starts_with(format!("[Event \"{EVENT}\"]").as_bytes()),
 };
 
-/// The games, whose moves must be legal.
-pub fn text(header: &Header, records: &[Record]) -> Result<String> {
-    records.iter().map(|record| Ok(game(header, record)?.to_pgn())).collect()
-}
-
-fn game(header: &Header, record: &Record) -> Result<Game> {
+/// A game whose moves are legal.
+pub fn game(header: &Header, record: &Record) -> Result<Game> {
     let start = record.fen.parse::<Position>()?.with_tiebreak(header.settings.tiebreak);
     let termination = match record.reason {
         Reason::Resigned | Reason::Line | Reason::Full | Reason::Count => "normal",

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
-use super::progress::Progress;
+use super::progress::GameProgress;
 use super::referee::GameSetup;
 use super::runner::{Next, Plan};
 use crate::console::say;
@@ -33,7 +33,7 @@ pub trait Adaptive: Send {
 
 pub struct Pipeline<A> {
     pub procedure: A,
-    progress: Progress,
+    progress: GameProgress,
     pairs: u64,
     lookahead: u64,
     issued: u64,
@@ -53,7 +53,7 @@ impl<A: Adaptive> Pipeline<A> {
         }
         Self {
             procedure,
-            progress: Progress::new(resumed, games),
+            progress: GameProgress::new(resumed, games),
             pairs: games / 2,
             lookahead,
             issued: 0,
@@ -64,7 +64,7 @@ impl<A: Adaptive> Pipeline<A> {
 
     /// Updates the procedure with the last pairs, and says whether all were played.
     pub fn finish(&mut self) -> bool {
-        self.progress.finish();
+        self.progress.progress.finish();
         self.update_until_pending(0) && self.issued == self.pairs
     }
 

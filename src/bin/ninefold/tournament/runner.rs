@@ -6,58 +6,21 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::header::{Argument, Header, Settings};
+use super::header::{Argument, Header};
 use super::log::Log;
 use super::player::Player;
 use super::preflight::{cannot_start, check_engine};
 use super::process::{self, Halt, Shared};
 use super::program::Program;
 use super::referee::{self, GameSetup};
-use super::spec::Spec;
-use crate::input;
+use super::run::Run;
 use crate::output::check_stdout;
 use crate::record::{FORMAT, Record};
 
 /// The longest that an idle worker goes without reading the stop flag.
 const IDLE_WAIT: Duration = Duration::from_millis(50);
-
-/// What a command that plays games is given.
-pub struct Run {
-    pub engines: Vec<Spec>,
-    pub settings: Settings,
-    pub openings: Option<PathBuf>,
-    /// How the openings are read.
-    pub input: input::Settings,
-    pub concurrency: usize,
-    pub out: Option<PathBuf>,
-    pub log: Option<PathBuf>,
-    /// Set by Ctrl-C, and by a worker that ends the run.
-    pub stop: &'static AtomicBool,
-}
-
-/// A result that is to be printed, even if the run fell short.
-pub struct Finished<T> {
-    pub result: T,
-    pub status: Result<()>,
-}
-
-impl Run {
-    /// The files that `--out` may not be.
-    pub(super) fn files_besides_out(&self) -> Vec<&Path> {
-        self.openings.iter().chain(&self.log).map(PathBuf::as_path).collect()
-    }
-
-    /// The status of a run that did or did not play all its games.
-    pub(super) fn status(&self, is_complete: bool) -> Result<()> {
-        match (is_complete, &self.out) {
-            (true, _) => Ok(()),
-            (false, Some(_)) => bail!("interrupted: the same command carries on"),
-            (false, None) => bail!("interrupted"),
-        }
-    }
-}
 
 /// Decides which games are played, and takes their results.
 pub trait Plan: Send {

@@ -4,14 +4,15 @@ use anyhow::{Result, ensure};
 
 use super::header::{BotOpenings, Header};
 use super::journal;
-use super::jsonl::Writer;
 use super::openings::{Opening, Openings};
-use super::progress::Progress;
+use super::progress::GameProgress;
 use super::referee::GameSetup;
-use super::runner::{Finished, Next, Plan, Run, Runner};
+use super::run::{Finished, Run};
+use super::runner::{Next, Plan, Runner};
 use super::schedule::{self, Slot};
 use super::standings::Standings;
 use super::summary::Summary;
+use crate::journal::Journal;
 use crate::ordered::ReorderBuffer;
 use crate::record::Record;
 use crate::shard::Shard;
@@ -36,8 +37,8 @@ struct Scheduler<'a> {
     header: &'a Header,
     openings: Openings,
     standings: Standings,
-    journal: Option<Writer>,
-    progress: Progress,
+    journal: Option<Journal>,
+    progress: GameProgress,
     shard: Shard,
     /// How many of the shard's games have been handed out or passed over.
     issued: u64,
@@ -51,12 +52,12 @@ impl<'a> Scheduler<'a> {
         header: &'a Header,
         openings: Openings,
         standings: Standings,
-        journal: Option<Writer>,
+        journal: Option<Journal>,
     ) -> Self {
         let shard = header.settings.shard.unwrap_or(Shard::WHOLE);
         let shard_games =
             schedule::games_in(shard, standings.schedule.length(header.settings.games));
-        let progress = Progress::new(standings.games(), shard_games);
+        let progress = GameProgress::new(standings.games(), shard_games);
         Self {
             header,
             openings,
@@ -101,7 +102,7 @@ impl<'a> Scheduler<'a> {
             return Ok(());
         }
         if let Some(journal) = &mut self.journal {
-            journal.append(record)?;
+            journal.append_json(record)?;
         }
         self.standings.add(record);
         let pairing = self.standings.schedule.slot(record.game).pairing;
@@ -111,8 +112,8 @@ impl<'a> Scheduler<'a> {
     }
 
     fn finish(&mut self, run: &Run) -> Result<()> {
-        self.progress.finish();
-        self.journal.as_mut().map(Writer::sync).transpose()?;
+        self.progress.progress.finish();
+        self.journal.as_mut().map(Journal::sync).transpose()?;
         run.status(
             self.is_decided() || (self.issued == self.shard_games && self.pending.is_empty()),
         )?;

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::StoreError;
-use crate::output::{follow_links, replace_atomically};
+use crate::output::{follow_links, is_unsupported, replace_atomically};
 
 /// How long to wait for a lock whose holder may have been suspended.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
@@ -71,6 +71,8 @@ impl Lock {
         match file.try_lock() {
             Ok(()) => Ok(Some(Self(file))),
             Err(TryLockError::WouldBlock) => Ok(None),
+            // On a file system with no locks, saving without one is better than not saving.
+            Err(TryLockError::Error(cause)) if is_unsupported(&cause) => Ok(Some(Self(file))),
             Err(TryLockError::Error(cause)) => Err(failure("lock", &path)(cause)),
         }
     }

@@ -7,9 +7,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::files::{self, Lock};
-use super::{ParseError, Store, StoreError, check_format, json_line};
+use super::{ParseError, Store, StoreError, check_format};
+use crate::journal::{Format, Reader, json_line};
 use crate::play::round::{Details, Round};
 use crate::record::{FORMAT, Record};
+
+const GAMES: Format = Format {
+    name: "a file of finished games",
+    kind: None,
+    version: FORMAT,
+    start: r#"{"format":1}"#,
+};
 
 /// A journal's record, with what only the terminal game keeps.
 #[derive(Deserialize, Serialize)]
@@ -47,7 +55,7 @@ impl Store {
         self.folder.join("games.jsonl")
     }
 
-    /// The finished games, oldest first. A damaged journal is set aside, and its sound games are kept.
+    /// The finished games, oldest first. A damaged journal is set aside, and its valid games are kept.
     pub(in crate::play) fn finished_games(&mut self) -> Result<Vec<Finished>, StoreError> {
         let path = self.journal_path();
         let Some(text) = files::read(&path)? else { return Ok(Vec::new()) };
@@ -99,9 +107,10 @@ impl Store {
 impl Journal {
     fn parse(path: &Path, text: &[u8]) -> Result<Self, StoreError> {
         let (mut journal, mut has_header) = (Self::default(), false);
-        let lines =
-            crate::lines::without_bom(text).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-        for (line, number) in lines.zip(1..).filter(|(line, _)| !line.is_empty()) {
+        let mut reader = Reader::new(text, &GAMES);
+        reader.max_line = u64::MAX;
+        while reader.next_line().expect("lines of any length are read from memory") {
+            let (line, number) = (reader.line(), reader.number);
             match (check_format(line), parse_game(line)) {
                 (Err(ParseError::Newer(format)), _) => {
                     return Err(StoreError::Newer { path: path.into(), format });
@@ -114,7 +123,9 @@ impl Journal {
                 (_, None) => _ = journal.damage.get_or_insert(format!("at line {number}")),
             }
         }
-        if !has_header {
+        if reader.torn_bytes > 0 {
+            journal.damage.get_or_insert(format!("at line {}", reader.number));
+        } else if !has_header {
             journal.damage.get_or_insert("it has no header".into());
         }
         Ok(journal)

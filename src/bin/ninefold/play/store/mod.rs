@@ -16,6 +16,7 @@ use thiserror::Error;
 
 pub use self::journal::Finished;
 pub use self::saved::{SaveLock, Saved};
+use crate::journal::Version;
 // An unfinished round's file has the version of the journal.
 use crate::record::FORMAT;
 
@@ -71,19 +72,9 @@ impl Store {
 
 /// Reads the `format` field alone, as a newer version may have changed all the others.
 fn check_format(json: &[u8]) -> Result<(), ParseError> {
-    #[derive(serde::Deserialize)]
-    struct Versioned {
-        format: u64,
-    }
-    match serde_json::from_slice::<Versioned>(json).map_err(ParseError::damaged)?.format {
+    match serde_json::from_slice::<Version>(json).map_err(ParseError::damaged)?.format {
         FORMAT => Ok(()),
         0 => Err(ParseError::damaged("there is no format 0")),
         newer => Err(ParseError::Newer(newer)),
     }
-}
-
-fn json_line(record: &impl serde::Serialize) -> Vec<u8> {
-    let mut line = serde_json::to_vec(record).expect("a record holds only text, numbers and lists");
-    line.push(b'\n');
-    line
 }

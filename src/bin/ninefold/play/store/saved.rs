@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{self, Lock};
 use super::{FORMAT, ParseError, Store, StoreError, check_format};
+use crate::journal::json_line;
 use crate::play::round::{Details, Round};
 
 #[derive(Deserialize, Serialize)]
@@ -112,7 +113,7 @@ impl Store {
             details: round.details.clone(),
             moves: round.moves().to_vec(),
         };
-        files::replace(&lock.path, &super::json_line(&record))
+        files::replace(&lock.path, &json_line(&record))
     }
 
     /// Reads a file without its lock, unless it has to be set aside.

@@ -14,7 +14,8 @@ use serde::Serialize;
 
 use self::finding::{Finding, Status};
 use super::Protocol;
-use super::runner::{Finished, Run, Runner};
+use super::run::{Finished, Run};
+use super::runner::Runner;
 
 /// `run` has the engine to check.
 pub fn check(run: &Run) -> Result<Finished<Checked>> {

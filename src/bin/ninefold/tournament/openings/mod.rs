@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use self::seeded::Seeded;
 use super::header::{Argument, BotOpenings, Settings};
 use super::program::hex_digest;
-use super::runner::Run;
+use super::run::Run;
 use crate::console::say;
 use crate::input;
 

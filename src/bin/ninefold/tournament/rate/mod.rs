@@ -12,15 +12,17 @@ use ninefold::text::{printable, quoted};
 use serde::Serialize;
 
 use super::header::{Argument, BotOpenings, EngineInfo, Header};
-use super::jsonl::Writer;
 use super::openings::{Opening, Openings};
 use super::pipeline::{Adaptive, Pipeline};
 use super::referee::GameSetup;
-use super::runner::{Finished, Run, Runner};
+use super::run::{Finished, Run};
+use super::runner::Runner;
 use super::standings::{Score, Standings, Tally};
-use super::{Limit, Protocol, Spec, journal, table};
+use super::{Limit, Protocol, Spec, journal};
+use crate::journal::Journal;
 use crate::record::Record;
 use crate::stats;
+use crate::table::table;
 
 const STEPS: usize = ladder::ELO.len();
 const LOOKAHEAD: u64 = 16;
@@ -60,7 +62,7 @@ pub fn rate(mut run: Run) -> Result<Finished<Rated>> {
         .procedure
         .journal
         .as_mut()
-        .map_or(Ok(()), Writer::sync)
+        .map_or(Ok(()), Journal::sync)
         .and(run.status(is_complete));
     Ok(Finished { result: pipeline.procedure.result(), status })
 }
@@ -94,7 +96,7 @@ struct Rater {
     standings: Standings,
     /// The other games that have been played.
     records: HashMap<u64, Record>,
-    journal: Option<Writer>,
+    journal: Option<Journal>,
     pairs_issued: [u64; STEPS],
 }
 
@@ -159,7 +161,7 @@ impl Adaptive for Rater {
 
     fn store(&mut self, record: &Record) -> Result<()> {
         if let Some(journal) = &mut self.journal {
-            journal.append(record)?;
+            journal.append_json(record)?;
         }
         self.records.insert(record.game, record.clone());
         Ok(())
@@ -249,12 +251,8 @@ impl fmt::Display for Rated {
                     losses.to_string(),
                 ]
             };
-            writeln!(f)?;
-            table::write(
-                f,
-                &["Against", "Wins", "Draws", "Losses"],
-                self.opponents.iter().map(row),
-            )?;
+            let titles = ["Against", "Wins", "Draws", "Losses"];
+            write!(f, "\n{}", table(&titles, self.opponents.iter().map(row)))?;
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "\nNote: {note}."))
     }

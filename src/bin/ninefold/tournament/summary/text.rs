@@ -6,7 +6,7 @@ use ninefold::text::printable;
 
 use super::{Pairing, Results, Summary, Test, Total};
 use crate::stats::{EloEstimate, Sprt};
-use crate::tournament::table;
+use crate::table::table;
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -24,12 +24,11 @@ impl fmt::Display for Summary {
             "Slowest move",
             "Forfeits",
         ];
-        table::write(f, &titles, engines.map(Total::row))?;
-        writeln!(f)?;
+        writeln!(f, "{}", table(&titles, engines.map(Total::row)))?;
         let pairs = self.pairs.iter().filter(|pair| has_none || pair.results.games() > 0);
         let titles =
             ["Pairing", "Wins", "Draws", "Losses", "Pentanomial", "Elo (95%)", "nElo (95%)", "LOS"];
-        table::write(f, &titles, pairs.map(Pairing::row))?;
+        f.write_str(&table(&titles, pairs.map(Pairing::row)))?;
         if let Some(Sprt { elo0, elo1, model }) = self.sprt {
             writeln!(f, "\nSPRT of {model} Elo [{elo0}, {elo1}], bounds ±{:.2}", Sprt::BOUND)?;
         }

@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::param::Axis;
 use super::spsa::Gains;
+use crate::journal::{Format, Journal};
 use crate::tournament::header::{Header as MatchHeader, same};
-use crate::tournament::jsonl::{Format, Writer};
 
 /// The formulas and the random draws of SPSA are part of the version.
-const TUNING: Format = Format { name: "a tuning run's file", version: 1, key: "tune" };
+pub const TUNING: Format =
+    Format { name: "a tuning run's file", kind: None, version: 1, start: r#"{"format":1,"tune":"# };
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
@@ -65,14 +66,10 @@ pub fn open(
     others: &[&Path],
     header: &Header,
     results: &mut HashMap<u64, usize>,
-) -> Result<Writer> {
-    Writer::open(path, others, &TUNING, header, |lines| {
-        if !lines.advance()? {
-            return Ok(());
-        }
-        let found: Header = lines.parse_header()?;
-        found.check_same_run(header).context("it is of another run, and is left as it is")?;
-        while lines.advance()? {
+) -> Result<Journal> {
+    Journal::open(path, others, &TUNING, header, |found, lines| {
+        found.check_same_run(header).context("it is of another run")?;
+        while lines.next_line()? {
             let number = lines.number;
             let Line { game, half_points, .. } =
                 lines.parse().with_context(|| format!("line {number}"))?;

@@ -11,19 +11,21 @@ use anyhow::{Result, anyhow};
 use ninefold::text::quoted;
 use serde::{Serialize, Serializer};
 
+pub(super) use self::file::TUNING;
 use self::param::Axis;
 pub use self::param::Param;
 pub use self::spsa::Gains;
 use self::spsa::Spsa;
-use super::jsonl::Writer;
 use super::openings::Openings;
 use super::pipeline::{Adaptive, Pipeline};
 use super::player::Player;
 use super::referee::GameSetup;
-use super::runner::{Finished, Run, Runner};
-use super::table;
+use super::run::{Finished, Run};
+use super::runner::Runner;
 use crate::console::say;
+use crate::journal::Journal;
 use crate::record::Record;
+use crate::table::table;
 
 /// `run` has the one engine twice: for θ + cΔ, and for θ − cΔ.
 pub fn tune(run: &Run, params: &[Param], gains: Gains, lookahead: u64) -> Result<Finished<Tuned>> {
@@ -48,7 +50,7 @@ pub fn tune(run: &Run, params: &[Param], gains: Gains, lookahead: u64) -> Result
     if forfeits > 0 {
         say(&format!("warning: {forfeits} games were forfeits, which count as losses"));
     }
-    let status = file.as_mut().map_or(Ok(()), Writer::sync).and(run.status(is_complete));
+    let status = file.as_mut().map_or(Ok(()), Journal::sync).and(run.status(is_complete));
     let params =
         spsa.values().into_iter().zip(spsa.axes).map(|(value, axis)| (axis, value)).collect();
     Ok(Finished { result: Tuned { params, games }, status })
@@ -67,7 +69,7 @@ struct Tuner {
     openings: Openings,
     /// The half points of θ + cΔ in the games that θ has not been updated with.
     results: HashMap<u64, usize>,
-    file: Option<Writer>,
+    file: Option<Journal>,
     /// The games that θ has been updated with.
     games: u64,
     /// In this run.
@@ -92,7 +94,7 @@ impl Adaptive for Tuner {
     fn store(&mut self, record: &Record) -> Result<()> {
         let (game, half_points) = (record.game, record.half_points_of_first_engine());
         if let Some(file) = &mut self.file {
-            file.append(&file::Line { game, half_points, values: self.spsa.values() })?;
+            file.append_json(&file::Line { game, half_points, values: self.spsa.values() })?;
         }
         self.results.insert(game, half_points);
         self.forfeits += u64::from(record.detail.is_some());
@@ -135,7 +137,7 @@ impl fmt::Display for Tuned {
             let Axis { name, min, max, start, .. } = axis;
             vec![name.clone(), format!("{min}..{max}"), start.to_string(), value.to_string()]
         };
-        table::write(f, &["Option", "Range", "Start", "Tuned"], self.params.iter().map(row))?;
+        f.write_str(&table(&["Option", "Range", "Start", "Tuned"], self.params.iter().map(row)))?;
         writeln!(
             f,
             "\nAfter {} games. Test the tuned values against the old ones with match --sprt.",

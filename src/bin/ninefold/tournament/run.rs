@@ -1,0 +1,45 @@
+//! What a command that plays games is given, and what it gives back.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Result, bail};
+
+use super::header::Settings;
+use super::spec::Spec;
+use crate::input;
+
+pub struct Run {
+    pub engines: Vec<Spec>,
+    pub settings: Settings,
+    pub openings: Option<PathBuf>,
+    /// How the openings are read.
+    pub input: input::Settings,
+    pub concurrency: usize,
+    pub out: Option<PathBuf>,
+    pub log: Option<PathBuf>,
+    /// Set by Ctrl-C, and by a worker that ends the run.
+    pub stop: &'static AtomicBool,
+}
+
+/// A result that is to be printed, even if the run fell short.
+pub struct Finished<T> {
+    pub result: T,
+    pub status: Result<()>,
+}
+
+impl Run {
+    /// The files that `--out` may not be.
+    pub(super) fn files_besides_out(&self) -> Vec<&Path> {
+        self.openings.iter().chain(&self.log).map(PathBuf::as_path).collect()
+    }
+
+    /// The status of a run that did or did not play all its games.
+    pub(super) fn status(&self, is_complete: bool) -> Result<()> {
+        match (is_complete, &self.out) {
+            (true, _) => Ok(()),
+            (false, Some(_)) => bail!("interrupted: the same command resumes"),
+            (false, None) => bail!("interrupted"),
+        }
+    }
+}
