@@ -5,6 +5,7 @@
 //! search needs no threads, files or clock, so the library also builds for `wasm32-unknown-unknown`.
 
 pub mod bench;
+pub mod book;
 pub mod certificate;
 pub mod engine;
 pub mod game;

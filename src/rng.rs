@@ -10,6 +10,7 @@ pub type Stream = ChaCha8Rng;
 /// The numbers are part of every seeded result: add to them, and never change one. The tools use 3 and up.
 #[derive(Clone, Copy, Debug)]
 pub enum Purpose {
+    Book = 0,
     Level = 1,
     Mcts = 2,
     #[cfg(test)]

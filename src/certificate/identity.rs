@@ -3,6 +3,8 @@
 use crate::game::grid::{self, FULL, Mask};
 use crate::game::{Game, Player, Tiebreak, Ultimate};
 
+const SIDES: [Player; 2] = [Player::X, Player::O];
+
 /// All that bears on the rest of a game under a given tiebreak, in full and not as a hash.
 ///
 /// A line is *open* to a side that may still complete it. Its places that are not free are that side's already. A set of
@@ -12,21 +14,31 @@ pub struct Identity([u32; 11]);
 
 impl Identity {
     pub fn of(state: &Ultimate) -> Self {
-        let (sides, mut words) = ([Player::X, Player::O], [0; 11]);
-        // For each open board: its empty cells, and the lines that are open to X and to O.
+        let mut words = [0; 11];
         for board in grid::places(state.open()) {
-            let [x, o] = sides.map(|side| grid::on_open_lines(state.marks(side.opponent(), board)));
-            words[board] = pack([state.empty(board), x, o]);
+            words[board] = Self::board_word(state, board);
         }
+        [words[9], words[10]] = Self::grid_words(state);
+        Self(words)
+    }
+
+    /// An open board's empty cells, and the lines that are open to X and to O.
+    #[inline]
+    pub fn board_word(state: &Ultimate, board: usize) -> u32 {
+        let [x, o] = SIDES.map(|side| grid::on_open_lines(state.marks(side.opponent(), board)));
+        pack([state.empty(board), x, o])
+    }
+
+    #[inline]
+    pub fn grid_words(state: &Ultimate) -> [u32; 2] {
         // The playable boards, and the big grid's lines that are open to X and to O.
-        let [x, o] = sides.map(|side| grid::on_open_lines(FULL & !state.reach(side)));
-        words[9] = pack([state.playable(), x, o]);
+        let [x, o] = SIDES.map(|side| grid::on_open_lines(FULL & !state.reach(side)));
+        let boards = pack([state.playable(), x, o]);
         // The mover, the outcome, and under the count rule, X's lead in boards.
-        let [x, o] = sides.map(|side| Mask::from(grid::count(state.won(side))));
+        let [x, o] = SIDES.map(|side| Mask::from(grid::count(state.won(side))));
         let lead = if state.tiebreak() == Tiebreak::Count { 9 + x - o } else { 0 };
         let outcome = state.outcome().map_or(0, |outcome| 1 + outcome as Mask);
-        words[10] = pack([state.mover() as Mask, outcome, lead]);
-        Self(words)
+        [boards, pack([state.mover() as Mask, outcome, lead])]
     }
 }
 

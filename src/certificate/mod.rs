@@ -21,9 +21,10 @@
 //! ```
 
 mod error;
-mod identity;
+pub(crate) mod identity;
+pub(crate) mod index;
 pub(crate) mod tree;
-mod verify;
+pub(crate) mod verify;
 
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +33,7 @@ pub use self::verify::{position, verify};
 use crate::game::{Move, Player, Position};
 use crate::solution::Solution;
 
-const MAGIC: &str = "ninefold-certificate";
+pub(crate) const MAGIC: &str = "ninefold-certificate";
 const FORMAT: u8 = 2;
 
 /// That one side, the prover, can force a result from a position.

@@ -32,7 +32,9 @@ pub fn position(mut file: impl BufRead) -> Result<Position, Error> {
     Ok(read_header(&mut file)?.0)
 }
 
-fn read_header(file: &mut impl BufRead) -> Result<(Position, Ultimate, Solution, u64), Cause> {
+pub(super) fn read_header(
+    file: &mut impl BufRead,
+) -> Result<(Position, Ultimate, Solution, u64), Cause> {
     let line = read_line(file)?;
     let rest = line.strip_prefix(MAGIC).ok_or(Cause::NotACertificate)?;
     let rest = rest.strip_prefix(&format!(" {FORMAT} ")).ok_or(Cause::Format)?;
@@ -73,11 +75,12 @@ fn check(file: &mut impl BufRead) -> Result<(Position, Solution), Cause> {
     }
 }
 
-struct Lemma {
-    is_tree: bool,
-    state: Ultimate,
-    goal: Goal,
-    bytes: u64,
+#[derive(PartialEq, Eq)]
+pub struct Lemma {
+    pub is_tree: bool,
+    pub state: Ultimate,
+    pub goal: Goal,
+    pub bytes: u64,
 }
 
 fn check_tree(lemma: &Lemma, moves: &[u8]) -> Result<(), Fault> {
@@ -117,7 +120,7 @@ fn check_step(&Lemma { state, goal, bytes, .. }: &Lemma, proven: &Proven) -> Res
     }
 }
 
-fn read_line(file: &mut impl BufRead) -> std::io::Result<String> {
+pub(super) fn read_line(file: &mut impl BufRead) -> std::io::Result<String> {
     let mut line = Vec::new();
     file.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
     Ok(String::from_utf8_lossy(&line).into_owned())
@@ -133,7 +136,7 @@ fn parse_header(line: &str) -> Option<(Position, Ultimate, Solution, u64)> {
 }
 
 /// `tree|step PROVER wins|holds BYTES FEN`
-fn parse_heading(line: &str, tiebreak: Tiebreak) -> Option<Lemma> {
+pub(super) fn parse_heading(line: &str, tiebreak: Tiebreak) -> Option<Lemma> {
     let mut words = line.strip_suffix('\n')?.splitn(5, ' ');
     let either = |word: &str, yes, no| (word == yes || word == no).then_some(word == yes);
     let (is_tree, prover) = (either(words.next()?, "tree", "step")?, words.next()?.parse().ok()?);

@@ -1,85 +1,120 @@
-//! The opening book: the moves that long searches chose in the first positions. `scripts/make_book.py` writes it.
+//! Playing from a book: `OwnBook`, `BookFile` and `BookMargin`.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::path::Path;
 
-use crate::eval::Evaluator;
-use crate::game::{Move, Position, Tiebreak, Ultimate, Variant};
-use crate::search::{Report, WdlModel};
+use rand::seq::IndexedRandom;
 
-/// What the search of a position found. Keys are the same for all its reflections and rotations.
-#[derive(Clone, Copy)]
-struct BookEntry {
-    /// The position after the best move.
-    next_key: u64,
-    centipawns: i32,
-    depth: u32,
+use super::{Control, Engine, Error, Limits, Line, Report, Score, Solution};
+use crate::book::value::rank;
+use crate::book::{Book, BookMove, Bound, Entry};
+use crate::game::{Game, Move, State, Symmetry, Ultimate, Variant};
+use crate::rng::{self, Purpose};
+use crate::search::Budget;
+
+/// The book that `BookFile` names.
+pub fn open(file: Option<&Path>) -> Result<Book, Error> {
+    let Some(path) = file else { return Ok(Book::shipped()) };
+    Book::open(path)
+        .map_err(|cause| Error::BookFile { path: path.into(), cause: cause.to_string() })
 }
 
-pub struct Book(HashMap<u64, BookEntry>);
-
-impl Book {
-    pub fn embedded() -> &'static Self {
-        static EMBEDDED: LazyLock<Book> =
-            LazyLock::new(|| Book(rows().map(|row| read(row).expect("a test reads it")).collect()));
-        &EMBEDDED
+impl Engine {
+    /// With `OwnBook`, plays from this book until `BookFile` changes or is reloaded.
+    pub fn set_book(&mut self, book: Book) {
+        self.book = book;
+        self.preload_book();
     }
 
-    /// The book's answer, if it knows the position and its move is among `moves`.
-    pub fn report(
+    /// Reads `BookFile` again, as it may have been grown under the same name.
+    ///
+    /// # Errors
+    /// If it is no book now. The engine then keeps the one that it has.
+    pub fn reload_book(&mut self) -> Result<(), Error> {
+        open(self.options.book_file.as_deref()).map(|book| self.set_book(book))
+    }
+
+    /// Reads the shipped book when the options are set, so that no move pays for that.
+    pub(super) fn preload_book(&self) {
+        if self.options.own_book && self.options.game == Variant::Ultimate {
+            self.book.preload(self.options.tiebreak);
+        }
+    }
+
+    /// The book's answer, if it has one among `moves`. If not, the time that it took comes off the limits.
+    pub(super) fn look_up(
         &self,
-        position: &Position,
-        root: &Ultimate,
         moves: &[Move],
-        evaluator: &mut impl Evaluator<Ultimate>,
+        limits: &mut Limits,
+        control: &Control,
     ) -> Option<Report> {
-        let BookEntry { next_key, centipawns, depth } =
-            *self.0.get(&position.canonical().0.key())?;
-        let mv = moves.iter().copied().find(|&mv| key_after(*position, mv) == Some(next_key))?;
-        let lines = vec![WdlModel::new(root, evaluator).calibrated_line(centipawns, vec![mv])];
-        Some(Report { depth, seldepth: depth, lines, ..Report::default() })
+        let State::Ultimate(root) = self.position.state() else { return None };
+        let budget = Budget::start(limits, control, root, self.options.move_overhead);
+        // Only a certificate takes long enough to ask. It leaves the search some time, and resumes at the next move.
+        let keep_going = || {
+            let is_late = limits.movetime.is_some_and(|time| budget.elapsed() > time / 2);
+            !is_late && !budget.is_out() && !budget.is_past_soft_limit(100)
+        };
+        let entry = self.book.entry(&self.position, false, &keep_going).ok();
+        let time = budget.elapsed();
+        let Some((Entry { depth, .. }, line)) =
+            entry.as_ref().and_then(|entry| Some((entry, self.choose(root, &entry.moves, moves)?)))
+        else {
+            let clock = &mut limits.clocks[root.mover().index()];
+            for left in [&mut limits.movetime, clock].into_iter().flatten() {
+                *left = left.saturating_sub(time);
+            }
+            return None;
+        };
+        Some(Report {
+            depth: *depth,
+            seldepth: *depth,
+            time,
+            lines: vec![line],
+            ..Report::default()
+        })
+    }
+
+    /// With no margin, the best move. Otherwise `Seed` chooses a move within the margin, and then one of its images.
+    fn choose(&self, root: &Ultimate, rows: &[BookMove], allowed: &[Move]) -> Option<Line> {
+        let margin = i32::from(self.options.book_margin);
+        let mut lines: Vec<_> = rows.iter().map_while(|row| line_of(root, row)).collect();
+        let best = rank(lines.first()?.score);
+        lines.retain(|line| best - rank(line.score) <= margin);
+        lines.truncate(if margin == 0 { 1 } else { lines.len() });
+
+        let mut choices: Vec<_> = lines.iter().map(|line| images(root, line, allowed)).collect();
+        choices.retain(|images| !images.is_empty());
+        if margin == 0 {
+            return choices.first()?.first().cloned();
+        }
+        let rng = &mut rng::stream(self.options.seed, Purpose::Book, [root.key(), 0]);
+        choices.choose(rng)?.choose(rng).cloned()
     }
 }
 
-fn rows() -> impl Iterator<Item = &'static str> {
-    include_str!("book.tsv").lines().filter(|row| !row.starts_with('#'))
+/// A certificate says nothing of which move is best for the side that it is proven against, so a search does that.
+fn line_of(root: &Ultimate, row: &BookMove) -> Option<Line> {
+    match (row.score.zip(row.wdl), row.solution, row.bound) {
+        (Some((score, wdl)), ..) => Some(Line { wdl, ..Line::new(score, row.pv.clone()) }),
+        (_, Some(Solution::Win), _) => {
+            let plies = if root.after(row.mv).is_over() { 1 } else { root.plies_left() };
+            Some(Line::new(Score::mate(true, plies.into()), vec![row.mv]))
+        }
+        (_, Some(Solution::Draw), None | Some(Bound::Lower)) => {
+            Some(Line::proven_draw(vec![row.mv]))
+        }
+        _ => None,
+    }
 }
 
-fn read(row: &str) -> Option<(u64, BookEntry)> {
-    let cells: Vec<_> = row.split('\t').collect();
-    let [tiebreak, moves, best, centipawns, depth] = cells[..] else { return None };
-    let mut position =
-        Position::start(Variant::Ultimate).with_tiebreak(tiebreak.parse::<Tiebreak>().ok()?);
-    for word in moves.split_whitespace() {
-        position.play(word.parse().ok()?).ok()?;
+/// The line and its mirror images, one for each of their first moves that is allowed.
+fn images(root: &Ultimate, line: &Line, allowed: &[Move]) -> Vec<Line> {
+    let mut images = Vec::<Line>::new();
+    for symmetry in Symmetry::all().filter(|&turn| root.transformed(turn).key() == root.key()) {
+        let pv: Vec<_> = line.pv.iter().map(|&mv| symmetry.apply(mv, Variant::Ultimate)).collect();
+        if allowed.contains(&pv[0]) && images.iter().all(|image| image.pv[0] != pv[0]) {
+            images.push(Line { pv, ..line.clone() });
+        }
     }
-    let entry = BookEntry {
-        next_key: key_after(position, best.parse().ok()?)?,
-        centipawns: centipawns.parse().ok()?,
-        depth: depth.parse().ok()?,
-    };
-    Some((position.canonical().0.key(), entry))
-}
-
-fn key_after(mut position: Position, mv: Move) -> Option<u64> {
-    position.play(mv).ok().map(|()| position.canonical().0.key())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::{Engine, Limits, Options, Score};
-
-    #[test]
-    fn an_answer_has_the_score_of_its_row() {
-        let mut engine = Engine::new(Options { own_book: true, ..Options::default() }).unwrap();
-        let report = engine.search(&Limits::default().nodes(1)).unwrap();
-        let row = Book::embedded().0[&Position::start(Variant::Ultimate).key()];
-        assert_eq!((report.lines[0].score, report.nodes), (Score::Centipawns(row.centipawns), 0));
-    }
-
-    #[test]
-    fn every_row_is_legal_and_of_its_own_position() {
-        assert_eq!([Book::embedded().0.len(), rows().count()], [500; 2]);
-    }
+    images
 }

@@ -50,6 +50,18 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// The file is not a book or a certificate that this version can use.
+    #[error("cannot use BookFile {}: {cause}", quoted(&.path.to_string_lossy()))]
+    #[non_exhaustive]
+    BookFile {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// [`Engine::expand`](super::Engine::expand) was given a classic position or a finished game.
+    #[error("a book holds only unfinished positions of Ultimate")]
+    NothingToExpand,
     /// `Search` is `policy` in a game of Ultimate.
     #[error("Search 'policy' plays the classic game only")]
     PolicyNeedsClassic,

@@ -18,6 +18,7 @@
 mod background;
 mod book;
 mod error;
+mod expand;
 mod level;
 mod network;
 mod options;
@@ -33,13 +34,13 @@ use rayon::ThreadPool;
 
 #[cfg(not(target_family = "wasm"))]
 pub use self::background::Running;
-use self::book::Book;
 pub use self::error::Error;
 pub use self::network::{Evaluation, Network};
 pub use self::options::{Level, MctsLeaf, Options, Search};
 use self::pool::Pool;
 use self::searchers::SearchState;
 pub use self::spec::{OptionKind, OptionSpec};
+use crate::book::Book;
 pub use crate::eval::NetworkError;
 use crate::eval::Nnue;
 use crate::game::{Move, MoveError, Position, State};
@@ -56,23 +57,24 @@ pub struct Engine {
     network: Network,
     /// One for each thread.
     evaluators: Vec<Nnue>,
-    /// Read when the option is set, so that no move pays for that.
-    book: Option<&'static Book>,
+    book: Book,
 }
 
 impl Engine {
     /// An engine at the start position.
     ///
     /// # Errors
-    /// If an option is out of range, `EvalFile` is no network, or the system refuses the memory or the threads.
+    /// If an option is out of range, `EvalFile` is no network, `BookFile` is no book, or the system refuses the memory or the threads.
     pub fn new(options: Options) -> Result<Self, Error> {
         options.check()?;
         let (memory, pool) = (memory(options.hash)?, Pool::new(options.threads)?);
         let (position, network) =
             (start_position(&options), Network::open(options.eval_file.as_deref())?);
         let evaluators = evaluators(&network, pool.get())?;
-        let (state, book) = (SearchState::Nothing, options.own_book.then(Book::embedded));
-        Ok(Self { options, position, memory, pool, state, network, evaluators, book })
+        let (state, book) = (SearchState::Nothing, book::open(options.book_file.as_deref())?);
+        let engine = Self { options, position, memory, pool, state, network, evaluators, book };
+        engine.preload_book();
+        Ok(engine)
     }
 
     /// The options in force.
@@ -94,6 +96,8 @@ impl Engine {
         } else {
             self.network.clone()
         };
+        let new_book = options.book_file != self.options.book_file;
+        let book = new_book.then(|| book::open(options.book_file.as_deref())).transpose()?;
         let new_threads = options.threads != self.options.threads;
         if new_threads {
             let pool = Pool::new(options.threads)?;
@@ -102,6 +106,9 @@ impl Engine {
         }
         if new_file {
             self.use_network(network);
+        }
+        if let Some(book) = book {
+            self.book = book;
         }
         if let Some(memory) = memory {
             (self.memory, self.state) = (memory, SearchState::Nothing);
@@ -189,8 +196,8 @@ impl Engine {
         if !options.same_values_as(&self.options) {
             self.state = SearchState::Nothing;
         }
-        self.book = options.own_book.then(Book::embedded);
         self.options = options;
+        self.preload_book();
     }
 }
 

@@ -92,6 +92,10 @@ pub struct Options {
     pub eval_file: Option<PathBuf>,
     /// `OwnBook`: whether the opening book answers where it can, in place of a search.
     pub own_book: bool,
+    /// `BookFile`: a book or a certificate to use in place of the shipped book.
+    pub book_file: Option<PathBuf>,
+    /// `BookMargin`: `Seed` chooses among the book's moves within this many centipawns of the best, up to 1000.
+    pub book_margin: u16,
     /// `ShowWDL`: whether the protocol's `info` lines carry the chances of each result.
     pub show_wdl: bool,
     #[cfg(feature = "tune")]
@@ -115,6 +119,8 @@ impl Default for Options {
             mcts_leaf: MctsLeaf::default(),
             eval_file: None,
             own_book: false,
+            book_file: None,
+            book_margin: 0,
             show_wdl: false,
             #[cfg(feature = "tune")]
             params: tune::defaults(),

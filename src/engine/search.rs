@@ -32,11 +32,12 @@ impl Engine {
         self.pool.restart_if_forked()?;
         let algorithm = Algorithm::choose(&self.options, limits)?;
         let moves = self.root_moves(limits)?;
-        let capped = match algorithm {
-            Algorithm::LowerLevel(handicap) => &handicap.cap(limits.clone()),
-            _ => limits,
+        let mut capped = match algorithm {
+            Algorithm::LowerLevel(handicap) => handicap.cap(limits.clone()),
+            _ => limits.clone(),
         };
-        let (bounds, booked) = ((capped, control), self.look_up(algorithm, &moves));
+        let booked = self.uses_book(algorithm).then(|| self.look_up(&moves, &mut capped, control));
+        let (bounds, booked) = ((&capped, control), booked.flatten());
         let report = match (self.position.outcome(), booked, *self.position.state()) {
             (Some(outcome), ..) => {
                 let solution = Solution::from_sign(outcome.sign_for(self.position.mover()));
@@ -80,12 +81,10 @@ impl Engine {
         Algorithm::choose(&self.options, limits).and(self.root_moves(limits)).map(drop)
     }
 
-    /// The book knows one best move, so it stands in only for a search at full strength for one line.
-    fn look_up(&mut self, algorithm: Algorithm, moves: &[Move]) -> Option<Report> {
-        let State::Ultimate(root) = self.position.state() else { return None };
-        let applies = matches!(algorithm, Algorithm::AlphaBeta | Algorithm::Mcts(_))
-            && self.options.multi_pv == 1;
-        self.book.filter(|_| applies)?.report(&self.position, root, moves, &mut self.evaluators[0])
+    /// The book replaces only a search at full strength for one line.
+    fn uses_book(&self, algorithm: Algorithm) -> bool {
+        let is_full_strength = matches!(algorithm, Algorithm::AlphaBeta | Algorithm::Mcts(_));
+        self.options.own_book && is_full_strength && self.options.multi_pv == 1
     }
 
     fn run<G: Game>(

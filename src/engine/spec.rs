@@ -56,8 +56,23 @@ pub struct OptionSpec {
     put: fn(&Self, &mut Options, &str) -> Option<()>,
 }
 
-/// A row of the table, for a field that prints and parses as its value.
+/// A row of the table, for a path or for a field that prints and parses as its value.
 macro_rules! option {
+    ($name:literal, $flag:literal, path $field:ident, $help:literal) => {
+        OptionSpec {
+            name: $name,
+            flag: $flag,
+            help: $help,
+            kind: Path,
+            get: |_, options| {
+                options.$field.as_ref().map_or_else(String::new, |path| path.display().to_string())
+            },
+            put: |_, options, text| {
+                options.$field = (!text.is_empty()).then(|| text.into());
+                Some(())
+            },
+        }
+    };
     ($name:literal, $flag:literal, $field:ident, $kind:expr, $help:literal) => {
         OptionSpec {
             name: $name,
@@ -99,20 +114,12 @@ impl OptionSpec {
         },
         option!("Ponder", "ponder", ponder, Check, "Name the expected reply after the best move"),
         option!("MctsLeaf", "mcts-leaf", mcts_leaf, Combo(MctsLeaf::VARIANTS), "What values a new leaf of the MCTS tree"),
-        Self {
-            name: "EvalFile",
-            flag: "eval-file",
-            help: "A network to use in place of the embedded one",
-            kind: Path,
-            get: |_, options| options.eval_file.as_ref().map_or_else(String::new, |path| path.display().to_string()),
-            put: |_, options, text| {
-                options.eval_file = (!text.is_empty()).then(|| text.into());
-                Some(())
-            },
-        },
+        option!("EvalFile", "eval-file", path eval_file, "A network to use in place of the embedded one"),
         option!("OwnBook", "own-book", own_book, Check, "Play the first moves from the opening book"),
         option!("ShowWDL", "show-wdl", show_wdl, Check, "Report the chances of a win, a draw and a loss"),
         option!("Skill", "skill", skill, Spin { min: 1, max: FULL_SKILL as u64 }, "The step of the ladder, up to full strength"),
+        option!("BookFile", "book-file", path book_file, "With OwnBook, a book or a certificate to use in place of the shipped book"),
+        option!("BookMargin", "book-margin", book_margin, Spin { min: 0, max: 1000 }, "With OwnBook, vary among the moves within this many centipawns of the best"),
     ];
 
     /// The option with this name, in any letter case.

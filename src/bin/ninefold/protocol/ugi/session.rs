@@ -82,6 +82,9 @@ impl<'a> Session<'a> {
         if name.eq_ignore_ascii_case("EvalFile") && options == *self.engine.options() {
             self.engine.reload_network()?;
         }
+        if name.eq_ignore_ascii_case("BookFile") && options == *self.engine.options() {
+            self.engine.reload_book()?;
+        }
         self.engine.configure(options)?;
         self.has_position |= is_new_game;
         Ok(())
