@@ -1,6 +1,6 @@
 //! An engine for Ultimate Tic-Tac-Toe and the classic game.
 //!
-//! [`game`] has the rules, [`notation`] reads and writes games, [`engine`] has the searches, [`review`] judges a
+//! [`game`] has the rules, [`notation`] reads and writes games, [`reader`] reads files of them, [`engine`] has the searches, [`review`] judges a
 //! game's moves, and [`certificate`] checks proofs. A program written against them keeps working in later releases. A
 //! search needs no threads, files or clock, so the library also builds for `wasm32-unknown-unknown`.
 
@@ -10,6 +10,7 @@ pub mod certificate;
 pub mod engine;
 pub mod game;
 pub mod notation;
+pub mod reader;
 pub mod review;
 pub mod selfplay;
 pub mod text;

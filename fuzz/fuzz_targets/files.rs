@@ -1,14 +1,11 @@
-//! Users' files and match journals. The input's length picks the format and the notation, so real files are seeds.
+//! Users' files. The input's length picks the format, the notation and the encoding, so real files are seeds.
 
 #![no_main]
 
-use std::io::Cursor;
+use std::io::BufReader;
 
 use ninefold::notation::Notation;
-use ninefold_fuzz::input::{Format, Reader, Settings};
-use ninefold_fuzz::tournament::journal::{self, JOURNAL};
-use ninefold_fuzz::tournament::jsonl::Lines;
-use ninefold_fuzz::tournament::standings::Standings;
+use ninefold::reader::{self, Format, Reader, Settings};
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let formats = [
@@ -21,37 +18,31 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         Format::Auto,
     ];
     let notations = [Notation::A1, Notation::RowCol, Notation::Index, Notation::BoardCell];
-    read_entries(file, Format::Auto, Notation::A1);
-    read_entries(
-        file,
-        formats[file.len() % formats.len()],
-        notations[file.len() % notations.len()],
-    );
-    _ = read_journal(file);
+    let encodings = ["utf-8", "utf-8", "utf-16le", "shift_jis", "windows-1252"];
+    let mut settings = Settings::default();
+    read_entries(file, &settings, 1 << 16);
+    _ = reader::read(&String::from_utf8_lossy(file), &settings);
+    settings.format = formats[file.len() % formats.len()];
+    settings.notation = notations[file.len() % notations.len()];
+    settings.encoding = encodings[file.len() % encodings.len()].parse().unwrap();
+    let [whole, by_byte] = [1 << 16, 1].map(|chunk| read_entries(file, &settings, chunk));
+    assert_eq!(whole, by_byte, "the entries depend on how the bytes arrive");
 });
 
-fn read_entries(file: &[u8], format: Format, notation: Notation) {
-    let settings = Settings { format, notation, flags: vec!["nodes"], ..Settings::default() };
-    let reader = Reader::new("fuzz", Cursor::new(file.to_vec()), false, &settings).unwrap();
-    let mut line = 1;
-    for (count, entry) in reader.map_while(Result::ok).enumerate() {
-        assert!(count <= file.len(), "the reader makes no progress");
-        assert!(entry.line >= line, "the entries are out of order");
-        line = entry.line;
-        match entry.record {
-            Ok(record) => assert_eq!(record.game.positions().count(), record.game.moves.len() + 1),
-            Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
-        }
+/// Each entry's line, and its game as PGN or its error.
+fn read_entries(file: &[u8], settings: &Settings, chunk: usize) -> Vec<(u64, String)> {
+    let reader = Reader::new(BufReader::with_capacity(chunk, file), settings);
+    let mut entries = Vec::new();
+    for entry in reader.into_iter().flatten().map_while(Result::ok) {
+        assert!(entries.len() <= file.len(), "the reader makes no progress");
+        let text =
+            entry.record.map(|record| record.game.check().map(|()| record.game.to_pgn()).unwrap());
+        let text = text.unwrap_or_else(|error| {
+            assert!(!error.to_string().contains(char::is_control), "{error:?}");
+            error.to_string()
+        });
+        entries.push((entry.line, text));
     }
-}
-
-fn read_journal(file: &[u8]) -> anyhow::Result<()> {
-    let mut lines = Lines::new(file, &JOURNAL);
-    let Some(mut reader) = journal::Reader::new(&mut lines)? else { return Ok(()) };
-    let mut standings = Standings::new(&reader.header);
-    while let Some(record) = reader.next_game()? {
-        _ = record.check_moves(reader.header.settings.tiebreak);
-        standings.add(&record);
-    }
-    Ok(())
+    assert!(entries.is_sorted_by_key(|&(line, _)| line), "the entries are out of order");
+    entries
 }

@@ -27,9 +27,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 });
 
 fn check_round_trip(game: &Game) {
-    assert_eq!(game.positions().count(), game.moves.len() + 1, "a move is illegal");
+    assert_eq!(game.check(), Ok(()));
     let pgn = game.to_pgn();
     let back: Game = pgn.parse().unwrap_or_else(|error| panic!("{error}: {pgn}"));
     assert_eq!((back.start.key(), &back.moves), (game.start.key(), &game.moves));
+    assert_eq!(back.branches(), game.branches());
     assert_eq!(back.to_pgn(), pgn);
 }

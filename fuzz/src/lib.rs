@@ -5,8 +5,6 @@
 
 #[path = "../../src/bin/ninefold/console.rs"]
 mod console;
-#[path = "../../src/bin/ninefold/input/mod.rs"]
-pub mod input;
 #[path = "../../src/bin/ninefold/lines.rs"]
 mod lines;
 #[path = "../../src/bin/ninefold/output/mod.rs"]

@@ -124,7 +124,6 @@ impl Parser {
         self.text.plies().cells(variant).collect()
     }
 
-    #[expect(dead_code)]
     pub(crate) fn in_comment(&self) -> bool {
         self.text.in_comment
     }

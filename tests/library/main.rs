@@ -10,6 +10,7 @@ mod levels;
 mod naive;
 mod notation;
 mod policy;
+mod reader;
 mod reports;
 mod rules;
 

@@ -80,9 +80,6 @@ pub struct Record {
 }
 
 impl Record {
-    /// The keys that only a journal's line has. The others are also those of a game that a user writes.
-    pub const JOURNAL_KEYS: &[&str] = &["game", "opening", "seed", "searches", "detail", "stderr"];
-
     /// A game with none of the optional fields. `players` are X and O.
     pub fn new(
         game: u64,

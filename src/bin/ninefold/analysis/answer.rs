@@ -2,10 +2,12 @@
 
 use ninefold::engine::{self, Engine, Limits, Line, Options, Report, Score, Search, Solution};
 use ninefold::game::{Move, Position, Symmetry, Variant};
+use ninefold::notation::Game;
+use ninefold::reader::Entry;
 use serde_json::Value;
 
 use super::limits_for;
-use crate::input::{Entry, EntryError, Record};
+use crate::input;
 
 /// The nodes for a search that was given no limit.
 const DEFAULT_NODES: u64 = 200_000;
@@ -21,13 +23,13 @@ pub struct Origin {
     pub id: Option<Value>,
     /// The moves played from the entry's start, when each position of a game is asked about.
     pub ply: Option<usize>,
-    /// Why the answer may not be what its reader takes it for.
-    pub warnings: Vec<String>,
+    /// Those moves, if the position is in a variation.
+    pub moves: Option<Vec<Move>>,
 }
 
 pub struct Question {
     origin: Origin,
-    task: Result<(Position, Options, Limits), EntryError>,
+    task: Result<(Position, Options, Limits), String>,
 }
 
 pub struct Answer {
@@ -41,34 +43,42 @@ pub struct Finding {
     pub report: Report,
     /// Whether several lines were asked for.
     pub lists_lines: bool,
+    /// Whether the lines leave out mirror images.
+    pub is_folded: bool,
 }
 
-const COMPOSED: &str = "the mark counts do not fit the side to move, as in a composed puzzle";
-const POLICY: &str = "the classic policy gives a move but no true score: for exact answers, add --solve or --search alphabeta";
-
-/// What an entry asks: about its last position, or about each of them.
+/// What an entry asks: about its last position, or about each of the main line and then of each variation.
 pub fn questions(
-    Entry { line, id, record, warnings, .. }: Entry,
+    Entry { line, id, record, .. }: Entry,
+    base: &Options,
     each_move: bool,
-) -> Vec<Question> {
-    let origin = Origin { line, id, ply: None, warnings };
-    let ask = |record: &Record, ply: usize, position| {
-        let mut limits = record.limits.clone();
-        // The moves to search are those of the last position.
-        limits.search_moves.retain(|_| ply == record.game.moves.len());
-        let origin = Origin { ply: each_move.then_some(ply), ..origin.clone() };
-        Question { origin, task: Ok((position, record.options.clone(), limits)) }
+) -> Box<dyn Iterator<Item = Question> + Send> {
+    let origin = Origin { line, id, ply: None, moves: None };
+    let record = match record {
+        Ok(record) => record,
+        Err(error) => {
+            return Box::new([Question { origin, task: Err(input::describe(&error)) }].into_iter());
+        }
     };
-    match record {
-        Ok(record) if each_move => record
-            .game
-            .positions()
-            .enumerate()
-            .map(|(ply, position)| ask(&record, ply, position))
-            .collect(),
-        Ok(record) => vec![ask(&record, record.game.moves.len(), record.game.end())],
-        Err(error) => vec![Question { origin, task: Err(error) }],
-    }
+    let (options, game) = (record.options(base), record.game);
+    let (start, last) = (game.start, game.moves.len());
+    let branches = if each_move { game.branches() } else { Vec::new() };
+    let main = (if each_move { 0 } else { last }, game.moves, false);
+    let lines = [main]
+        .into_iter()
+        .chain(branches.into_iter().map(|(shared, path)| (shared + 1, path, true)));
+    Box::new(lines.flat_map(move |(first, path, is_variation)| {
+        let line = Game::new(start, path);
+        let ask = |(ply, position)| {
+            let mut limits = record.limits.clone();
+            // The moves to search are those of the main line's last position.
+            limits.search_moves.retain(|_| ply == last && !is_variation);
+            let moves = is_variation.then(|| line.moves[..ply].to_vec());
+            let origin = Origin { ply: each_move.then_some(ply), moves, ..origin.clone() };
+            Question { origin, task: Ok((position, options.clone(), limits)) }
+        };
+        line.positions().enumerate().skip(first).map(ask).collect::<Vec<_>>()
+    }))
 }
 
 /// An engine that remembers nothing from one question to the next.
@@ -76,12 +86,14 @@ pub struct Analyst {
     /// Made for the first question, so that a job without work takes no memory.
     engine: Option<Engine>,
     limits: Limits,
+    folds_mirrors: bool,
 }
 
 impl Analyst {
-    /// `limits` are for the questions that bring none.
-    pub fn new(limits: Limits) -> Self {
-        Self { engine: None, limits }
+    /// `limits` are for the questions that bring none. With `folds_mirrors`, each line of an answer stands for its
+    /// move's mirror images too.
+    pub fn new(limits: Limits, folds_mirrors: bool) -> Self {
+        Self { engine: None, limits, folds_mirrors }
     }
 
     /// The engine, under these options.
@@ -96,46 +108,38 @@ impl Analyst {
         Ok(engine)
     }
 
-    pub fn answer(&mut self, Question { mut origin, task }: Question) -> Answer {
-        let finding =
-            task.map_err(|error| error.to_string()).and_then(|(position, options, own)| {
-                let solves = own.solve || self.limits.solve;
-                let limits = limits_for(
-                    &own,
-                    &self.limits,
-                    if solves { DEFAULT_SOLVE_NODES } else { DEFAULT_NODES },
-                );
-                let is_policy = position.variant() == Variant::Classic
-                    && matches!(options.search, Search::Auto | Search::Policy)
-                    && !solves;
-                let tries_solver = !solves
-                    && !own.has_bound()
-                    && !self.limits.has_bound()
-                    && is_endgame(&position, &options);
-                let lists_lines = options.multi_pv > 1;
-                let report = self
-                    .search(position, options, limits, (is_policy, tries_solver))
-                    .map_err(|cause| cause.to_string())?;
-                let warning = if is_policy {
-                    Some(POLICY)
-                } else {
-                    position.is_composed().then_some(COMPOSED)
-                };
-                origin.warnings.extend(warning.map(String::from));
-                Ok(Finding { position, report, lists_lines })
-            });
-        Answer { origin, finding }
+    pub fn answer(&mut self, Question { origin, task }: Question) -> Answer {
+        let find = |(position, options, own)| {
+            self.find(position, options, &own).map_err(|cause| cause.to_string())
+        };
+        Answer { origin, finding: task.and_then(find) }
     }
 
     /// Searches the canonical image, so that mirror images get mirrored answers. The classic policy is defined in
     /// reading order, so it is asked as the position stands.
-    fn search(
+    fn find(
         &mut self,
         position: Position,
         options: Options,
-        mut limits: Limits,
-        (is_policy, tries_solver): (bool, bool),
-    ) -> Result<Report, engine::Error> {
+        own: &Limits,
+    ) -> Result<Finding, engine::Error> {
+        let solves = own.solve || self.limits.solve;
+        let mut limits =
+            limits_for(own, &self.limits, if solves { DEFAULT_SOLVE_NODES } else { DEFAULT_NODES });
+        let is_policy = options.search == Search::Policy && !solves;
+        // The whole classic game is solved in a few thousand nodes.
+        let is_exact =
+            position.variant() == Variant::Classic && options.search == Search::Auto && !solves;
+        let has_bound = own.has_bound() || self.limits.has_bound();
+        let tries_solver = !solves && !has_bound && is_endgame(&position, &options);
+        if is_exact {
+            limits = Limits::default().solve().search_moves(limits.search_moves);
+        }
+        let lists_lines = options.multi_pv > 1;
+        // A weaker player and the policy tell mirror images apart.
+        let is_folded =
+            self.folds_mirrors && (limits.solve || !is_policy && is_full_strength(&options));
+
         let engine = self.engine(options)?;
         engine.new_game();
         engine.set_position(position);
@@ -146,7 +150,11 @@ impl Analyst {
             engine.set_position(position.transformed(symmetry));
             limits.search_moves = images(&limits.search_moves, symmetry, position.variant());
         }
+        if is_folded && lists_lines {
+            limits.search_moves = distinct_moves(engine.position(), &limits.search_moves);
+        }
         let mut report = engine.search(&limits)?;
+        report.solution.take_if(|_| is_exact);
         if tries_solver && report.lines.iter().any(|line| !matches!(line.score, Score::Mate(_))) {
             let solved = engine.search(&limits.nodes(ENDGAME_NODES).solve())?;
             if solved.solution != Some(Solution::Unknown) {
@@ -160,15 +168,29 @@ impl Analyst {
             moves.for_each(|mv| *mv = inverse.apply(*mv, position.variant()));
         }
         report.lines.extend(Line::of_finished(&position));
-        Ok(report)
+        Ok(Finding { position, report, lists_lines, is_folded })
     }
 }
 
 /// Whether the solver may know better than the search. A user who chose a search or a weaker player gets that alone.
 fn is_endgame(position: &Position, options: &Options) -> bool {
-    let full = Options::default();
     position.mark_count() >= ENDGAME_MARKS
-        && (options.search, options.level, options.skill) == (full.search, full.level, full.skill)
+        && options.search == Search::Auto
+        && is_full_strength(options)
+}
+
+fn is_full_strength(options: &Options) -> bool {
+    let full = Options::default();
+    (options.level, options.skill) == (full.level, full.skill)
+}
+
+/// The first of each set of mirror images among the moves to search, which are all legal moves if there are none.
+fn distinct_moves(position: &Position, search_moves: &[Move]) -> Vec<Move> {
+    let is_searched = |mv: &Move| search_moves.is_empty() || search_moves.contains(mv);
+    let is_first = |&mv: &Move| {
+        position.mirror_images(mv).iter().all(|image| *image > mv || !is_searched(image))
+    };
+    position.legal_moves().filter(is_searched).filter(is_first).collect()
 }
 
 /// A symmetry that gives the canonical image. A symmetric position has several: then the moves to search decide, and

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use ninefold::engine::{Line, Score, Solution};
-use ninefold::game::{Move, Outcome};
+use ninefold::game::{Move, Outcome, Tiebreak};
 use ninefold::text::printable;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,9 +12,9 @@ use super::answer::{Answer, Finding, Origin};
 use super::text::{cell, id_text, joined};
 use crate::console::json_line;
 
-const CSV_COLUMNS: [&str; 17] = [
+const CSV_COLUMNS: [&str; 18] = [
     "line", "id", "ply", "fen", "multipv", "bestmove", "cp", "mate", "win", "draw", "loss", "pv",
-    "depth", "nodes", "result", "solution", "error",
+    "depth", "nodes", "result", "solution", "error", "tiebreak",
 ];
 /// The moves of a principal variation that a table has room for.
 const TABLE_PV: usize = 8;
@@ -30,14 +30,27 @@ pub enum Format {
     Table,
 }
 
-impl Format {
-    /// What comes before the first answer. With `visits`, CSV and the table have a column for MCTS's.
-    pub fn heading(self, visits: bool) -> String {
-        let visits = visits.then_some("visits");
-        match self {
-            Self::Jsonl => String::new(),
-            Self::Csv => CSV_COLUMNS.into_iter().chain(visits).collect::<Vec<_>>().join(",") + "\n",
-            Self::Table => {
+/// A format, with the columns that only some runs have.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub format: Format,
+    /// CSV then has the path to a position in a variation.
+    pub each_move: bool,
+    /// CSV and the table then have MCTS's visits.
+    pub visits: bool,
+}
+
+impl Layout {
+    /// What comes before the first answer.
+    pub fn heading(self) -> String {
+        let (moves, visits) = (self.each_move.then_some("moves"), self.visits.then_some("visits"));
+        match self.format {
+            Format::Jsonl => String::new(),
+            Format::Csv => {
+                CSV_COLUMNS.into_iter().chain(moves).chain(visits).collect::<Vec<_>>().join(",")
+                    + "\n"
+            }
+            Format::Table => {
                 table_start(["line", "ply", "id"])
                     + &table_rest(
                         ["best", "score", "win", "draw", "loss", "depth", "nodes", "pv"],
@@ -48,11 +61,11 @@ impl Format {
     }
 
     /// An answer's lines of text.
-    pub fn render(self, answer: &Answer, visits: bool) -> String {
-        match self {
-            Self::Jsonl => json_line(&Json::new(answer)),
-            Self::Csv => csv(answer, visits).expect("writing to memory cannot fail"),
-            Self::Table => table(answer, visits),
+    pub fn render(self, answer: &Answer) -> String {
+        match self.format {
+            Format::Jsonl => json_line(&Json::new(answer)),
+            Format::Csv => csv(answer, self).expect("writing to memory cannot fail"),
+            Format::Table => table(answer, self.visits),
         }
     }
 }
@@ -69,6 +82,8 @@ struct Json<'a> {
     id: &'a Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ply: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: &'a Option<Vec<Move>>,
     #[serde(flatten)]
     body: Body<'a>,
 }
@@ -78,6 +93,7 @@ struct Json<'a> {
 enum Body<'a> {
     Found {
         fen: String,
+        tiebreak: Tiebreak,
         #[serde(flatten)]
         best: JsonLine<'a>,
         depth: u32,
@@ -96,18 +112,11 @@ enum Body<'a> {
 #[derive(Serialize)]
 struct JsonLine<'a> {
     bestmove: Option<Move>,
-    score: JsonScore,
+    score: Score,
     wdl: [u16; 3],
     pv: &'a [Move],
     #[serde(skip_serializing_if = "Option::is_none")]
     visits: Option<u64>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum JsonScore {
-    Cp(i32),
-    Mate(i32),
 }
 
 impl<'a> Json<'a> {
@@ -115,6 +124,7 @@ impl<'a> Json<'a> {
         let body = match finding {
             Ok(finding @ Finding { position, report, lists_lines, .. }) => Body::Found {
                 fen: position.to_string(),
+                tiebreak: position.tiebreak(),
                 best: JsonLine::new(&report.lines[0]),
                 depth: report.depth,
                 nodes: report.nodes,
@@ -131,19 +141,15 @@ impl<'a> Json<'a> {
             },
             Err(error) => Body::Failed { error },
         };
-        Self { line: origin.line, id: &origin.id, ply: origin.ply, body }
+        Self { line: origin.line, id: &origin.id, ply: origin.ply, moves: &origin.moves, body }
     }
 }
 
 impl<'a> JsonLine<'a> {
     fn new(Line { score, wdl, pv, visits, .. }: &'a Line) -> Self {
-        let score = match *score {
-            Score::Centipawns(value) => JsonScore::Cp(value),
-            Score::Mate(moves) => JsonScore::Mate(moves),
-        };
         Self {
             bestmove: pv.first().copied(),
-            score,
+            score: *score,
             wdl: [wdl.win, wdl.draw, wdl.loss],
             pv,
             visits: *visits,
@@ -156,9 +162,10 @@ fn or_empty(value: Option<impl ToString>) -> String {
 }
 
 /// A row for each line of the search.
-fn csv(Answer { origin, finding }: &Answer, has_visits: bool) -> anyhow::Result<String> {
+fn csv(Answer { origin, finding }: &Answer, layout: Layout) -> anyhow::Result<String> {
     let id = origin.id.as_ref().map(|id| cell(&id_text(id)));
     let start = [origin.line.to_string(), or_empty(id), or_empty(origin.ply)];
+    let moves = layout.each_move.then(|| joined(origin.moves.as_deref().unwrap_or_default()));
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     match finding {
         Ok(finding @ Finding { position, report, .. }) => {
@@ -182,16 +189,20 @@ fn csv(Answer { origin, finding }: &Answer, has_visits: bool) -> anyhow::Result<
                     finding.result(),
                     or_empty(report.solution),
                     String::new(),
+                    position.tiebreak().to_string(),
                 ];
-                let visits = has_visits.then(|| or_empty(*visits));
-                writer.write_record(start.iter().chain(&rest).chain(&visits))?;
+                let visits = layout.visits.then(|| or_empty(*visits));
+                writer.write_record(start.iter().chain(&rest).chain(&moves).chain(&visits))?;
             }
         }
         Err(error) => {
             let mut row = start.to_vec();
-            row.resize(CSV_COLUMNS.len() - 1, String::new());
+            row.resize(CSV_COLUMNS.len() - 2, String::new());
             writer.write_record(
-                row.into_iter().chain([cell(error)]).chain(has_visits.then(String::new)),
+                row.into_iter()
+                    .chain([cell(error), String::new()])
+                    .chain(moves)
+                    .chain(layout.visits.then(String::new)),
             )?;
         }
     }
@@ -199,13 +210,16 @@ fn csv(Answer { origin, finding }: &Answer, has_visits: bool) -> anyhow::Result<
 }
 
 fn table(
-    Answer { origin: Origin { line, id, ply, .. }, finding }: &Answer,
+    Answer { origin: Origin { line, id, ply, moves }, finding }: &Answer,
     has_visits: bool,
 ) -> String {
     let id = printable(&or_empty(id.as_ref().map(id_text)));
     let mut text = table_start([&line.to_string(), &or_empty(*ply), &id]);
-    let report = match finding {
-        Ok(finding) if finding.position.outcome().is_none() => &finding.report,
+    if let Some(moves) = moves {
+        write!(text, "in the variation {}\n{}", joined(moves), table_start([""; 3])).ok();
+    }
+    let Finding { position, report, is_folded, .. } = match finding {
+        Ok(finding) if finding.position.outcome().is_none() => finding,
         Ok(finding) => return format!("{text}game over: {}\n", finding.result()),
         Err(error) => return format!("{text}error: {}\n", printable(error)),
     };
@@ -223,7 +237,14 @@ fn table(
         let [win, draw, loss] =
             [wdl.win, wdl.draw, wdl.loss].map(|share| format!("{}%", (share + 5) / 10));
         let (depth, nodes) = (report.depth.to_string(), report.nodes.to_string());
-        let (best, pv) = (or_empty(pv.first()), joined(&pv[..pv.len().min(TABLE_PV)]));
+        let images = pv
+            .first()
+            .filter(|_| *is_folded)
+            .map_or(Vec::new(), |&best| position.mirror_images(best));
+        let (best, mut pv) = (or_empty(pv.first()), joined(&pv[..pv.len().min(TABLE_PV)]));
+        if !images.is_empty() {
+            write!(pv, "  ({best} = {})", joined(&images)).ok();
+        }
         let visits = has_visits.then(|| or_empty(*visits));
         let start = if rank == 0 { String::new() } else { table_start([""; 3]) };
         write!(

@@ -8,7 +8,7 @@ mod text;
 use ninefold::engine::Limits;
 
 pub use self::answer::{Analyst, Answer, Question, questions};
-pub use self::format::Format;
+pub use self::format::{Format, Layout};
 
 /// The limits for an entry: its own if they end a search, else the command's, else `nodes`.
 fn limits_for(own: &Limits, command: &Limits, nodes: u64) -> Limits {

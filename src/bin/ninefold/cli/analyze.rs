@@ -1,17 +1,17 @@
 //! `ninefold analyze`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use ninefold::engine::Search;
+use ninefold::engine::{Options, Search};
 
 use super::batch::{self, BatchFlags};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
-use crate::analysis::{Analyst, Answer, Format, Question, questions};
-use crate::input::{self, Reader, Settings, Warned};
+use crate::analysis::{Analyst, Answer, Format, Layout, Question, questions};
+use crate::input::{self, Entries};
 use crate::ordered::{self, Sink};
 use crate::output::check_stdout;
 use crate::progress::Progress;
@@ -22,7 +22,7 @@ use crate::shard::Shard;
     From 30 marks on, the default search also tries the solver, for 1,500,000.")]
 #[command(mut_args(beside_a_file))]
 pub struct Args {
-    /// Positions or move lists, one on each line; or PGN, EPD, JSON, CSV, TSV or a match journal
+    /// Positions or move lists, one on each line; or PGN, EPD, JSON, CSV, TSV, a match journal or a self-play file
     #[arg(default_value = "-")]
     file: PathBuf,
     #[command(flatten)]
@@ -32,7 +32,7 @@ pub struct Args {
     /// Find each position's exact value
     #[arg(long)]
     solve: bool,
-    /// Answer for every position of a game, not only its last
+    /// Answer for every position of a game and of its variations, not only its last
     #[arg(long)]
     each_move: bool,
     /// How the answers are written
@@ -51,39 +51,41 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let Args { file, input, batch, solve, each_move, format, shard, count, engine } = args;
     check_stdout([&file])?;
-    let settings = input.settings(engine.options, [batch.given(), engine.given].concat());
+    let settings = input.settings(engine.options.game, engine.tiebreak());
+    let options = engine.options;
     let mut limits = batch.limits();
     limits.solve = solve;
-    let mut analysts: Vec<_> = (0..batch.jobs).map(|_| Analyst::new(limits.clone())).collect();
+    let mut analysts: Vec<_> =
+        (0..batch.jobs).map(|_| Analyst::new(limits.clone(), format == Format::Table)).collect();
     // Options that no engine can take are refused once, and not in each answer.
-    analysts[0].engine(settings.options.clone())?;
-    let visits = settings.options.search == Search::Mcts;
+    analysts[0].engine(options.clone())?;
+    let layout = Layout { format, each_move, visits: options.search == Search::Mcts };
     let worker = |mut analyst: Analyst| {
         move |question| {
             let answer = analyst.answer(question);
-            (format.render(&answer, visits), answer)
+            (layout.render(&answer), answer)
         }
     };
     let workers = analysts.into_iter().map(worker).collect();
+    let entries = input::open(&file, &settings)?;
     if count {
-        let entries =
-            Reader::open(&file, &settings)?.try_fold(0_u64, |sum, entry| entry.map(|_| sum + 1))?;
-        writeln!(io::stdout(), "{entries}")?;
+        let count = entries.quiet().try_fold(0_u64, |sum, entry| entry.map(|_| sum + 1))?;
+        writeln!(io::stdout(), "{count}")?;
         return Ok(ExitCode::SUCCESS);
     }
-    let tasks = read(&file, &settings, shard, each_move)?;
-    let path = file.clone();
+    let (path, base) = (file.clone(), options.clone());
     let progress = batch::progress(&file, "positions", move || {
-        Some(read(&path, &settings, shard, each_move).ok()?.count())
+        Some(tasks(input::open(&path, &settings).ok()?.quiet(), base, shard, each_move).count())
     });
+    let entries = entries.beside(&progress, [batch.given(), engine.given].concat());
     // So that the outputs of consecutive ranges, joined, are the output of the whole.
     if shard.contains(0) {
-        progress.print(io::stdout(), &format.heading(visits))?;
+        progress.print(io::stdout(), &layout.heading())?;
     }
     let output = ordered::run(
-        tasks,
+        tasks(entries, options, shard, each_move),
         workers,
-        Output { progress, failures: 0, first_failure: None, warned: Warned::default() },
+        Output { progress, failures: 0, first_failure: None, has_warned: false },
     )?;
     if output.progress.done() == 0 && shard.contains(0) {
         output.progress.say(&format!("warning: {} has no positions", input::name(&file)));
@@ -95,31 +97,38 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 }
 
-fn read(
-    file: &Path,
-    settings: &Settings,
+fn tasks(
+    entries: Entries,
+    options: Options,
     shard: Shard,
     each_move: bool,
-) -> Result<impl Iterator<Item = Result<Question>> + use<>> {
-    let entries = (0..shard.end()).zip(Reader::open(file, settings)?);
-    Ok(entries.flat_map(move |(place, entry)| match entry {
-        Ok(_) if !shard.contains(place) => Vec::new(),
-        Ok(entry) => questions(entry, each_move).into_iter().map(Ok).collect(),
-        Err(error) => vec![Err(error)],
-    }))
+) -> impl Iterator<Item = Result<Question>> {
+    (0..shard.end()).zip(entries).flat_map(
+        move |(place, entry)| -> Box<dyn Iterator<Item = _> + Send> {
+            match entry {
+                Ok(_) if !shard.contains(place) => Box::new(std::iter::empty()),
+                Ok(entry) => Box::new(questions(entry, &options, each_move).map(Ok)),
+                Err(error) => Box::new(std::iter::once(Err(error))),
+            }
+        },
+    )
 }
 
 struct Output {
     progress: Progress,
     failures: u64,
     first_failure: Option<String>,
-    warned: Warned,
+    has_warned: bool,
 }
 
 impl Sink<(String, Answer)> for Output {
     fn take(&mut self, (text, Answer { origin, finding }): (String, Answer)) -> Result<()> {
         let line = origin.line;
-        self.warned.warn(line, &origin.warnings, |warning| self.progress.say(warning));
+        if finding.as_ref().is_ok_and(|finding| finding.position.is_composed())
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            self.progress.say(&format!("warning: line {line}: the mark counts do not fit the side to move, as in a composed puzzle"));
+        }
         if let Err(cause) = finding {
             self.failures += 1;
             self.first_failure.get_or_insert_with(|| format!("line {line}: {cause}"));

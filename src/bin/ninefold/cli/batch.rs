@@ -9,7 +9,6 @@ use ninefold::engine::Limits;
 
 use super::values;
 use crate::console::say;
-use crate::input::{Entry, Warned};
 use crate::progress::Progress;
 
 #[derive(Args)]
@@ -61,17 +60,4 @@ pub fn progress(
         progress.find_total(count);
     }
     progress
-}
-
-/// The entries, each of which says its warnings as it is taken.
-pub fn with_warnings<I: Iterator<Item = anyhow::Result<Entry>>>(
-    entries: I,
-    progress: &Progress,
-) -> impl Iterator<Item = I::Item> + use<I> {
-    let (progress, mut warned) = (progress.clone(), Warned::default());
-    entries.inspect(move |entry| {
-        if let Ok(Entry { line, warnings, .. }) = entry {
-            warned.warn(*line, warnings, |warning| progress.say(warning));
-        }
-    })
 }

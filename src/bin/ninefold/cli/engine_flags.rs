@@ -3,6 +3,7 @@
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use ninefold::engine::{OptionKind, OptionSpec, Options};
+use ninefold::game::Tiebreak;
 
 use crate::protocol::ugi::shown_value;
 
@@ -14,6 +15,13 @@ pub struct EngineFlags {
     pub options: Options,
     /// The protocol names of the options that were given.
     pub given: Vec<&'static str>,
+}
+
+impl EngineFlags {
+    /// The tiebreak, if `--tiebreak` was given.
+    pub fn tiebreak(&self) -> Option<Tiebreak> {
+        self.given.contains(&"Tiebreak").then_some(self.options.tiebreak)
+    }
 }
 
 impl Args for EngineFlags {

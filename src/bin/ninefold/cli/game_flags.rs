@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
-use ninefold::engine::Options;
 use ninefold::game::{Tiebreak, Variant};
 
 use super::exit::wrong_call;
@@ -107,8 +106,7 @@ impl Series {
     /// `games` is for each pairing.
     pub fn apply(self, run: &mut Run, games: u64) {
         let Self { openings, input, seed, concurrency, margin, timeout, out } = self;
-        run.input = input
-            .settings(Options::for_rules(run.settings.game, run.settings.tiebreak), Vec::new());
+        run.input = input.settings(run.settings.game, Some(run.settings.tiebreak));
         run.settings =
             Settings { seed, games, margin_ms: margin, timeout_ms: timeout, ..run.settings };
         // No more workers than there can be games, as each holds files open.

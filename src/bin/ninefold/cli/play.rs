@@ -6,10 +6,10 @@ use clap::error::ErrorKind;
 use ninefold::engine::{Level, Limits, Options};
 use ninefold::game::{Player, Tiebreak, Variant};
 use ninefold::notation::Game;
+use ninefold::reader::Record;
 
 use super::values::choice;
 use crate::analysis::review::Reviewer;
-use crate::input::Record;
 use crate::play::{self, Profile, Request, Round, SKILLS};
 use crate::record::Reason;
 
@@ -73,10 +73,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn review(round: &Round) -> anyhow::Result<String> {
     let mut game = Game::new(round.setup().start(), round.moves().to_vec());
     game.result = round.ending().map(|(result, _)| result);
-    let record = Record {
-        names: [Player::X, Player::O].map(|side| Some(round.name_of(side))),
-        reason: round.details.resigned.map(|_| Reason::Resigned.to_string()),
-        ..Record::new(game, Options::default())
-    };
-    Ok(Reviewer::new(Limits::default()).review(&record)?.to_string())
+    game.tags =
+        vec![("X".into(), round.name_of(Player::X)), ("O".into(), round.name_of(Player::O))];
+    game.tags
+        .extend(round.details.resigned.map(|_| ("Reason".into(), Reason::Resigned.to_string())));
+    Ok(Reviewer::new(Options::default(), Limits::default()).review(&Record::new(game))?.to_string())
 }

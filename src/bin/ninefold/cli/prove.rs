@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use indicatif::HumanCount;
 use ninefold::engine::{Control, Engine, Options, Wdl};
 use ninefold::game::{Position, Tiebreak, Variant};
-use ninefold::notation::{self, Notation};
 use ninefold::text::printable;
 
 use super::exit::wrong_call;
 use super::values;
+use crate::input;
 use crate::progress::Progress;
 use crate::prove::estimate::{self, Interval};
 use crate::prove::{self, Cost, Job, Pool, Worker};
@@ -29,9 +29,9 @@ pub struct Args {
     /// Sample the proof, and give its likely cost
     #[arg(long)]
     estimate: bool,
-    /// What decides a game with no line
-    #[arg(long, value_name = "NAME", default_value_t, value_parser = values::choice::<Tiebreak>())]
-    tiebreak: Tiebreak,
+    /// What decides a game with no line [default: the position's own, or else draw]
+    #[arg(long, value_name = "NAME", value_parser = values::choice::<Tiebreak>())]
+    tiebreak: Option<Tiebreak>,
     /// Jobs to run at once: a number, or 'auto' for one on each core
     #[arg(long, short, value_name = "J", default_value = "1", value_parser = values::jobs)]
     jobs: usize,
@@ -84,12 +84,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 fn questions(args: &Args) -> Result<[Job; 2]> {
     let text = args.position.as_deref().unwrap_or_default();
-    let position: Position =
-        notation::read(text, Notation::default(), Variant::Ultimate, args.tiebreak)
-            .unwrap_or_else(|cause| {
-                wrong_call(&printable(&format!("cannot read the position: {cause}")))
-            })
-            .end();
+    let mut settings = input::Settings::default();
+    settings.tiebreak = args.tiebreak;
+    let position: Position = input::position(text, &settings)
+        .unwrap_or_else(|cause| {
+            wrong_call(&printable(&format!("cannot read the position: {cause}")))
+        })
+        .end();
     if position.variant() != Variant::Ultimate {
         wrong_call(
             "prove is for Ultimate: `ninefold analyze --solve` answers the classic game at once",

@@ -1,16 +1,17 @@
 //! `ninefold review`.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
+use ninefold::reader::Entry;
 
 use super::batch::{self, BatchFlags};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
 use crate::analysis::review::{Failure, Output, PAGE, Review, Reviewer};
-use crate::input::{self, Entry, Reader, Settings};
+use crate::input::{self, Entries};
 use crate::ordered::{self, Sink};
 use crate::output::{Replacement, check_stdout};
 use crate::progress::Progress;
@@ -44,32 +45,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args {
-        file,
-        input,
-        index,
-        batch,
-        json,
-        html,
-        summary,
-        engine: EngineFlags { options, given },
-    } = args;
+    let Args { file, input, index, batch, json, html, summary, engine } = args;
     check_stdout([&file])?;
-    let settings = input.settings(options, [batch.given(), given].concat());
-    let mut reviewers: Vec<_> = (0..batch.jobs).map(|_| Reviewer::new(batch.limits())).collect();
+    let settings = input.settings(engine.options.game, engine.tiebreak());
+    let mut reviewers: Vec<_> =
+        (0..batch.jobs).map(|_| Reviewer::new(engine.options.clone(), batch.limits())).collect();
     // Options that no engine can take are refused once, and not for each game.
-    reviewers[0].prepare(&settings.options)?;
+    reviewers[0].prepare(&engine.options)?;
     let worker = |mut reviewer: Reviewer| move |entry| reviewer.review_entry(entry);
     let workers = reviewers.into_iter().map(worker).collect();
-    let games = read(&file, &settings, index)?;
+    let entries = input::open(&file, &settings)?;
     let html = html.map(|html| Replacement::prepare(&html, PAGE, &[&file])).transpose()?;
     let path = file.clone();
-    let progress =
-        batch::progress(&file, "games", move || Some(read(&path, &settings, index).ok()?.count()));
-    let games = batch::with_warnings(games, &progress);
+    let progress = batch::progress(&file, "games", move || {
+        Some(select(input::open(&path, &settings).ok()?.quiet(), index).count())
+    });
+    let entries = entries.beside(&progress, [batch.given(), engine.given].concat());
     let output = Output::new(html.is_some(), summary, json);
     let writer = Writer { progress, output, games: 0, failed: false };
-    let Writer { progress, output, games, failed } = ordered::run(games, workers, writer)?;
+    let Writer { progress, output, games, failed } =
+        ordered::run(select(entries, index), workers, writer)?;
     progress.finish();
     match (games, index) {
         (0, Some(index)) => bail!("{} has no game {index}: games count from 0", input::name(&file)),
@@ -89,15 +84,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-fn read(
-    file: &Path,
-    settings: &Settings,
-    index: Option<u64>,
-) -> Result<impl Iterator<Item = Result<Entry>> + use<>> {
+fn select(entries: Entries, index: Option<u64>) -> impl Iterator<Item = Result<Entry>> {
     let is_wanted = move |entry: &Result<Entry>| {
         entry.as_ref().ok().zip(index).is_none_or(|(entry, index)| entry.index == index)
     };
-    Ok(Reader::open(file, settings)?.filter(is_wanted).take(index.map_or(usize::MAX, |_| 1)))
+    entries.filter(is_wanted).take(index.map_or(usize::MAX, |_| 1))
 }
 
 struct Writer {

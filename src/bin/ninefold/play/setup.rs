@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use ninefold::engine::Level;
 use ninefold::game::{Player, Position, Tiebreak, Variant};
-use ninefold::notation::{self, Notation};
+use ninefold::reader::{self, Settings};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Profile;
@@ -52,8 +52,11 @@ impl Setup {
 
     /// The same setup from the end of a position or moves, in any notation. The person has the side to move.
     pub fn starting_from(self, text: &str) -> Result<Self, String> {
-        let game = notation::read(text, Notation::default(), self.variant, self.tiebreak);
-        let end = game.map_err(|cause| cause.to_string())?.end();
+        let mut settings = Settings::default();
+        settings.game = self.variant;
+        let end = reader::read(text, &settings).map_err(|cause| cause.to_string())?.game.end();
+        // A tiebreak in the text replaces the one that the menu shows.
+        let end = end.under(self.tiebreak).unwrap_or(end);
         if end.outcome().is_some() {
             return Err("the game is over in that position".into());
         }
@@ -149,6 +152,11 @@ impl Request {
             self.setup().unwrap_or_default().starting_from(text)?;
         if let Some(asked) = self.variant.filter(|&asked| asked != variant) {
             return Err(format!("it is a position of {variant}, and --game is {asked}"));
+        }
+        if let Some(asked) =
+            self.tiebreak.filter(|&asked| asked != tiebreak && variant == Variant::Ultimate)
+        {
+            return Err(format!("it states the tiebreak {tiebreak}, and --tiebreak is {asked}"));
         }
         let tiebreak = if tiebreak == Tiebreak::Count { Some(tiebreak) } else { self.tiebreak };
         Ok(Self { variant: Some(variant), position, tiebreak, ..self })

@@ -5,16 +5,17 @@ mod page;
 mod summary;
 mod table;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use ninefold::engine::{Limits, Options};
 use ninefold::game::{Outcome, Player, Position, Tiebreak, Variant};
+use ninefold::reader::{Entry, Record};
 use ninefold::review::{self, Game};
 use serde::Serialize;
 
 pub use self::output::Output;
 pub use self::page::PAGE;
 use super::limits_for;
-use crate::input::{Entry, Record};
+use crate::input;
 
 /// The review of one game. It prints as a table, in colours that `anstream` drops where they do not belong.
 #[derive(Serialize)]
@@ -56,13 +57,14 @@ pub struct Failure {
 pub struct Reviewer {
     /// Made for the first game, so that a job without work takes no memory.
     inner: Option<review::Reviewer>,
+    options: Options,
     limits: Limits,
 }
 
 impl Reviewer {
-    /// `limits` are for each search of a game that brings none. They may be empty.
-    pub fn new(limits: Limits) -> Self {
-        Self { inner: None, limits }
+    /// A game's own options and limits replace these. The limits are for each search, and may be empty.
+    pub fn new(options: Options, limits: Limits) -> Self {
+        Self { inner: None, options, limits }
     }
 
     /// The library's reviewer, under these options.
@@ -79,7 +81,7 @@ impl Reviewer {
         let Entry { line, index, id, record, .. } = entry;
         let origin = Origin { index, line, id };
         let review = || {
-            let record = record?;
+            let record = record.map_err(|error| anyhow!(input::describe(&error)))?;
             ensure!(
                 !record.game.moves.is_empty(),
                 "there are no moves to review: for a position, use 'ninefold analyze'"
@@ -95,9 +97,13 @@ impl Reviewer {
     /// Reviews a game; [`Record::new`] makes one from moves in memory.
     pub fn review(&mut self, record: &Record) -> Result<Review> {
         let limits = limits_for(&record.limits, &self.limits, review::Reviewer::DEFAULT_NODES);
+        let tag = |name| record.game.tag(name).map(String::from);
         let mut game = Game::new(record.game.start, record.game.moves.iter().copied());
-        game.opening = record.opening;
-        let [x, o] = record.names.clone();
+        game.opening = tag("OpeningPlies").and_then(|plies| plies.parse().ok()).unwrap_or(0);
+        let [x, o] = [Player::X, Player::O].map(|side| record.game.name(side).map(String::from));
+        let outcome = record.game.end().outcome();
+        let termination =
+            tag("Termination").filter(|_| outcome.is_none() && record.game.result.is_some());
         Ok(Review {
             origin: None,
             game: record.game.start.variant(),
@@ -105,10 +111,10 @@ impl Reviewer {
             x,
             o,
             start: record.game.start,
-            result: record.game.end().outcome().or(record.game.result),
-            reason: record.reason.clone(),
-            detail: record.detail.clone(),
-            body: self.prepare(&record.options)?.review(&game, &limits)?,
+            result: outcome.or(record.game.result),
+            reason: tag("Reason").or(tag("Adjudicated")).or(termination),
+            detail: tag("Detail"),
+            body: self.prepare(&record.options(&self.options))?.review(&game, &limits)?,
         })
     }
 }

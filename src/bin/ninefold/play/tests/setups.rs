@@ -4,7 +4,7 @@ use ninefold::game::Outcome;
 
 use super::Input::*;
 use super::*;
-use crate::input::{Reader, Settings};
+use crate::input::{self, Settings};
 
 const START: usize = crate::play::app::Menu::START;
 
@@ -15,8 +15,8 @@ fn type_in(app: &mut App, text: &str) {
 }
 
 /// The last game of a file, as `review` and `analyze` read it.
-fn read_back(path: &std::path::Path) -> crate::input::Record {
-    Reader::open(path, &Settings::default()).unwrap().last().unwrap().unwrap().record.unwrap()
+fn read_back(path: &std::path::Path) -> ninefold::reader::Record {
+    input::open(path, &Settings::default()).unwrap().last().unwrap().unwrap().record.unwrap()
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn the_count_rule_decides_a_game_with_no_line() {
     let winner = app.round.winner().unwrap();
     let record = read_back(&home.path("games.jsonl"));
     assert_eq!(record.game.end().outcome(), Some(Outcome::won_by(winner)));
-    assert_eq!(record.reason.as_deref(), Some("count"));
+    assert_eq!(record.game.tag("Reason"), Some("count"));
     assert_eq!(home.store().finished_games().unwrap()[0].round, app.round);
 }
 
@@ -102,7 +102,7 @@ fn resigning_takes_two_keys_and_counts_as_a_loss() {
     assert_eq!(board["profiles"][0]["losses"], 1);
     let record = read_back(&home.path("games.jsonl"));
     assert_eq!(record.game.result, Some(Outcome::won_by(Player::O)));
-    assert_eq!(record.reason.as_deref(), Some("resigned"));
+    assert_eq!(record.game.tag("Reason"), Some("resigned"));
 }
 
 #[test]

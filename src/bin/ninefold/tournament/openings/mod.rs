@@ -4,8 +4,9 @@ mod seeded;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use ninefold::game::{Move, Position};
+use ninefold::notation::Game;
 use sha2::{Digest, Sha256};
 
 use self::seeded::Seeded;
@@ -80,16 +81,17 @@ fn read_file(
     let (file, rounds) = (input::name(path), settings.games / 2);
     let (mut openings, mut hasher, mut count, mut composed) = (Vec::new(), Sha256::new(), 0, 0);
     let is_finite = path != Path::new("-") && path.is_file();
-    let mut warned = input::Warned::default();
-    for entry in input::Reader::open(path, input)? {
+    for entry in input::open(path, input)? {
         let entry = entry?;
-        warned.warn(entry.line, &entry.warnings, say);
         count += 1;
         ensure!(
             is_finite || count <= MAX_PIPED_OPENINGS,
             "{file} holds more than {MAX_PIPED_OPENINGS} openings, the limit for a pipe: save them to a file"
         );
-        let checked = entry.record.map_err(Into::into).and_then(|record| checked(record, settings));
+        let checked = entry
+            .record
+            .map_err(|error| anyhow!(input::describe(&error)))
+            .and_then(|record| checked(record.game, settings));
         let opening = checked.with_context(|| format!("{file}, line {}", entry.line))?;
         hasher.update(serde_json::to_vec(&(opening.start.to_string(), &opening.moves))?);
         composed += u64::from(opening.start.is_composed());
@@ -109,8 +111,8 @@ fn read_file(
     Ok((openings, hex_digest(hasher)))
 }
 
-fn checked(input::Record { game, .. }: input::Record, settings: &Settings) -> Result<Opening> {
-    let opening = Opening { start: game.start.with_tiebreak(settings.tiebreak), moves: game.moves };
+fn checked(game: Game, settings: &Settings) -> Result<Opening> {
+    let opening = Opening { start: game.start.under(settings.tiebreak)?, moves: game.moves };
     let (found, game) = (opening.start.variant(), settings.game);
     ensure!(found == game, "the position is {found}, and --game is {game}");
     ensure!(opening.position().outcome().is_none(), "the game is already over");

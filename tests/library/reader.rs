@@ -1,9 +1,13 @@
-use std::io::Cursor;
+//! `ninefold::reader`: users' files, in every form.
 
-use ninefold::game::{Outcome, Tiebreak, Variant};
+use std::io::{self, BufReader, Cursor, Read};
+
+use ninefold::engine::{Limits, Options};
+use ninefold::game::{Outcome, Player, Tiebreak, Variant};
+use ninefold::notation::Notation;
+use ninefold::reader::{self, Entry, Format, Reader, Record, Settings};
 use proptest::prelude::*;
-
-use super::*;
+use serde_json::Value;
 
 const MOVES: &str = "d6 b8 e6 e8 f6 h8 f2";
 const FEN: &str = "9/1o2o2o1/9/3xxx3/9/9/9/5x3/9 o 4 f2";
@@ -13,14 +17,14 @@ const AFTER_E5: &str = "9/9/9/9/4x4/9/9/9/9 o 1 e5";
 /// After `e5 d6 c8 g5 a4`.
 const AFTER_A4: &str = "9/2x6/9/3o5/4x1o2/x8/9/9/9 o 3 a4";
 
-fn reader(bytes: impl Into<Vec<u8>>) -> Reader {
+fn reader(bytes: impl Into<Vec<u8>>) -> Reader<'static> {
     reader_as(Format::Auto, Notation::A1, bytes)
 }
 
-fn reader_as(format: Format, notation: Notation, bytes: impl Into<Vec<u8>>) -> Reader {
-    let settings =
-        Settings { format, notation, flags: vec!["nodes", "Seed"], ..Settings::default() };
-    Reader::new("test", Cursor::new(bytes.into()), false, &settings).unwrap()
+fn reader_as(format: Format, notation: Notation, bytes: impl Into<Vec<u8>>) -> Reader<'static> {
+    let mut settings = Settings::default();
+    (settings.format, settings.notation) = (format, notation);
+    Reader::new(Cursor::new(bytes.into()), &settings).unwrap()
 }
 
 /// Each entry's last position, or its line and error.
@@ -36,8 +40,17 @@ fn read(bytes: impl Into<Vec<u8>>) -> Vec<String> {
     ends(reader(bytes))
 }
 
-fn warnings(reader: Reader) -> String {
-    reader.flat_map(|entry| entry.unwrap().warnings).collect()
+fn warnings(mut reader: Reader) -> String {
+    let all: Vec<_> = reader
+        .by_ref()
+        .flat_map(|entry| entry.unwrap().record)
+        .flat_map(|record| record.warnings)
+        .collect();
+    all.into_iter().chain(reader.last_warning()).map(|warning| warning.to_string()).collect()
+}
+
+fn names(record: &Record) -> [Option<&str>; 2] {
+    [Player::X, Player::O].map(|side| record.game.name(side))
 }
 
 fn ids(text: &str) -> Vec<Value> {
@@ -110,11 +123,10 @@ fn a_file_may_be_saved_in_many_ways() {
         format!("| game | moves |\n|---|:-:|\n| 1 | e5 |\n| 2 | {MOVES} |"),
     ] {
         assert_eq!(read(file.as_str()), [AFTER_E5, FEN], "{file}");
-        for start in ["", "\u{FEFF}"] {
-            let text = format!("{start}{}", file.trim_start_matches('\u{FEFF}'));
-            let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            assert_eq!(read(bytes), [AFTER_E5, FEN], "UTF-16: {file}");
-        }
+        let text = format!("\u{FEFF}{}", file.trim_start_matches('\u{FEFF}'));
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let by_byte = Reader::new(BufReader::with_capacity(1, &bytes[..]), &Settings::default());
+        assert_eq!(ends(by_byte.unwrap()), [AFTER_E5, FEN], "UTF-16: {file}");
     }
 }
 
@@ -158,7 +170,7 @@ fn a_bad_entry_names_its_cause_and_costs_only_itself() {
 }
 
 #[test]
-fn a_line_carries_on_a_numbered_game_only_at_the_next_number() {
+fn a_line_continues_a_numbered_game_only_at_the_next_number() {
     let found = read("1. e5\n2. b8 e8\n1. e5 1-0\n1... d6\n1. e5\ne5\n1. e5\n1... e5");
     let causes =
         ["2: the moves are numbered from 2", "4: the moves start with one of O's", "7: move 2"];
@@ -218,7 +230,7 @@ fn a_journal_sets_the_rules_and_names_the_players() {
 b2"#,
     );
     assert_eq!(games[0].game.start.tiebreak(), Tiebreak::Count);
-    assert_eq!(games[0].names, [Some("a".into()), Some("b".into())]);
+    assert_eq!(names(&games[0]), [Some("a"), Some("b")]);
     assert_eq!(games[0].game.result, Some(Outcome::XWins));
     assert_eq!(games[1].game.start.variant(), Variant::Classic);
 }
@@ -226,19 +238,32 @@ b2"#,
 #[test]
 fn an_entry_has_its_own_options_and_limits() {
     let both = records("{\"moves\":\"e5\",\"nodes\":1e3,\"MultiPV\":2,\"tiebreak\":\"count\"}\ne5");
-    assert_eq!((&both[0].limits, both[0].options.multi_pv), (&Limits::default().nodes(1000), 2));
+    assert_eq!(
+        (&both[0].limits, both[0].options(&Options::default()).multi_pv),
+        (&Limits::default().nodes(1000), 2)
+    );
     assert_eq!(both[0].game.start.tiebreak(), Tiebreak::Count);
-    assert_eq!((&both[1].limits, &both[1].options), (&Limits::default(), &Options::default()));
+    assert_eq!(
+        (&both[1].limits, &both[1].options(&Options::default())),
+        (&Limits::default(), &Options::default())
+    );
     assert_eq!(records("fen,nodes,bestmove\ne5,7,d4")[0].limits, Limits::default());
 }
 
 #[test]
 fn a_file_of_another_kind_is_refused_as_a_whole() {
-    for (file, cause) in
-        [("{\"format\":2}\ne5", "format '2'"), ("PK\x03\x04\ne5", "save it as CSV")]
-    {
-        let entries: Vec<_> = reader(file).collect();
-        assert!(matches!(&entries[..], [Err(error)] if format!("{error:#}").contains(cause)));
+    for (file, cause) in [
+        ("{\"format\":2}\ne5", "format '2'"),
+        ("PK\x03\x04\ne5", "save it as CSV"),
+        ("{\"format\":1,\"tune\":{},\"match\":{}}\n{\"game\":0}", "a tuning run"),
+        ("{\"kind\":\"ninefold-selfplay\",\"format\":2}\n", "format 2"),
+    ] {
+        let entries = Reader::new(file.as_bytes(), &Settings::default())
+            .map_or_else(|error| vec![Err(error)], Iterator::collect);
+        assert!(
+            matches!(&entries[..], [Err(error)] if error.to_string().contains(cause)),
+            "{file}"
+        );
     }
 }
 
@@ -258,12 +283,12 @@ fn pgn_is_read_as_other_harnesses_write_it() {
     assert_eq!(read(file.as_str()), [AFTER_E5, AFTER_A4, FEN, AFTER_E5]);
     assert_eq!(ends(reader_as(Format::Pgn, Notation::A1, file.as_str())), read(file.as_str()));
     let games = records(&file);
-    assert_eq!(games[0].names, [Some("a \"b\" c".into()), Some("d".into())]);
+    assert_eq!(names(&games[0]), [Some("a \"b\" c"), Some("d")]);
     assert_eq!(
-        (games[0].game.result, games[0].reason.as_deref()),
+        (games[0].game.result, games[0].game.tag("Adjudicated")),
         (Some(Outcome::OWins), Some("Out of time"))
     );
-    assert_eq!(games[1].names, [Some("e".into()), None]);
+    assert_eq!(names(&games[1]), [Some("e"), None]);
     assert_eq!(warnings(reader(file)), "");
 }
 
@@ -332,7 +357,7 @@ fn an_id_comes_from_epd_a_tag_a_commented_header_or_a_saved_game() {
     }
     let saved = r#"{"format":1,"saved_at":1,"id":"5c","variant":"classic","level":"easy","seed":8,"moves":["b2"]}"#;
     assert_eq!((read(saved), ids(saved)), (vec!["3/1x1/3 o 1".into()], vec!["5c".into()]));
-    assert_eq!(records(saved)[0].options.level, Options::default().level);
+    assert_eq!(records(saved)[0].options(&Options::default()).level, Options::default().level);
 }
 
 #[test]
@@ -348,7 +373,7 @@ fn numbers_are_read_in_the_notation_that_is_named_and_never_guessed() {
         (Notation::BoardCell, "1. 55 51\n2. 1-6 6-4\n3. 47 1-0"),
     ] {
         assert_eq!(ends(reader_as(Format::Auto, notation, file)), [AFTER_A4], "{file}");
-        assert!(read(file)[0].contains(&format!("--notation {notation}")), "{:?}", read(file));
+        assert!(read(file)[0].contains(&format!("in the notation {notation}")), "{:?}", read(file));
     }
     assert_eq!(
         ends(reader_as(Format::Auto, Notation::RowCol, "-1 -1\n4 4\n\n4 4\n")),
@@ -361,11 +386,9 @@ fn numbers_are_read_in_the_notation_that_is_named_and_never_guessed() {
 fn an_ambiguous_file_is_read_as_ever_with_a_warning() {
     let by_rows = format!("101{}100000000290", "0".repeat(78));
     for (file, entries, warning) in [
-        ("e5\nd6\nc8\ng5\na4\n", 5, "--input-format game"),
-        ("e5 d6\nc8 g5\n\n", 2, "--input-format game"),
-        ("fen,depth\ne5,1", 1, "'depth' replaces --nodes"),
-        ("fen,seed\ne5,1", 1, "'seed' replaces --seed"),
-        ("# moves,id\ne5,d6", 1, "--input-format table"),
+        ("e5\nd6\nc8\ng5\na4\n", 5, "chain into one game"),
+        ("e5 d6\nc8 g5\n\n", 2, "chain into one game"),
+        ("# moves,id\ne5,d6", 1, "looks like a header"),
         ("e5 (d6) c8", 1, "parentheses"),
         (&by_rows, 1, "results disagree"),
     ] {
@@ -388,7 +411,7 @@ fn a_named_format_turns_guessing_off() {
         Format::Lines,
         "[Event \"x\"]\n[Event \"x\"] 1. e5 *\n9/9/9/9/4x4/9/9/9/9 o 1 e5 id a;",
     );
-    assert!(tagged[0].contains("--input-format pgn") && tagged[1..] == [AFTER_E5; 2], "{tagged:?}");
+    assert!(tagged[0].contains("a tag of PGN") && tagged[1..] == [AFTER_E5; 2], "{tagged:?}");
     assert_eq!(read(Format::Pgn, "e5 (d6) * 1. e5; d6\n\n1. e5"), [AFTER_E5; 3]);
     assert_eq!(
         read(Format::Json, "{\"moves\"\n:\"e5\"} {\"moves\":\"e5\"}\n\"e5\""),
@@ -408,12 +431,163 @@ fn many_values_on_one_line_are_all_read() {
     assert_eq!(read("[Event \"x\"] 1. e5 * ".repeat(1000)), vec![AFTER_E5; 1000]);
 }
 
+/// A pipe that stays open: a reader that asks for more would wait for ever.
+struct OpenPipe<'a>(&'a [u8]);
+
+impl Read for OpenPipe<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.0.is_empty() { Err(io::ErrorKind::WouldBlock.into()) } else { self.0.read(buffer) }
+    }
+}
+
+#[test]
+fn only_an_entry_that_may_go_on_waits_for_the_next_line() {
+    let ready = |text: &str| {
+        let input = BufReader::new(OpenPipe(text.as_bytes()));
+        Reader::new(input, &Settings::default()).unwrap().take_while(Result::is_ok).count()
+    };
+    for line in [
+        "e5 d6",
+        "e5 e5",
+        "e5 zz",
+        "oops",
+        "44 40",
+        FEN,
+        "9/9/9/9 x",
+        "1. e5 *",
+        "[\"e5\"]",
+        "{\"moves\": \"e5\"}",
+        "{\"moves\": \"e5\"",
+        "{oops}, x",
+        "\"e5\"",
+    ] {
+        assert_eq!(ready(&format!("{line}\n")) + ready(&format!("e5\r{line}\r")), 3, "{line}");
+    }
+    assert_eq!(
+        ["e5 d6\nc8\n", "1. e5 d6\n", "1. e5 d6\n2. c8\ne5 d6 c8\n", "{\"moves\":\n"].map(ready),
+        [2, 0, 2, 0]
+    );
+}
+
+#[test]
+fn text_is_utf_8_unless_an_encoding_is_named() {
+    let file = b"moves,x\ne5,\xC8\xE2\xE0\xED\ne5,Bob\n";
+    assert!(
+        matches!(&read(*file)[..], [bad, good] if bad.contains("2: the text is not valid") && good == AFTER_E5)
+    );
+    let mut settings = Settings::default();
+    settings.encoding = "cp1251".parse().unwrap();
+    let first = Reader::new(&file[..], &settings).unwrap().next().unwrap().unwrap();
+    assert_eq!(names(&first.record.unwrap())[0], Some("Иван"));
+    assert!(read(*b"e\x005\x00")[0].contains("not valid"));
+    assert!(warnings(reader(*b"# caf\xE9\ne5")).contains("not valid"));
+    assert_eq!(names(&records("{\"moves\":\"e5\",\"x\":\"\u{FFFD}\"}")[0])[0], Some("\u{FFFD}"));
+}
+
+#[test]
+fn a_bad_json_value_spoils_only_itself() {
+    for file in [
+        r#"[{"moves": "e5"}, {"moves": e5}, {"moves": "e5"}]"#,
+        "[\n{\"moves\": \"e5\"},\n{\"moves\": \"e5},\n{\"moves\": \"e5\"}\n]",
+        "[\n  \"startpos moves e5\",\n  {\n    \"id\": oops,\n    \"moves\": [\n      \"d4\"\n    ]\n  },\n  \"1. e5 *\"\n]",
+        "e5\n{\n  \"id\": 1\n  \"moves\": [\n    \"d4\"\n  ]\n}\n{\n  \"moves\": \"e5\"\n}",
+        "e5\n[\n  \"d4\",\n  a1,\n  \"c3\"\n]\ne5",
+    ] {
+        let found = read(file);
+        assert!(
+            matches!(&found[..], [first, bad, last] if first == AFTER_E5 && bad.contains("invalid JSON") && last == AFTER_E5),
+            "{file}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_start_in_any_column_is_used_or_reported() {
+    let after_b8 = "9/1x7/9/3o5/4x4/9/9/9/9 o 2 b8";
+    for name in ["start_fen", "start", "Start FEN", "opening", "Initial position"] {
+        for row in [
+            format!("{AFTER_E5},d6 b8"),
+            "e5,d6 b8".into(),
+            format!("{AFTER_E5},e5 d6 b8"),
+            "Centre,e5 d6 b8".into(),
+        ] {
+            let found = read(format!("{name},moves\n{row}"));
+            let is_name = row.starts_with("Centre") && name.len() > "opening".len();
+            assert!(
+                if is_name {
+                    found[0].contains("'Centre' is not a move")
+                } else {
+                    found == [after_b8]
+                },
+                "{name} {row}: {found:?}"
+            );
+        }
+    }
+    for file in [
+        format!("start,moves,fen\n{AFTER_E5},d6 b8,{after_b8}"),
+        format!("moves,final,start\ne5 d6 b8,{after_b8},01/02/2026"),
+        format!(r#"{{"start_fen": "{AFTER_E5}", "moves": "d6 b8"}}"#),
+    ] {
+        assert_eq!(
+            (read(file.as_str()), warnings(reader(file))),
+            (vec![after_b8.into()], String::new())
+        );
+    }
+    for file in [format!("from,moves\n{AFTER_E5},d6 b8"), format!("[from \"{AFTER_E5}\"] d6 b8 *")]
+    {
+        assert!(read(file)[0].contains("'from' holds a position"));
+    }
+    assert!(
+        warnings(reader(format!("fen,next\n{AFTER_E5},{FEN}"))).contains("'next' holds a position")
+    );
+    let row = &records("White,Black,Tie-break,moves\nAnn,Bob,count,e5")[0];
+    assert_eq!(
+        (names(row), row.game.start.tiebreak()),
+        ([Some("Ann"), Some("Bob")], Tiebreak::Count)
+    );
+}
+
+#[test]
+fn a_self_play_file_gives_its_games() {
+    let mut file = include_bytes!("../data/format-1.games").to_vec();
+    let games: Vec<_> =
+        reader(file.clone()).map(|entry| entry.unwrap().record.unwrap().game).collect();
+    assert!(
+        games.len() > 1
+            && games
+                .iter()
+                .all(|game| game.result.is_some() && game.end().outcome() == game.result)
+    );
+    let last = file.len() - 336;
+    file[last + 12] = 99;
+    let found = read(file);
+    assert!(found.len() == games.len() && found[games.len() - 1].contains("damaged"));
+}
+
+#[test]
+fn one_position_is_read_from_any_form() {
+    let read = |text: &str| {
+        reader::read(text, &Settings::default()).map(|record| record.game.end().to_string())
+    };
+    for text in [
+        "e5\nd6\nc8 g5 a4",
+        "id,moves\n1,e5 d6 c8 g5 a4",
+        &format!("[{{\"fen\": \"{AFTER_A4}\"}}]"),
+    ] {
+        assert_eq!(read(text).unwrap(), AFTER_A4);
+    }
+    for (text, cause) in [
+        ("{\"moves\": \"e5\"}\nd4", "more than one game"),
+        ("{\"movs\": \"e5\"}", "unknown key"),
+        ("", "neither"),
+        ("e5\nzz", "move 2"),
+    ] {
+        assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(256))]
 
     #[test]
     fn any_text_is_read_to_its_end_in_order(text in r#"([\[\]{}",;:#\\\n\t 1é]|1\.|2\.|e5|moves|fen|id){0,40}"#) {

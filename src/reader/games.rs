@@ -3,15 +3,24 @@
 use std::borrow::Cow;
 use std::io;
 
-use ninefold::game::Position;
-use ninefold::notation::{self, Game, Parser, Progress};
-
-use super::source::{Line, Source};
+use super::source::{Line, MAX_LINE, Source, is_comment};
 use super::{EntryError, Format, Record, Settings, json};
-use crate::lines::MAX_LINE;
+use crate::game::Position;
+use crate::notation::{self, Game, Parser, Progress};
 
 /// The most lines in a game without tags. It bounds what is read again after a stray `{`.
 const MAX_UNTAGGED_LINES: usize = 500;
+
+/// The record that a whole text stands for.
+pub fn record_of_text(text: &str, settings: &Settings) -> Result<Record, EntryError> {
+    let mut parser = parser(settings);
+    parser.push(text);
+    Ok(Record::new(parser.game(settings.game)?))
+}
+
+fn parser(&Settings { format, notation, .. }: &Settings) -> Parser {
+    if format == Format::Pgn { Parser::pgn(notation) } else { Parser::new(notation) }
+}
 
 /// Reads the game that starts on a line.
 pub fn read(
@@ -19,15 +28,13 @@ pub fn read(
     source: &mut Source,
     settings: &Settings,
 ) -> io::Result<Result<Record, EntryError>> {
-    let Settings { format, notation, ref options, .. } = *settings;
-    let mut parser =
-        if format == Format::Pgn { Parser::pgn(notation) } else { Parser::new(notation) };
+    let (format, mut parser) = (settings.format, parser(settings));
     let (mut next, mut taken, mut size) = (Some(first), Vec::new(), 0);
     while let Some(line) = next.take() {
-        let text = unquote(line.text());
+        let text = if parser.in_comment() { line.text().into() } else { unquote(line.text()) };
         let rest = match format {
             Format::Game | Format::Lines => {
-                parser.push(if is_comment(&text) { "" } else { &text });
+                parser.push(if is_comment(&text) && !parser.in_comment() { "" } else { &text });
                 None
             }
             _ => parser.offer(&text).map(str::len),
@@ -49,7 +56,7 @@ pub fn read(
         taken.push(line);
         next = next_line(&parser, source, format, taken.len())?;
     }
-    let game = parser.finish(options.game, options.tiebreak);
+    let game = parser.game(settings.game);
     let is_stray = matches!(game, Err(notation::Error::Unclosed(_) | notation::Error::Empty));
     if is_stray && format == Format::Auto && parser.progress() != Progress::Incomplete {
         source.unread(taken.into_iter().skip(1));
@@ -60,7 +67,7 @@ pub fn read(
     if format == Format::Lines && game.as_ref().is_ok_and(is_tags_alone) {
         return Ok(Err(EntryError::UnexpectedTag));
     }
-    Ok(game.map(|game| Record::new(game, options.clone())).map_err(EntryError::from))
+    Ok(game.map(Record::new).map_err(EntryError::from))
 }
 
 /// The next line, if it may be of the same game.
@@ -75,7 +82,7 @@ fn next_line(
             source.next_line()
         }
         (Format::Auto, Progress::Extendable) if taken < MAX_UNTAGGED_LINES => {
-            let mut next = source.look_ahead()?;
+            let mut next = source.next_line()?;
             source.unread(next.take_if(|line| {
                 line.is_long()
                     || json::starts_object(line.text())
@@ -87,22 +94,12 @@ fn next_line(
     }
 }
 
-/// A line such as `#12,e5` may be a row or a header, so it is a comment only once it has failed to be one.
-pub fn is_comment(text: &str) -> bool {
-    let text = text.trim_start();
-    text.starts_with("//")
-        || text.starts_with("```")
-        || text
-            .strip_prefix('#')
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '#']))
-}
-
 /// A line without the quotes that a spreadsheet, a shell or a JSON writer put around it.
 pub fn unquote(line: &str) -> Cow<'_, str> {
     let inside = |quote| line.trim_start().strip_prefix(quote)?.trim_end().strip_suffix(quote);
     match (inside('"'), inside('\'')) {
         (Some(inside), _) => {
-            json::parse(line).unwrap_or_else(|_| inside.replace("\"\"", "\"")).into()
+            serde_json::from_str(line).unwrap_or_else(|_| inside.replace("\"\"", "\"")).into()
         }
         (None, inside) => inside.map_or(line.into(), |inside| inside.to_owned().into()),
     }
@@ -114,39 +111,28 @@ pub struct Chain {
     /// The position after the lines so far, while they chain.
     position: Option<Position>,
     moves: usize,
+    lines: u64,
 }
 
 impl Chain {
-    pub const WARNING: &str = "the lines chain into one game, but each is read as a game of its own: \
-        give --input-format game to read one game, or --input-format lines to keep them apart";
     /// Fewer lines often chain by chance, so they count only if they are the whole file.
     const SURE_LINES: u64 = 4;
     const MIN_MOVES: usize = 3;
 
     /// Takes the file's entry number `index`, and says whether to warn.
-    pub fn is_found(
-        &mut self,
-        index: u64,
-        game: Option<&Game>,
-        source: &mut Source,
-    ) -> io::Result<bool> {
+    pub fn add(&mut self, index: u64, game: Option<&Game>) -> bool {
         let game = game.filter(|game| game.start.last_move().is_none() && game.tags.is_empty());
         self.position = game.filter(|game| !game.moves.is_empty()).and_then(|game| {
             let mut position = if index == 0 { game.start } else { self.position? };
-            self.moves += game.moves.len();
+            (self.moves, self.lines) = (self.moves + game.moves.len(), self.lines + 1);
             game.moves.iter().try_for_each(|&mv| position.play(mv)).ok().map(|()| position)
         });
-        if self.position.is_none() || index == 0 || self.moves < Self::MIN_MOVES {
-            return Ok(false);
-        } else if index + 1 >= Self::SURE_LINES {
-            return Ok(true);
-        }
-        while let Some(line) = source.look_ahead()? {
-            if !line.text().trim().is_empty() {
-                source.unread([line]);
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        self.position.is_some() && self.lines == Self::SURE_LINES
+    }
+
+    /// Whether to warn at the end of a file that had this many entries.
+    pub fn is_whole_file(&self, entries: u64) -> bool {
+        let is_short = self.lines == entries && (2..Self::SURE_LINES).contains(&entries);
+        self.position.is_some() && is_short && self.moves >= Self::MIN_MOVES
     }
 }

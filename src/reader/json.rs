@@ -1,0 +1,313 @@
+//! JSON values that may span lines, and arrays too large to hold. After a bad value, reading resumes at the next.
+
+use std::collections::VecDeque;
+use std::{fmt, io};
+
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor};
+use serde_json::Value;
+
+use super::EntryError;
+use super::source::{Line, MAX_LINE, Source, is_comment};
+use crate::game::Move;
+use crate::notation::Notation;
+
+/// An object's keys and values as they were written. A map would drop a repeated key in silence.
+#[derive(Default)]
+pub struct Object(pub Vec<(String, Value)>);
+
+impl<'de> Deserialize<'de> for Object {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Object {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(field) = map.next_entry()? {
+            self.0.push(field);
+        }
+        Ok(self)
+    }
+}
+
+pub enum Json {
+    Object(Object),
+    Other(Value),
+}
+
+pub struct Item {
+    pub line: u64,
+    /// Its place in an array, from 1.
+    pub place: Option<u64>,
+    pub value: Result<Json, EntryError>,
+}
+
+/// Whether a text starts an object, and not a comment of PGN.
+pub fn starts_object(text: &str) -> bool {
+    starts(text, '{', &['"', '\'', '}'])
+}
+
+/// Whether a text starts an array, and not a tag of PGN or a list of bare moves.
+pub fn starts_array(text: &str) -> bool {
+    starts(text, '[', &['"', '{', '[', ']'])
+}
+
+fn starts(text: &str, bracket: char, next: &[char]) -> bool {
+    let inside = text.trim_start().strip_prefix(bracket).map(str::trim_start);
+    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(next))
+}
+
+pub fn object(text: &str) -> Result<Object, EntryError> {
+    serde_json::from_str(text).map_err(|cause| invalid(&cause, 1))
+}
+
+/// The parser counts lines and columns from the start of the value, which is on the line `first`.
+fn invalid(cause: &serde_json::Error, first: u64) -> EntryError {
+    let text = cause.to_string();
+    let what = text.split(" at line ").next().unwrap_or_default();
+    EntryError::Json(match cause.line() as u64 {
+        _ if cause.is_eof() || cause.column() == 0 => {
+            "it is never closed: it may be cut short, as the last line of an interrupted match's journal can be".into()
+        }
+        1 => format!("{what} at column {}", cause.column()),
+        line => format!("{what} on line {}", first + line - 1),
+    })
+}
+
+/// A value or its error, and what is left of its last line. After an error, that is `None` if nothing on it can be read.
+type Parsed<T> = (Result<T, EntryError>, Option<Line>);
+
+/// Reads the value that a line starts with. It takes more lines only if `may_span`.
+pub fn read(line: Line, source: &mut Source, may_span: bool) -> io::Result<Parsed<Json>> {
+    Ok(if line.text().trim_start().starts_with('{') {
+        let (object, rest) = read_as(line, source, may_span)?;
+        (object.map(Json::Object), rest)
+    } else {
+        let (value, rest) = read_as(line, source, may_span)?;
+        (value.map(Json::Other), rest)
+    })
+}
+
+fn read_as<T: DeserializeOwned>(
+    line: Line,
+    source: &mut Source,
+    may_span: bool,
+) -> io::Result<Parsed<T>> {
+    let mut values = serde_json::Deserializer::from_str(line.text()).into_iter();
+    let (value, length, first) = (values.next(), values.byte_offset(), line.number);
+    match value {
+        Some(Ok(value)) if !line.is_cut || length < line.text().len() => {
+            return Ok((Ok(value), Some(line.skip(length))));
+        }
+        Some(Err(cause)) if !cause.is_eof() => {
+            // In an array of objects, the next item follows `},`.
+            let from = cause.column().saturating_sub(1);
+            let end = line
+                .text()
+                .bytes()
+                .zip(line.text().bytes().skip(1))
+                .skip(from)
+                .position(|pair| pair == (b'}', b','));
+            return Ok((Err(invalid(&cause, first)), end.map(|end| line.skip(from + end + 1))));
+        }
+        Some(Err(cause)) if !may_span && !line.is_cut => {
+            return Ok((Err(invalid(&cause, first)), None));
+        }
+        _ => {}
+    }
+    let mut feed = Feed { indent: line.indent(), source, lines: vec![line], at: 0, size: 0 };
+    let mut values = serde_json::Deserializer::from_reader(&mut feed).into_iter();
+    let (value, length) = (values.next(), values.byte_offset());
+    let error = match value {
+        _ if feed.size > MAX_LINE => EntryError::TooLong("value"),
+        // The parser may have looked one byte past the value.
+        Some(Ok(value)) => {
+            return Ok((
+                Ok(value),
+                feed.lines.pop().map(|last| last.skip(feed.at + length - feed.size)),
+            ));
+        }
+        Some(Err(cause)) if cause.is_io() => return Err(cause.into()),
+        Some(Err(cause)) => invalid(&cause, first),
+        None => EntryError::Json("there is no value".into()),
+    };
+    Ok((Err(error), feed.skip_value()?))
+}
+
+/// Gives the parser a value's bytes, and takes no line that the value does not need.
+struct Feed<'a, 'b> {
+    source: &'a mut Source<'b>,
+    /// That of the value's first line.
+    indent: usize,
+    lines: Vec<Line>,
+    /// How many bytes have been given: of the last line, with its line break, and in all.
+    at: usize,
+    size: usize,
+}
+
+impl io::Read for Feed<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(last) = self.lines.last().filter(|_| self.size <= MAX_LINE) {
+            if self.at < last.text().len() + usize::from(!last.is_cut) {
+                buffer[0] = *last.text().as_bytes().get(self.at).unwrap_or(&b'\n');
+                (self.at, self.size) = (self.at + 1, self.size + 1);
+                return Ok(1);
+            }
+            let Some(next) = self.source.next_line()? else { break };
+            // An object that is indented no further is the next entry, and this value was cut short.
+            if !next.is_continued
+                && next.indent() <= self.indent
+                && next.text().trim_start().starts_with('{')
+            {
+                self.source.unread([next]);
+                break;
+            }
+            if next.is_continued || !is_comment(next.text()) {
+                self.lines.push(next);
+                self.at = 0;
+            }
+        }
+        Ok(0)
+    }
+}
+
+impl Feed<'_, '_> {
+    /// Skips the later lines of a bad value, which show by their indentation. Returns what follows its closing bracket.
+    fn skip_value(self) -> io::Result<Option<Line>> {
+        let spans_lines = self.lines.iter().skip(1).any(|line| !line.is_continued);
+        self.source.unread(self.lines.into_iter().skip(1).filter(|line| !line.is_continued));
+        while let Some(line) = spans_lines.then(|| self.source.next_line()).transpose()?.flatten() {
+            let (indent, first) = (line.indent(), line.text().trim_start().chars().next());
+            match first {
+                _ if indent > self.indent || line.is_continued => {}
+                None | Some('"' | ',' | ':') => {}
+                Some('}' | ']') if indent == self.indent => {
+                    let length = line.text().len() - line.text().trim_start().len() + 1;
+                    return Ok(Some(line.skip(length)));
+                }
+                _ => {
+                    self.source.unread([line]);
+                    break;
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Has what follows a value read as a line of its own, if there is anything.
+pub fn unread_rest(line: Line, source: &mut Source) {
+    let length = line.text().trim_start_matches([',', ' ', '\t', '\u{FEFF}']).len();
+    if length > 0 || line.is_cut {
+        source.unread_end(line, length);
+    }
+}
+
+/// An array, read an item at a time.
+#[derive(Default)]
+pub struct Array {
+    first_line: u64,
+    count: u64,
+    /// The items that have been read. They are held back while none is a game, as an array of moves is one game.
+    items: VecDeque<Item>,
+    has_games: bool,
+    needs_comma: bool,
+    /// A line whose rest cannot be read.
+    bad_line: u64,
+    is_done: bool,
+}
+
+impl Array {
+    /// The array that a line starts with.
+    pub fn open(line: Line, source: &mut Source) -> Self {
+        let (first_line, length) = (line.number, line.text().find('[').map_or(0, |at| at + 1));
+        source.unread([line.skip(length)]);
+        Self { first_line, ..Self::default() }
+    }
+
+    /// The next item; `None` after the array's end.
+    pub fn next(&mut self, source: &mut Source, notation: Notation) -> io::Result<Option<Item>> {
+        while !self.is_done && (self.items.is_empty() || !self.has_games) {
+            match source.next_line()? {
+                Some(line) => self.read(line, source, notation)?,
+                None => self.end_unclosed(),
+            }
+        }
+        Ok(self.items.pop_front())
+    }
+
+    fn read(&mut self, line: Line, source: &mut Source, notation: Notation) -> io::Result<()> {
+        let (text, number) = (line.text().trim_start(), line.number);
+        let (space, is_mid_line) =
+            (line.text().len() - text.len(), line.is_remainder() || line.is_continued);
+        let starts_value =
+            text.starts_with(|symbol: char| "{[\"-".contains(symbol) || symbol.is_ascii_digit());
+        if text.is_empty() || is_comment(text) || number == self.bad_line {
+            return Ok(());
+        } else if text.starts_with(',') {
+            self.needs_comma = false;
+            source.unread([line.skip(space + 1)]);
+            return Ok(());
+        } else if text.starts_with(']') {
+            unread_rest(line.skip(space + 1), source);
+            self.end();
+            return Ok(());
+        } else if !is_mid_line && space == 0 && (self.needs_comma || !starts_value) {
+            source.unread([line]);
+            self.end_unclosed();
+            return Ok(());
+        }
+        let (value, rest) = if is_mid_line && self.needs_comma {
+            (Err(EntryError::Json("expected `,` or `]` before it".into())), None)
+        } else {
+            read(line.skip(space), source, true)?
+        };
+        self.count += 1;
+        self.has_games |= self.count > 3 * Move::COUNT as u64
+            || value.as_ref().is_ok_and(|value| !is_move(value, notation));
+        self.items.push_back(Item { line: number, place: Some(self.count), value });
+        self.needs_comma = rest.is_some();
+        match rest {
+            Some(rest) => source.unread([rest]),
+            // The closing bracket is most likely lost with the rest of the line.
+            None if number == self.first_line => self.end(),
+            None => self.bad_line = number,
+        }
+        Ok(())
+    }
+
+    fn end_unclosed(&mut self) {
+        let cause = format!("the array that opens on line {} is never closed", self.first_line);
+        let line = self.items.back().map_or(self.bad_line.max(self.first_line), |item| item.line);
+        self.items.push_back(Item { line, place: None, value: Err(EntryError::Json(cause)) });
+        self.end();
+    }
+
+    fn end(&mut self) {
+        self.is_done = true;
+        if !self.has_games && !self.items.is_empty() {
+            let moves = self.items.drain(..).map(|item| match item.value? {
+                Json::Other(value) => Ok(value),
+                Json::Object(_) => Ok(Value::Null),
+            });
+            let value = moves.collect::<Result<Value, EntryError>>().map(Json::Other);
+            self.items.push_back(Item { line: self.first_line, place: None, value });
+        }
+    }
+}
+
+/// Whether an item is a short word: a move, a mistyped one, a move number or a result.
+fn is_move(item: &Json, notation: Notation) -> bool {
+    let Json::Other(value) = item else { return false };
+    let text = value.to_string();
+    let is_pair =
+        !text.contains(char::is_alphabetic) && text.matches(char::is_numeric).count() == 2;
+    let is_word = text.len() <= "\"1/2-1/2\"".len() && !text.contains([' ', ',', ';', '[']);
+    (is_pair && notation == Notation::RowCol) || (is_word && !value.is_null())
+}
