@@ -9,7 +9,7 @@ use super::source::{Input, Line, Source, is_comment};
 use super::table::{Header, LOOK_AHEAD};
 use super::{Entry, EntryError, Error, Format, Record, Settings, Warning, fields};
 use crate::game::{MoveError, Tiebreak};
-use crate::notation::Error::{Empty, Move, Position, Unclosed, WrongNotation};
+use crate::notation::Error::{Empty, Move, Numeric, Position, Unclosed, WrongNotation};
 use crate::notation::{self, Notation};
 
 type Result<T> = std::result::Result<T, Error>;
@@ -302,7 +302,8 @@ fn may_be_title(text: &str, error: &EntryError) -> bool {
         _ if text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) => false,
         EntryError::Notation(Move(ply, MoveError::Unreadable(word))) => *ply == 1 || word.len() > 3,
         EntryError::Notation(Move(..) | WrongNotation { .. }) => false,
-        // A date has the shape of a classic position.
+        // A date is one word of numbers, or has the shape of a classic position.
+        EntryError::Notation(Numeric) => !text.contains([' ', ',']) || text.ends_with(','),
         EntryError::Notation(Position(_)) => text.matches('/').count() == 2,
         _ => true,
     }
