@@ -4,6 +4,9 @@ use super::{Job, Line, Report, Score};
 use crate::game::grid::{self, Mask};
 use crate::game::{Classic, Game, Move};
 
+/// A win at ply p is worth `WIN` − p.
+const WIN: i32 = 10;
+
 /// The policy's move: `None` in a finished game.
 pub fn choose(state: Classic) -> Option<Move> {
     choose_among(state, state.vacant()).filter(|_| !state.is_over())
@@ -25,15 +28,15 @@ fn choose_among(state: Classic, allowed: Mask) -> Option<Move> {
 }
 
 /// The policy as a search of one node. Further lines are what it would play were the earlier moves forbidden.
+/// Each has its move's true value, which plays no part in the choice.
 pub fn search(job: &Job<Classic>) -> Report {
     let mut allowed = job.moves.iter().fold(0, |cells, mv| cells | grid::bit(mv.cell()));
     let choices = std::iter::from_fn(|| {
         choose_among(job.root, allowed).inspect(|mv| allowed ^= grid::bit(mv.cell()))
     });
-    let lines = choices.take(job.lines).map(|mv| match job.root.after(mv).outcome() {
-        None => Line::new(Score::Centipawns(0), vec![mv]),
-        Some(outcome) if outcome.winner().is_some() => Line::new(Score::Mate(1), vec![mv]),
-        Some(_) => Line::proven_draw(vec![mv]),
+    let lines = choices.take(job.lines).map(|mv| match -value(job.root.after(mv), 1) {
+        0 => Line::proven_draw(vec![mv]),
+        value => Line::new(Score::mate(value > 0, (WIN - value.abs()) as u32), vec![mv]),
     });
     Report {
         depth: 1,
@@ -42,5 +45,16 @@ pub fn search(job: &Job<Classic>) -> Report {
         time: job.budget.elapsed(),
         lines: lines.collect(),
         ..Report::default()
+    }
+}
+
+/// The mover's value under perfect play, `ply` moves from the root.
+fn value(state: Classic, ply: i32) -> i32 {
+    match state.outcome() {
+        Some(outcome) => outcome.sign_for(state.mover()) * (WIN - ply),
+        None if state.winning_move().is_some() => WIN - ply - 1,
+        None => {
+            state.moves().into_iter().map(|mv| -value(state.after(mv), ply + 1)).max().unwrap_or(0)
+        }
     }
 }

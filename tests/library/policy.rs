@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ninefold::engine::{Limits, classic_policy};
+use ninefold::engine::{Limits, Score, classic_policy};
 use ninefold::game::{BoardState, Move, Outcome, Player, Position, Variant};
 
 use crate::common::games::after;
@@ -74,4 +74,20 @@ fn a_classic_search_plays_it_at_any_level() {
         assert_eq!(played, classic_policy(&position), "{position}");
         assert_eq!(played.is_some(), position.outcome().is_none(), "{position}");
     }
+}
+
+#[test]
+fn its_score_is_the_true_value_of_its_move() {
+    let mut engine = engine(&[]);
+    for position in
+        classic_positions().into_iter().filter(|position| position.outcome().is_none()).step_by(7)
+    {
+        engine.set_position(position);
+        let line = engine.search(&Limits::default()).unwrap().lines.remove(0);
+        let solved = engine.search(&Limits::default().solve().search_moves([line.pv[0]])).unwrap();
+        assert_eq!(line.wdl, solved.lines[0].wdl, "{position}");
+    }
+    engine.set_position("x2/1o1/2x o".parse().unwrap());
+    let line = engine.search(&Limits::default()).unwrap().lines.remove(0);
+    assert_eq!((line.pv[0].to_string(), line.score), ("c3".into(), Score::Mate(-2)));
 }
