@@ -16,6 +16,7 @@
 //! assert_eq!((error.label, error.before, error.after), (Label::Blunder, 0.5, 0.0));
 //! assert!(error.before_proven && error.after_proven);
 //! assert_eq!(error.reasons[0].kind, ReasonKind::DoubleThreat);
+//! assert_eq!(error.refutation[0].to_string(), "a1");
 //! assert_eq!(review.summary.o.blunders, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -212,6 +213,12 @@ impl Reviewer {
                 pv: if has_better { &best } else { &played }
                     .pv
                     .iter()
+                    .copied()
+                    .map(to_game)
+                    .collect(),
+                refutation: played.pv[1..]
+                    .iter()
+                    .filter(|_| label.is_error())
                     .copied()
                     .map(to_game)
                     .collect(),

@@ -44,6 +44,8 @@ pub struct MoveReview {
     pub better: Option<Move>,
     /// The principal variation of `better`, or else of the move played.
     pub pv: Vec<Move>,
+    /// For an error, the best line after the move played, from the opponent's reply on. Otherwise it is empty.
+    pub refutation: Vec<Move>,
     /// Whether it let a proven win go.
     pub missed_win: bool,
     /// Why it has its label.

@@ -13,7 +13,7 @@ fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
 fn an_answer_has_the_promised_fields() {
     let done = run("analyze --nodes 500", "# a note\n{\"id\": [7], \"moves\": \"e5\"}\n");
     let [answer] = &done.records()[..] else { panic!("{}", done.stdout) };
-    let expected = json!({"line": 2, "id": [7], "fen": "9/9/9/9/4x4/9/9/9/9 o 1 e5", "nodes": 500, "result": "none"});
+    let expected = json!({"line": 2, "id": [7], "fen": "9/9/9/9/4x4/9/9/9/9 o 1 e5", "tiebreak": "draw", "nodes": 500, "result": "none"});
     assert_eq!(without(answer, &["bestmove", "score", "wdl", "pv", "depth"]), expected);
     assert_eq!(answer["bestmove"], answer["pv"][0]);
     assert!(
@@ -31,7 +31,7 @@ fn a_finished_game_has_a_result_and_no_move() {
     let expected = json!({
         "bestmove": null, "score": {"mate": 0}, "wdl": [0, 0, 1000], "pv": [], "result": "p1win", "solution": "loss"
     });
-    assert_eq!(without(answer, &["line", "id", "fen", "depth", "nodes"]), expected);
+    assert_eq!(without(answer, &["line", "id", "fen", "tiebreak", "depth", "nodes"]), expected);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn each_line_is_answered_while_the_input_stays_open() {
     for (request, key) in [
         ("oops\n", "error"),
         ("e5\r\n", "pv"),
-        ("{\"moves\":\n", "error"),
+        ("{\"moves\": \"e5\"\n", "error"),
         ("[\"e5\"]\n", "pv"),
         (&long, "error"),
     ] {
@@ -200,12 +200,10 @@ fn control_codes_reach_no_terminal_through_json_or_a_warning() {
 #[test]
 fn a_doubtful_answer_is_warned_of_once() {
     let done = run("analyze --nodes 100", &"9/9/9/9/3xx4/9/9/9/9 o 1 e5\n3/3/3 x\n".repeat(3));
-    let [composed, policy] = done.stderr.lines().collect::<Vec<_>>()[..] else {
-        panic!("{}", done.stderr)
-    };
     assert!(
-        composed.contains("line 1: the mark counts")
-            && policy.contains("line 2: the classic policy")
+        done.stderr.lines().count() == 1 && done.stderr.contains("line 1: the mark counts"),
+        "{}",
+        done.stderr
     );
     assert_eq!(done.status, 0);
 }
@@ -286,7 +284,7 @@ fn mirror_images_get_mirrored_answers() {
 #[test]
 fn the_classic_policy_keeps_its_reading_order() {
     let games = ["a1 b2 c3", "a3 b2 c1", "b2 a1 c3", "b2 c3 a1", "b2 a3 c1"];
-    let answers = run("analyze --game classic", &games.join("\n")).records();
+    let answers = run("analyze --game classic --search policy", &games.join("\n")).records();
     for (game, answer) in games.iter().zip(answers) {
         let expected =
             ninefold::engine::classic_policy(&answer["fen"].as_str().unwrap().parse().unwrap());
@@ -367,4 +365,68 @@ fn with_no_limit_an_endgame_gets_the_solvers_answer() {
         "{answer}"
     );
     assert_eq!(run("analyze --nodes 1000", position).records()[0]["nodes"], 1000);
+}
+
+#[test]
+fn the_classic_game_is_analysed_exactly() {
+    let done = run("analyze --game classic --nodes 1", "a3 b2 c1\nb2 b3");
+    let [fork, won] = &done.records()[..] else { panic!("{}", done.stdout) };
+    assert!(["b3", "a2", "c2", "b1"].contains(&fork["bestmove"].as_str().unwrap()), "{fork}");
+    assert_eq!(
+        json!([fork["wdl"], won["score"], won["solution"], done.stderr]),
+        json!([[0, 1000, 0], {"mate": 3}, null, ""])
+    );
+}
+
+#[test]
+fn each_move_answers_the_variations_after_the_main_line() {
+    let pgn = "[Tiebreak \"count\"]\n\n1. e5 d6 (1... e6 2. e9 (2. d9)) *";
+    let first = run("analyze --each-move --nodes 50", pgn);
+    let paths: Vec<_> =
+        first.records().iter().map(|answer| json!([answer["ply"], answer["moves"]])).collect();
+    let expected = json!([
+        [0, null],
+        [1, null],
+        [2, null],
+        [2, ["e5", "e6"]],
+        [3, ["e5", "e6", "e9"]],
+        [3, ["e5", "e6", "d9"]]
+    ]);
+    assert_eq!(json!(paths), expected);
+    let csv = run("analyze --each-move --nodes 50 --format csv", pgn).stdout;
+    assert!(csv.ends_with(",count,e5 e6 d9\n"), "{csv}");
+    for answers in [&first.stdout, &csv] {
+        let findings = |records: Vec<Value>| -> Vec<Value> {
+            records.iter().map(|answer| without(answer, &["line", "ply", "moves"])).collect()
+        };
+        assert_eq!(
+            findings(run("analyze --nodes 50", answers).records()),
+            findings(first.records())
+        );
+    }
+}
+
+#[test]
+fn the_table_folds_mirror_images() {
+    let table = run("analyze --nodes 500 --multipv 3 --format table", "e5").stdout;
+    let mut sets: Vec<&str> =
+        table.lines().skip(1).map(|row| row.rsplit("  ").next().unwrap()).collect();
+    sets.sort_unstable();
+    assert_eq!(sets, ["(d6 = f6 d4 f4)", "(e6 = d5 f5 e4)"], "{table}");
+    let start = run("analyze --nodes 500 --multipv 81 --format table", "startpos").stdout;
+    assert_eq!(start.lines().count(), 1 + 15);
+}
+
+#[test]
+fn another_encoding_is_refused_until_it_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.csv").display().to_string();
+    std::fs::write(&path, b"id,moves\n\xC8\xE2\xE0\xED,e5\n").unwrap();
+    let analyze = |flags: &[&str]| {
+        super::run_with(&[&["analyze", &path, "--nodes", "1"], flags].concat(), "")
+    };
+    let refused = analyze(&[]);
+    assert!(refused.status == 1 && refused.stderr.contains("--encoding"), "{}", refused.stderr);
+    assert_eq!(analyze(&["--encoding", "windows-1251"]).records()[0]["id"], "Иван");
+    assert_eq!(analyze(&["--encoding", "klingon"]).status, 2);
 }

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod review;
+mod rules;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

@@ -1,6 +1,7 @@
 use std::fs;
 
 use ninefold::game::{Position, Symmetry, Variant};
+use ninefold::notation::Game;
 use serde_json::{Value, json};
 
 use super::{line_of, minimax, random_game, run, run_with};
@@ -24,6 +25,7 @@ fn the_table_names_the_blunder_and_its_cause() {
     let [row] = blunders[..] else { panic!("{}", done.stdout) };
     assert!(row.starts_with("  2. O c3     50%     0%  blunder"), "{row}");
     assert!(row.ends_with("allowed a double threat with a1; X now has a forced win"), "{row}");
+    assert!(done.stdout.contains(" refutation: a1 a2 b1\n"), "{}", done.stdout);
     assert!(
         done.stdout.contains("X wins")
             && done.stdout.contains("O: 0 inaccuracies, 0 mistakes, 1 blunder,")
@@ -83,6 +85,15 @@ fn an_ultimate_review_is_consistent_and_repeats() {
             );
             position.play(mv).unwrap();
             assert_eq!(note["fen"], position.to_string());
+            let refutation =
+                Game::new(position, serde_json::from_value(note["refutation"].clone()).unwrap());
+            let is_error = !["best", "good"].contains(&note["label"].as_str().unwrap());
+            assert_eq!(
+                refutation.moves.is_empty(),
+                !is_error || position.outcome().is_some(),
+                "{note}"
+            );
+            assert_eq!(refutation.check(), Ok(()));
             left = Some(after);
         }
         assert_eq!(review["result"], position.outcome().unwrap().to_string());
@@ -97,7 +108,18 @@ fn index_picks_a_journals_game_by_its_number() {
     let review = &run("review - --index 0 --json", &file).records()[0];
     assert_eq!([&review["x"], &review["result"], &review["reason"]], ["early", "p1win", "time"]);
     let missing = run("review - --index 2", &file);
-    assert!(missing.status == 1 && missing.stderr.contains("no game 2"), "{}", missing.stderr);
+    assert!(
+        missing.status == 1 && missing.stderr.contains("no game 2: it has 1, 0"),
+        "{}",
+        missing.stderr
+    );
+
+    let rating = journal(&[(18, "a"), (57, "a")]).replacen(
+        '}',
+        r#","engines":[{"name":"a"},{"name":"skill-1"}]}"#,
+        1,
+    );
+    assert_eq!(run("review - --index 1 --json", &rating).records()[0]["id"], 57);
 }
 
 #[test]
@@ -200,7 +222,7 @@ fn mirror_images_get_mirror_image_reviews() {
                 for key in ["before", "after", "label", "missed_win"] {
                     assert_eq!(first[key], note[key], "{first} {note}");
                 }
-                for key in ["better", "pv", "reasons"] {
+                for key in ["better", "pv", "refutation", "reasons"] {
                     assert_eq!(
                         moves_in(&first[key], &map),
                         moves_in(&note[key], &same),
@@ -277,4 +299,46 @@ fn the_summary_gives_each_engine_its_own_errors() {
         text.lines().skip_while(|line| !line.contains("game 1, 2. O c3")).nth(1).unwrap();
     let answer = &run("analyze --solve", position).records()[0];
     assert_eq!((&answer["fen"], &answer["solution"]), (&a["worst"][0]["fen"], &json!("draw")));
+}
+
+#[test]
+fn the_summary_takes_one_player_and_a_number_of_worst_moves() {
+    let game = |(seed, x)| format!("{x},c,{}", line_of(&random_game(Variant::Classic, seed)));
+    let games: String = (0..24).zip(["a", "b"].into_iter().cycle()).map(game).collect();
+    let review = |flags: &str| {
+        run(
+            &format!("review - --game classic --summary --json {flags}"),
+            &format!("White,Black,moves\n{games}"),
+        )
+    };
+    let (all, one) =
+        (&review("--worst 999").records()[0], &review("--player b --worst 999").records()[0]);
+    assert_eq!((&one["games"], &one["engines"]), (&json!(12), &json!([all["engines"][1]])));
+    let worst = |summary: &Value| summary["engines"][0]["worst"].as_array().unwrap().clone();
+    assert!(worst(one).len() > 6 && worst(one).iter().all(|error| error["refutation"].is_array()));
+    assert_eq!(worst(&review("--player b --worst 6").records()[0]), worst(one)[..6]);
+    let missing = review("--player B");
+    assert!(
+        missing.status == 1 && missing.stderr.contains("no games of 'B': it has 'a', 'c', 'b'"),
+        "{}",
+        missing.stderr
+    );
+    assert_eq!(
+        [run("review - --player a", FORK).status, run("review - --worst 1", FORK).status],
+        [2, 2]
+    );
+}
+
+#[test]
+fn options_with_no_effect_are_not_offered_and_are_warned_of() {
+    let help = run("review --help", "").stdout;
+    assert!(
+        help.contains("--hash") && !help.contains("--skill") && !help.contains("--multipv"),
+        "{help}"
+    );
+    let done = run("review - --game classic --skill 3", FORK);
+    assert_eq!(
+        (done.status, done.stderr.as_str()),
+        (0, "warning: --skill has no effect on this command\n")
+    );
 }

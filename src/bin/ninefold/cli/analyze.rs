@@ -17,10 +17,13 @@ use crate::output::check_stdout;
 use crate::progress::Progress;
 use crate::shard::Shard;
 
+/// The options that only change what the protocol prints.
+const UNUSED: &[&str] = &["Ponder", "ShowWDL"];
+
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, a search takes 200,000 nodes, and a solve 20,000,000. \
     From 30 marks on, the default search also tries the solver, for 1,500,000.")]
-#[command(mut_args(beside_a_file))]
+#[command(mut_args(beside_a_file(UNUSED)))]
 pub struct Args {
     /// Positions or move lists, one on each line; or PGN, EPD, JSON, CSV, TSV, a match journal or a self-play file
     #[arg(default_value = "-")]
@@ -51,6 +54,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let Args { file, input, batch, solve, each_move, format, shard, count, engine } = args;
     check_stdout([&file])?;
+    engine.warn_of_unused(UNUSED);
     let settings = input.settings(engine.options.game, engine.tiebreak());
     let options = engine.options;
     let mut limits = batch.limits();

@@ -5,6 +5,7 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use ninefold::engine::{OptionKind, OptionSpec, Options};
 use ninefold::game::Tiebreak;
 
+use crate::console::say;
 use crate::protocol::ugi::shown_value;
 
 const SWITCH: &str = "BOOL";
@@ -18,6 +19,18 @@ pub struct EngineFlags {
 }
 
 impl EngineFlags {
+    /// Warns of each of these options that was given.
+    pub fn warn_of_unused(&self, unused: &[&str]) {
+        for option in self
+            .given
+            .iter()
+            .filter(|name| unused.contains(name))
+            .filter_map(|name| OptionSpec::find(name))
+        {
+            say(&format!("warning: --{} has no effect on this command", option.flag));
+        }
+    }
+
     /// The tiebreak, if `--tiebreak` was given.
     pub fn tiebreak(&self) -> Option<Tiebreak> {
         self.given.contains(&"Tiebreak").then_some(self.options.tiebreak)
@@ -53,9 +66,13 @@ impl Args for EngineFlags {
 }
 
 /// For a command that takes a file: a switch then takes a value only after `=`, so that it cannot swallow the file.
-pub fn beside_a_file(arg: Arg) -> Arg {
-    let is_switch = arg.get_value_names().is_some_and(|names| names == [SWITCH]);
-    arg.require_equals(is_switch)
+/// The help leaves out the options that the command does not use.
+pub fn beside_a_file(unused: &[&str]) -> impl Fn(Arg) -> Arg {
+    |arg| {
+        let is_switch = arg.get_value_names().is_some_and(|names| names == [SWITCH]);
+        let is_unused = unused.contains(&arg.get_id().as_str());
+        arg.require_equals(is_switch).hide(is_unused)
+    }
 }
 
 impl FromArgMatches for EngineFlags {

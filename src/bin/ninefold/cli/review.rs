@@ -3,30 +3,48 @@
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, bail};
+use ninefold::game::Player;
 use ninefold::reader::Entry;
+use ninefold::text::quoted;
 
 use super::batch::{self, BatchFlags};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
-use crate::analysis::review::{Failure, Output, PAGE, Review, Reviewer};
+use crate::analysis::review::{Failure, Output, PAGE, Review, Reviewer, Summary, name_or_letter};
 use crate::input::{self, Entries};
 use crate::ordered::{self, Sink};
 use crate::output::{Replacement, check_stdout};
 use crate::progress::Progress;
 
+/// A review is at full strength, of one line, with no book and no clock.
+const UNUSED: &[&str] = &[
+    "Level",
+    "Skill",
+    "MultiPV",
+    "OwnBook",
+    "BookFile",
+    "BookMargin",
+    "MoveOverhead",
+    "Ponder",
+    "ShowWDL",
+];
+/// How many of a file's game numbers or players a message lists.
+const LISTED: usize = 10;
+
 #[derive(clap::Args)]
 #[command(
     after_help = "With no limit, each search takes 100,000 nodes. A job has two tables of Hash: the search's and the solver's."
 )]
-#[command(mut_args(beside_a_file))]
+#[command(mut_args(beside_a_file(UNUSED)))]
 pub struct Args {
-    /// Games as move lists, one on each line; or PGN, JSON, CSV, TSV or a match journal; '-' for stdin
+    /// Games as move lists, one on each line; or PGN, JSON, CSV, TSV, a match journal or a self-play file; '-' for stdin
     file: PathBuf,
     #[command(flatten)]
     input: InputFlags,
-    /// Review one game: a journal's game N, or any other file's, counted from 0
+    /// Review one game: a match journal's game N, or any other file's, counted from 0
     #[arg(long, value_name = "N")]
     index: Option<u64>,
     #[command(flatten)]
@@ -40,13 +58,20 @@ pub struct Args {
     /// Print each player's errors over all the games: by phase, by reason, and the worst moves
     #[arg(long, conflicts_with = "html")]
     summary: bool,
+    /// Limit the summary to this player's games and moves
+    #[arg(long, value_name = "NAME", requires = "summary")]
+    player: Option<String>,
+    /// How many of each player's worst moves the summary lists
+    #[arg(long, value_name = "N", default_value_t = 5, requires = "summary")]
+    worst: usize,
     #[command(flatten)]
     engine: EngineFlags,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { file, input, index, batch, json, html, summary, engine } = args;
+    let Args { file, input, index, batch, json, html, summary, player, worst, engine } = args;
     check_stdout([&file])?;
+    engine.warn_of_unused(UNUSED);
     let settings = input.settings(engine.options.game, engine.tiebreak());
     let mut reviewers: Vec<_> =
         (0..batch.jobs).map(|_| Reviewer::new(engine.options.clone(), batch.limits())).collect();
@@ -56,20 +81,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let workers = reviewers.into_iter().map(worker).collect();
     let entries = input::open(&file, &settings)?;
     let html = html.map(|html| Replacement::prepare(&html, PAGE, &[&file])).transpose()?;
-    let path = file.clone();
+    let selection = Selection { index, player: player.clone(), skipped: Arc::default() };
+    let (path, counted) =
+        (file.clone(), Selection { skipped: Arc::default(), ..selection.clone() });
     let progress = batch::progress(&file, "games", move || {
-        Some(select(input::open(&path, &settings).ok()?.quiet(), index).count())
+        Some(counted.apply(input::open(&path, &settings).ok()?.quiet()).count())
     });
     let entries = entries.beside(&progress, [batch.given(), engine.given].concat());
-    let output = Output::new(html.is_some(), summary, json);
+    let output = Output::new(html.is_some(), summary.then(|| Summary::new(player, worst)), json);
     let writer = Writer { progress, output, games: 0, failed: false };
     let Writer { progress, output, games, failed } =
-        ordered::run(select(entries, index), workers, writer)?;
+        ordered::run(selection.clone().apply(entries), workers, writer)?;
     progress.finish();
-    match (games, index) {
-        (0, Some(index)) => bail!("{} has no game {index}: games count from 0", input::name(&file)),
-        (0, None) => bail!("{} has no games", input::name(&file)),
-        _ => {}
+    if games == 0 {
+        bail!("{} has no {}", input::name(&file), selection.describe());
     }
     match (output.finish(), html) {
         (Some(page), Some(html)) => {
@@ -84,11 +109,63 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-fn select(entries: Entries, index: Option<u64>) -> impl Iterator<Item = Result<Entry>> {
-    let is_wanted = move |entry: &Result<Entry>| {
-        entry.as_ref().ok().zip(index).is_none_or(|(entry, index)| entry.index == index)
-    };
-    entries.filter(is_wanted).take(index.map_or(usize::MAX, |_| 1))
+/// Which games are reviewed.
+#[derive(Clone)]
+struct Selection {
+    index: Option<u64>,
+    player: Option<String>,
+    /// The first numbers or players of the other games.
+    skipped: Arc<Mutex<Vec<String>>>,
+}
+
+impl Selection {
+    fn apply(self, entries: Entries) -> impl Iterator<Item = Result<Entry>> {
+        let most = self.index.map_or(usize::MAX, |_| 1);
+        entries
+            .filter(move |entry| entry.as_ref().map_or(true, |entry| self.takes(entry)))
+            .take(most)
+    }
+
+    fn takes(&self, entry: &Entry) -> bool {
+        let others = match (&self.player, &entry.record) {
+            _ if self.index.is_some_and(|index| index != entry.index) => {
+                vec![entry.index.to_string()]
+            }
+            (Some(player), Ok(record)) => {
+                let names =
+                    [Player::X, Player::O].map(|side| name_or_letter(record.game.name(side), side));
+                if names.contains(player) {
+                    return true;
+                }
+                names.map(|name| quoted(&name)).into()
+            }
+            _ => return true,
+        };
+        let mut skipped = self.skipped.lock().unwrap_or_else(PoisonError::into_inner);
+        for other in others {
+            if skipped.len() <= LISTED && !skipped.contains(&other) {
+                skipped.push(other);
+            }
+        }
+        false
+    }
+
+    /// What was asked for, and what the file has instead.
+    fn describe(&self) -> String {
+        let game = self.index.map_or("games".into(), |index| format!("game {index}"));
+        let player =
+            self.player.as_ref().map_or(String::new(), |player| format!(" of {}", quoted(player)));
+        let mut skipped = self.skipped.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(last) = skipped.get_mut(LISTED) {
+            *last = "...".into();
+        }
+        let others = if skipped.is_empty() {
+            String::new()
+        } else {
+            format!(": it has {}", skipped.join(", "))
+        };
+        format!("{game}{player}{others}")
+    }
 }
 
 struct Writer {

@@ -14,6 +14,7 @@ use serde::Serialize;
 
 pub use self::output::Output;
 pub use self::page::PAGE;
+pub use self::summary::Summary;
 use super::limits_for;
 use crate::input;
 
@@ -125,8 +126,8 @@ impl Review {
         std::iter::once(&self.start).chain(self.body.moves.iter().map(|review| &review.reached))
     }
 
-    fn name_of(&self, side: Player) -> Option<&str> {
-        if side == Player::X { &self.x } else { &self.o }.as_deref()
+    fn name_of(&self, side: Player) -> String {
+        name_or_letter(if side == Player::X { &self.x } else { &self.o }.as_deref(), side)
     }
 }
 
@@ -144,6 +145,11 @@ fn outcome_or_none<S: serde::Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&Outcome::name_or_none(*outcome))
+}
+
+/// What a summary calls a player.
+pub fn name_or_letter(name: Option<&str>, side: Player) -> String {
+    name.map_or_else(|| letter(side).into(), String::from)
 }
 
 /// A side as people write it.

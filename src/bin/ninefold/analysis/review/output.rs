@@ -16,10 +16,10 @@ pub enum Output {
 }
 
 impl Output {
-    pub fn new(page: bool, summary: bool, json: bool) -> Self {
+    pub fn new(page: bool, summary: Option<Summary>, json: bool) -> Self {
         match (page, summary, json) {
             (true, ..) => Self::Page(Vec::new()),
-            (_, true, _) => Self::Summary { summary: Summary::default(), json },
+            (_, Some(summary), _) => Self::Summary { summary, json },
             (.., true) => Self::Json,
             _ => Self::Table { is_first: true },
         }

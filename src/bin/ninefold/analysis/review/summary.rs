@@ -11,14 +11,19 @@ use serde::{Serialize, Serializer};
 
 use super::table::{BOLD, percent};
 use super::{Origin, Review, as_text, letter};
+use crate::analysis::text::joined;
+use crate::table::table;
 
-const WORST_MOVES: usize = 5;
 const PHASES: [&str; 3] = ["opening", "middlegame", "endgame"];
 /// The marks in each phase but the last, on a board of 81 cells.
 const PHASE_MARKS: usize = 15;
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Summary {
+    #[serde(skip)]
+    player: Option<String>,
+    #[serde(skip)]
+    worst: usize,
     pub games: u64,
     #[serde(serialize_with = "values")]
     engines: BTreeMap<String, Engine>,
@@ -66,15 +71,28 @@ struct WorstMove {
     after: f64,
     label: Label,
     reasons: Vec<Reason>,
+    refutation: Vec<Move>,
 }
 
 impl Summary {
+    /// A summary of one player, or else of all, with this many of each one's worst moves.
+    pub fn new(player: Option<String>, worst: usize) -> Self {
+        Self { player, worst, games: 0, engines: BTreeMap::new() }
+    }
+
     pub fn add(&mut self, review: &Review) {
         self.games += 1;
         for side in [Player::X, Player::O] {
-            let name = review.name_of(side).map_or_else(|| letter(side).into(), String::from);
-            let new = || Engine { name: name.clone(), ..Engine::default() };
-            self.engines.entry(name.clone()).or_insert_with(new).add(review, side);
+            let name = review.name_of(side);
+            if self.player.as_ref().is_none_or(|player| *player == name) {
+                let engine = self
+                    .engines
+                    .entry(name.clone())
+                    .or_insert_with(|| Engine { name, ..Engine::default() });
+                engine.add(review, side);
+                engine.worst.sort_by(|a, b| (b.before - b.after).total_cmp(&(a.before - a.after)));
+                engine.worst.truncate(self.worst);
+            }
         }
     }
 }
@@ -122,9 +140,8 @@ impl Engine {
                 after,
                 label,
                 reasons,
+                refutation: review.refutation.clone(),
             });
-            self.worst.sort_by(|a, b| (b.before - b.after).total_cmp(&(a.before - a.after)));
-            self.worst.truncate(WORST_MOVES);
         }
     }
 }
@@ -167,24 +184,24 @@ impl fmt::Display for Engine {
             f,
             "{BOLD}{name}{BOLD:#}: {games} game{plural}, {wins} won, {draws} drawn, {losses} lost{forfeits}\n"
         )?;
-        writeln!(f, "  phase        moves  inaccuracies  mistakes  blunders  missed wins")?;
-        for (phase, Errors { moves, counts }) in
-            PHASES.into_iter().zip(&self.phases).chain([("all", &self.total)])
-        {
+        let row = |(phase, Errors { moves, counts }): (&str, &Errors)| {
             let ErrorCounts { inaccuracies, mistakes, blunders, missed_wins, .. } = counts;
-            writeln!(
-                f,
-                "  {phase:<10} {moves:>7} {inaccuracies:>13} {mistakes:>9} {blunders:>9} {missed_wins:>12}"
-            )?;
+            let counts = [inaccuracies, mistakes, blunders, missed_wins].map(ToString::to_string);
+            [format!("  {phase}"), moves.to_string()].into_iter().chain(counts).collect()
+        };
+        let phases = PHASES.into_iter().zip(&self.phases).chain([("all", &self.total)]);
+        let titles = ["  phase", "moves", "inaccuracies", "mistakes", "blunders", "missed wins"];
+        f.write_str(&table(&titles, phases.map(row)))?;
+        if !self.reasons.is_empty() {
+            let mut reasons = Vec::from_iter(&self.reasons);
+            reasons.sort_by_key(|&(_, count)| Reverse(count));
+            let rows =
+                reasons.iter().map(|(kind, count)| vec![format!("  {kind}"), count.to_string()]);
+            write!(f, "\n{}", table(&["  reason", "errors"], rows))?;
         }
-        if self.worst.is_empty() {
-            return Ok(());
+        if !self.worst.is_empty() {
+            writeln!(f, "\n  worst moves, each with the position before it")?;
         }
-        let mut reasons = Vec::from_iter(&self.reasons);
-        reasons.sort_by_key(|&(_, count)| Reverse(count));
-        writeln!(f, "\n  reason          errors")?;
-        reasons.iter().try_for_each(|(kind, count)| writeln!(f, "  {kind:<15} {count:>6}"))?;
-        writeln!(f, "\n  worst moves, each with the position before it")?;
         self.worst.iter().try_for_each(|worst| write!(f, "{worst}"))
     }
 }
@@ -202,6 +219,9 @@ impl fmt::Display for WorstMove {
         )?;
         self.better.iter().try_for_each(|better| write!(f, ", better {better}"))?;
         self.reasons.iter().try_for_each(|reason| write!(f, "; {}", reason.text))?;
+        if !self.refutation.is_empty() {
+            write!(f, "; refutation: {}", joined(&self.refutation))?;
+        }
         // A FEN does not hold the tiebreak.
         match self.tiebreak {
             Tiebreak::Draw => writeln!(f, "\n    {fen}"),

@@ -8,7 +8,7 @@ use ninefold::review::{Label, MoveReview};
 use ninefold::text::printable;
 
 use super::{Review, letter};
-use crate::analysis::text::id_text;
+use crate::analysis::text::{id_text, joined};
 
 pub(super) const BOLD: Style = Style::new().bold();
 
@@ -58,6 +58,9 @@ impl fmt::Display for Review {
                 writeln!(f, "     proven from here on:")?;
             }
             writeln!(f, "{}", row(review).trim_end())?;
+            if !review.refutation.is_empty() {
+                writeln!(f, "{:25}refutation: {}", "", joined(&review.refutation))?;
+            }
         }
         writeln!(f)?;
         for (side, counts) in [(Player::X, &self.body.summary.x), (Player::O, &self.body.summary.o)]

@@ -143,14 +143,13 @@ function drawNote() {
   }
   const line = (heading, kind, moves) =>
     html("div", {}, html("b", { class: kind }, heading), html("span", { class: "faint" }, moves.slice(0, 8).join(" ")));
-  const reply = isError(note) ? notes()[ply]?.pv : undefined;
   const chances = `${note.side.toUpperCase()}'s chances: ${marked(note.before, note.before_proven)} → ${marked(note.after, note.after_proven)}`;
   byId("note").replaceChildren(
     html("h2", {}, `${moveName(note)} · `, html("span", { class: note.label }, note.label)),
     html("p", { class: "faint" }, chances),
     html("p", {}, note.reasons.map((reason) => reason.text).join("; ")),
     note.better ? line(`${note.better} was better: `, "best", note.pv) : "",
-    reply ? line("Best reply: ", "", reply) : "",
+    note.refutation.length ? line("Best reply: ", "", note.refutation) : "",
   );
 }
 
