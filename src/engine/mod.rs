@@ -163,6 +163,7 @@ impl Engine {
     }
 
     /// Sets the position. It is played under the engine's tiebreak, and its game becomes the engine's.
+    /// For a position from a user, [`Position::under`] checks first that it states no other tiebreak.
     pub fn set_position(&mut self, position: Position) {
         self.adopt(Options { game: position.variant(), ..self.options.clone() });
         self.position = position.with_tiebreak(self.options.tiebreak);

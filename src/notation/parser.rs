@@ -154,7 +154,8 @@ impl Parser {
             return Err(Error::Empty);
         }
         let Setup { position, tags, warning, .. } = setup.unwrap_or_default();
-        let tag = |name| find_tag(&text.tags, name);
+        let tags = [text.tags.clone(), tags].concat();
+        let tag = |name| find_tag(&tags, name);
         // Other programs have their own values of `Variant`, such as `From Position`.
         let variant = tag("Variant").and_then(|name| name.parse().ok()).unwrap_or(variant);
         let mut start = position.unwrap_or(Position::start(variant));
@@ -166,8 +167,7 @@ impl Parser {
         let is_cut = tag("PlyCount").is_some_and(|count| count.parse() != Ok(game.moves.len()));
         game.warnings.extend(warning.into_iter().chain(is_cut.then_some(Warning::PlyCount)));
         game.result = text.terminator.and_then(|end| end.0).or(tag("Result").and_then(read_result));
-        game.tags = [text.tags.clone(), tags].concat();
-        Ok(game)
+        Ok(Game { tags, ..game })
     }
 
     /// The setup of the `FEN` tag, or else the one before the moves.

@@ -193,10 +193,13 @@ impl<'a> Detector<'a> {
         Ok(Some(entry))
     }
 
-    /// Takes a header at the top, or another one in a table, as joined files have.
+    /// A header comes at the top, or in a table, as files are joined.
+    fn may_have_header(&self) -> bool {
+        !self.has_game || self.header.is_some()
+    }
+
     fn take_header(&mut self, text: &str) -> bool {
-        let header =
-            (!self.has_game || self.header.is_some()).then(|| Header::read(text)).flatten();
+        let header = self.may_have_header().then(|| Header::read(text)).flatten();
         let Some(header) =
             header.filter(|new| self.header.as_ref().is_none_or(|old| new.may_follow(old)))
         else {
@@ -210,8 +213,9 @@ impl<'a> Detector<'a> {
 
     /// `id` is also one of ultimattt's moves, so this header must be looked for before moves are.
     fn take_header_with_id(&mut self, text: &str) -> bool {
-        text.split(|symbol: char| !symbol.is_alphanumeric())
-            .any(|word| word.eq_ignore_ascii_case("id"))
+        let mut words = text.split(|symbol: char| !symbol.is_alphanumeric());
+        self.may_have_header()
+            && words.any(|word| word.eq_ignore_ascii_case("id"))
             && self.take_header(text)
     }
 

@@ -94,8 +94,15 @@ impl Entries {
         };
         self.line = entry.as_ref().map_or(self.line, |entry| entry.line);
         for warning in warnings {
-            if self.said.len() < MAX_WARNINGS && self.said.insert(warning.clone()) {
-                (self.say)(&format!("warning: line {}: {warning}", self.line));
+            let message = format!("warning: line {}: {warning}", self.line);
+            // Most warnings are about the file's layout, but each wrong result is a fault of its own.
+            let key = if warning == notation::Warning::Result.to_string() {
+                message.clone()
+            } else {
+                warning
+            };
+            if self.said.len() < MAX_WARNINGS && self.said.insert(key) {
+                (self.say)(&message);
             }
         }
         Ok(entry)
