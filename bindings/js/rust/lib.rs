@@ -1,15 +1,21 @@
 //! The WebAssembly half of the JavaScript package, which `src/` wraps, types and documents. Objects cross as JSON.
-#![expect(clippy::needless_pass_by_value, reason = "wasm-bindgen passes arguments by value")]
 
+mod book;
+mod code;
 mod engine;
 mod games;
 mod position;
 
 use std::fmt::Display;
 
+use ninefold_bindings::reading::Reading;
 use wasm_bindgen::JsError;
 
 type Result<T> = std::result::Result<T, JsError>;
+
+fn reading(keywords: &str) -> Result<Reading> {
+    Reading::new(&serde_json::from_str::<Vec<_>>(keywords)?).map_err(error)
+}
 
 fn error(cause: impl Display) -> JsError {
     JsError::new(&cause.to_string())

@@ -1,101 +1,99 @@
-//! What `Position` calls.
+//! What `Position` calls. Each function takes a position as its [code](crate::code).
 
 use ninefold::engine::classic_policy;
 use ninefold::game::{self, Move, Outcome};
-use ninefold_bindings::games;
+use ninefold_bindings::results;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use crate::{Result, error};
+use crate::code::{decode, encode};
+use crate::{Result, error, reading};
+
+/// The last position of a text, or with none the empty board.
+#[wasm_bindgen]
+pub fn read_position(text: Option<String>, keywords: &str) -> Result<String> {
+    let reading = reading(keywords)?;
+    let read = |text: String| reading.read(&text).map(|record| record.game.end());
+    text.map_or_else(|| reading.start(), read).map(encode).map_err(error)
+}
+
+/// The position under the rules among the keywords.
+#[wasm_bindgen]
+pub fn restate(code: &str, keywords: &str) -> Result<String> {
+    reading(keywords)?.rules.apply(decode(code)?).map(encode).map_err(error)
+}
 
 #[wasm_bindgen]
-pub struct Position(game::Position);
+pub fn play(code: &str, name: &str) -> Result<String> {
+    let mut position = decode(code)?;
+    position.play(position.parse_move(name)?)?;
+    Ok(encode(position))
+}
 
 #[wasm_bindgen]
-impl Position {
-    #[wasm_bindgen(constructor)]
-    pub fn new(
-        text: Option<String>,
-        game: Option<String>,
-        tiebreak: Option<String>,
-        notation: Option<String>,
-    ) -> Result<Self> {
-        let (game, tiebreak, notation) =
-            (game.as_deref(), tiebreak.as_deref(), notation.as_deref());
-        games::read(text.as_deref(), &games::Reading { game, tiebreak, notation })
-            .map(|game| Self(game.end()))
-            .map_err(error)
-    }
+pub fn game(code: &str) -> Result<String> {
+    Ok(decode(code)?.variant().to_string())
+}
 
-    pub fn copy(&self) -> Self {
-        Self(self.0)
-    }
+/// The names with spaces between them, as one string crosses faster than many.
+#[wasm_bindgen]
+pub fn moves(code: &str) -> Result<String> {
+    Ok(move_names(&decode(code)?).join(" "))
+}
 
-    pub fn play(&mut self, name: &str) -> Result<()> {
-        Ok(self.0.play(self.0.parse_move(name)?)?)
-    }
+#[wasm_bindgen]
+pub fn distinct_moves(code: &str) -> Result<String> {
+    Ok(json!(results::distinct_moves(&decode(code)?)).to_string())
+}
 
-    pub fn game(&self) -> String {
-        self.0.variant().to_string()
-    }
+#[wasm_bindgen]
+pub fn result(code: &str) -> Result<String> {
+    Ok(Outcome::name_or_none(decode(code)?.outcome()))
+}
 
-    pub fn tiebreak(&self) -> String {
-        self.0.tiebreak().to_string()
-    }
+#[wasm_bindgen]
+pub fn mover(code: &str) -> Result<String> {
+    Ok(decode(code)?.mover().to_string())
+}
 
-    pub fn moves(&self) -> Vec<String> {
-        let mut names: Vec<_> = self.0.legal_moves().map(|mv| mv.to_string()).collect();
-        names.sort();
-        names
-    }
+#[wasm_bindgen]
+pub fn policy(code: &str) -> Result<Option<String>> {
+    Ok(classic_policy(&decode(code)?).map(|mv| mv.to_string()))
+}
 
-    pub fn fen(&self) -> String {
-        self.0.to_string()
-    }
+#[wasm_bindgen]
+pub fn key(code: &str) -> Result<u64> {
+    Ok(decode(code)?.key())
+}
 
-    pub fn result(&self) -> String {
-        Outcome::name_or_none(self.0.outcome())
-    }
+#[wasm_bindgen]
+pub fn diagram(code: &str) -> Result<String> {
+    Ok(decode(code)?.diagram())
+}
 
-    pub fn mover(&self) -> String {
-        self.0.mover().to_string()
-    }
-
-    pub fn policy(&self) -> Option<String> {
-        classic_policy(&self.0).map(|mv| mv.to_string())
-    }
-
-    pub fn key(&self) -> u64 {
-        self.0.key()
-    }
-
-    pub fn diagram(&self) -> String {
-        self.0.diagram()
-    }
-
-    pub fn state(&self) -> String {
-        let (position, width) = (&self.0, self.0.variant().width());
-        let rows = (0..width).rev();
-        let cells =
-            rows.flat_map(|row| (0..width).filter_map(move |column| Move::new(column, row)));
-        let state = json!({
-            "fen": self.fen(),
-            "game": position.variant(),
-            "tiebreak": position.tiebreak(),
-            "to_move": position.mover(),
-            "move_number": position.move_number(),
-            "moves": self.moves(),
-            "last_move": position.last_move(),
-            "target": position.target(),
-            "playable": playable(position),
-            "boards": position.boards(),
-            "line": position.winning_line(),
-            "result": self.result(),
-            "width": width,
-            "cells": cells.map(|cell| describe(position, cell)).collect::<Value>(),
-        });
-        state.to_string()
-    }
+#[wasm_bindgen]
+pub fn state(code: &str) -> Result<String> {
+    let position = &decode(code)?;
+    let width = position.variant().width();
+    let rows = (0..width).rev();
+    let cells = rows.flat_map(|row| (0..width).filter_map(move |column| Move::new(column, row)));
+    let state = json!({
+        "fen": position.to_string(),
+        "game": position.variant(),
+        "tiebreak": position.tiebreak(),
+        "to_move": position.mover(),
+        "move_number": position.move_number(),
+        "moves": move_names(position),
+        "last_move": position.last_move(),
+        "target": position.target(),
+        "playable": playable(position),
+        "boards": position.boards(),
+        "line": position.winning_line(),
+        "result": Outcome::name_or_none(position.outcome()),
+        "width": width,
+        "cells": cells.map(|cell| describe(position, cell)).collect::<Value>(),
+    });
+    Ok(state.to_string())
 }
 
 /// The name of the move with this index.
@@ -108,6 +106,12 @@ pub fn move_name(index: &str) -> Result<String> {
 #[wasm_bindgen]
 pub fn move_index(name: &str) -> Result<usize> {
     Ok(name.parse::<Move>()?.index())
+}
+
+fn move_names(position: &game::Position) -> Vec<String> {
+    let mut names: Vec<_> = position.legal_moves().map(|mv| mv.to_string()).collect();
+    names.sort_unstable();
+    names
 }
 
 /// The small boards that hold a legal move.

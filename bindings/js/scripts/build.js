@@ -3,9 +3,12 @@
 import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { build } from "rolldown";
 
 const TARGET = "wasm32-unknown-unknown";
 const GENERATED = "src/generated";
+/** All that the package loads as it runs is in this one folder, so that it can be copied next to a bundle. */
+const ASSETS = "dist/ninefold-assets";
 
 /** A program's output. If it fails, so does the build, after the program's own message. */
 function run(program, ...words) {
@@ -51,6 +54,11 @@ for (const folder of [GENERATED, "dist"]) rmSync(folder, { recursive: true, forc
 run("cargo", "run", "--package", "ninefold-js-glue", "--", wasm, GENERATED);
 writeFileSync(`${GENERATED}/options.ts`, await declareOptions());
 mkdirSync("dist/generated", { recursive: true });
-for (const file of ["core.js", "core_bg.wasm"]) copyFileSync(`${GENERATED}/${file}`, `dist/generated/${file}`);
+for (const file of ["core.js", "core.d.ts"]) copyFileSync(`${GENERATED}/${file}`, `dist/generated/${file}`);
+// Each worker is one file that imports no other.
+await build({ input: "src/browser-worker.ts", output: { file: `${ASSETS}/browser-worker.js` } });
+await build({ input: "src/node-worker.ts", platform: "node", output: { file: `${ASSETS}/node-worker.mjs` } });
+copyFileSync(`${GENERATED}/core_bg.wasm`, `${ASSETS}/engine.wasm`);
+for (const file of ["draw.book", "count.book"]) copyFileSync(`../../src/book/${file}`, `${ASSETS}/${file}`);
 for (const file of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../${file}`, `dist/${file}`);
 process.exitCode = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" }).status ?? 1;

@@ -17,7 +17,7 @@ const node = (...words) => spawnSync(process.execPath, words, options).status ??
 try {
   cpSync(join(source, "tests"), project, { recursive: true });
   npm("install", "--offline", "--no-audit", `./${npm("pack", source).trim()}`);
-  for (const tool of ["@types", "playwright-core", "vite"]) {
+  for (const tool of ["@types", "playwright-core", "rolldown", "vite"]) {
     symlinkSync(join(source, "node_modules", tool), join(project, "node_modules", tool), "junction");
   }
   process.exitCode = node(join(source, "node_modules/typescript/bin/tsc")) || node(...process.argv.slice(2));

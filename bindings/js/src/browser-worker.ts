@@ -1,9 +1,10 @@
 // The worker of an engine in a browser.
 
+import { download } from "./assets.js";
 import type { FlagHandle } from "./messages.js";
 import { serve } from "./serve.js";
 
-/** A look at a flag takes about a millisecond, so they are this many apart. */
+/** Checking a flag takes about a millisecond, so checks are this many milliseconds apart. */
 const POLL_MS = 40;
 
 /**
@@ -32,5 +33,5 @@ function exists(url: string): boolean {
   }
 }
 
-const handle = serve((reply) => postMessage(reply), watch);
+const handle = serve({ send: (reply) => postMessage(reply), watch, read: download });
 addEventListener("message", (event) => handle(event.data));

@@ -1,25 +1,53 @@
 // The entry point in a browser.
 
-import { install } from "./platform.js";
+import { download, missingAsset } from "./assets.js";
+import { install, loaded } from "./platform.js";
 
 export * from "./api.js";
 
-// Bundlers find the two files by the form `new URL("…", import.meta.url)`.
-const response = await fetch(new URL("./generated/core_bg.wasm", import.meta.url));
-if (!response.ok) throw new Error(`cannot load the engine from ${response.url}: HTTP ${response.status}`);
+// Bundlers find these files by the form `new URL("…", import.meta.url)`.
+const WASM = new URL("./ninefold-assets/engine.wasm", import.meta.url).href;
+const WORKER = new URL("./ninefold-assets/browser-worker.js", import.meta.url);
+const books = {
+  draw: new URL("./ninefold-assets/draw.book", import.meta.url).href,
+  count: new URL("./ninefold-assets/count.book", import.meta.url).href,
+};
 
-await install({
+/** A worker's script must be of the page's origin. A blob is, and it may import a script from another. */
+const workerScript =
+  WORKER.origin === location.origin
+    ? WORKER
+    : URL.createObjectURL(new Blob([`import ${JSON.stringify(WORKER.href)}`], { type: "text/javascript" }));
+
+function compileNow(): WebAssembly.Module {
+  const request = new XMLHttpRequest();
+  request.open("GET", WASM, false);
+  // A page's synchronous request gives only text. This charset keeps each byte as the low half of a character.
+  request.overrideMimeType("text/plain; charset=x-user-defined");
+  request.send();
+  if (request.status !== 200) throw missingAsset(WASM, `HTTP ${request.status}`);
+  return new WebAssembly.Module(Uint8Array.from(request.responseText, (symbol) => symbol.charCodeAt(0)));
+}
+
+install(
+  {
+    compileNow,
+    books,
+    read: download,
+    spawn(onReply) {
+      const worker = new Worker(workerScript, { type: "module" });
+      worker.onmessage = (event) => onReply(event.data);
+      worker.onerror = (event) => onReply({ crash: event.message ?? `its worker did not load from ${WORKER}` });
+      return { send: (request) => worker.postMessage(request), keepAlive() {}, terminate: () => worker.terminate() };
+    },
+    newFlag() {
+      // With no type, Firefox would parse it as XML and log an error.
+      const handle = URL.createObjectURL(new Blob(["running"], { type: "text/plain" }));
+      return { handle, raise: () => URL.revokeObjectURL(handle) };
+    },
+  },
   // Compiling from the stream would need a content type that not every host sends.
-  module: await WebAssembly.compile(await response.arrayBuffer()),
-  spawn(onReply) {
-    const worker = new Worker(new URL("./browser-worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = (event) => onReply(event.data);
-    worker.onerror = (event) => onReply({ crash: event.message ?? "its worker's script did not load" });
-    return { send: (request) => worker.postMessage(request), keepAlive() {}, terminate: () => worker.terminate() };
-  },
-  newFlag() {
-    // With no type, Firefox would parse it as XML and log an error.
-    const handle = URL.createObjectURL(new Blob(["running"], { type: "text/plain" }));
-    return { handle, raise: () => URL.revokeObjectURL(handle) };
-  },
-});
+  download(WASM).then((bytes) => WebAssembly.compile(bytes)),
+);
+
+await loaded;

@@ -2,7 +2,7 @@
 
 import { fromJson } from "./json.js";
 import type { Call, Reply } from "./messages.js";
-import { type Flag, platform } from "./platform.js";
+import { type Flag, loaded, platform } from "./platform.js";
 
 export interface Watch<Progress> {
   signal?: AbortSignal | undefined;
@@ -21,11 +21,13 @@ export class Channel {
   readonly #pending: Pending[] = [];
   #closed: Error | undefined;
   #readsFlags = true;
+  #isAbandoned = false;
 
   static async open(options: string): Promise<Channel> {
+    const module = await loaded;
     const channel = new Channel();
     try {
-      channel.#readsFlags = await channel.call({ method: "start", module: platform.module, options }, {});
+      channel.#readsFlags = await channel.call({ method: "start", module, books: platform.books, options }, {});
       return channel;
     } catch (cause) {
       channel.close();
@@ -71,11 +73,19 @@ export class Channel {
     for (const call of this.#pending.splice(0)) call.reject(cause);
   }
 
+  /** Closes the channel once its calls have been answered. */
+  abandon(): void {
+    this.#isAbandoned = true;
+    if (this.#pending.length === 0) this.close();
+  }
+
   #receive(reply: Reply): void {
     if ("crash" in reply) this.close(new Error(`the engine has failed: ${reply.crash}`));
     else if ("progress" in reply) this.#pending[0]?.progress(reply.progress);
     else if ("result" in reply) this.#pending.shift()?.resolve(reply.result);
     else this.#pending.shift()?.reject(new Error(reply.error));
-    if (this.#pending.length === 0) this.#thread.keepAlive(false);
+    if (this.#pending.length > 0) return;
+    if (this.#isAbandoned) this.close();
+    else this.#thread.keepAlive(false);
   }
 }

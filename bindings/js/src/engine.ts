@@ -1,8 +1,9 @@
 import { Channel } from "./channel.js";
-import { Game } from "./game.js";
+import { DISPOSE } from "./dispose.js";
+import { type Game, toJson } from "./game.js";
 import type { Options } from "./generated/options.js";
 import { describe, expectObject, toArguments } from "./json.js";
-import { moveName, type Position, toJson } from "./position.js";
+import { codeOf, moveName, type Position } from "./position.js";
 import type { Evaluation, Move, Report, Review } from "./types.js";
 
 /** The protocol's limits. The first one reached ends a search. Times are whole milliseconds, and X is p1. */
@@ -35,17 +36,33 @@ export interface ReviewOptions extends Limits {
   onProgress?: ((judged: number, total: number) => void) | undefined;
 }
 
+/** Ends the worker of an engine that was dropped without `close`. */
+const dropped = new FinalizationRegistry<Channel>((channel) => channel.abandon());
+
+/** About what a worker takes with the default `hash`. */
+const WORKER_BYTES = 32 * 2 ** 20;
+
 /**
  * An engine in a worker of its own. Calls run in the order made.
  *
  * It keeps its table or tree from one search to the next, also after an abort.
+ *
+ * A position that names no tiebreak is played under the engine's. If both name one, and the two differ, the call
+ * rejects. So does a position of another game than the one that the engine was given.
  */
 export class Engine {
   readonly #channel: Channel;
+  /**
+   * The garbage collector cannot see a worker's memory, so it would let hundreds of dropped engines pile up. It does
+   * count this buffer, which is never touched and so takes no real memory.
+   */
+  // biome-ignore lint/correctness/noUnusedPrivateClassMembers: it only has to exist.
+  #pressure: ArrayBuffer | undefined = new ArrayBuffer(WORKER_BYTES);
 
   private constructor(channel: Channel) {
     if (!(channel instanceof Channel)) throw new TypeError("an engine is made by `await Engine.create(options)`");
     this.#channel = channel;
+    dropped.register(this, channel);
   }
 
   /** Starts an engine. It searches on one thread, whatever `threads` is. */
@@ -64,16 +81,22 @@ export class Engine {
     await this.#channel.call({ method: "setNetwork", bytes });
   }
 
+  /** Uses the bytes of a book file or of a certificate for `ownBook`, in place of the shipped book. */
+  async setBook(bytes: Uint8Array): Promise<void> {
+    if (!(bytes instanceof Uint8Array)) throw new TypeError(`a book is a Uint8Array, not ${describe(bytes)}`);
+    await this.#channel.call({ method: "setBook", bytes });
+  }
+
   /** Forgets all that searches have learned, so that the next one gives what a new engine's would. */
   async newGame(): Promise<void> {
     await this.#channel.call({ method: "newGame" });
   }
 
-  /** Searches a position under its own game and tiebreak. */
+  /** Searches a position. */
   async search(position: Position, options: SearchOptions = {}): Promise<Report> {
     const { signal, onInfo, searchmoves, ...others } = expectObject(options);
     const limits = toArguments({ ...others, searchmoves: searchmoves && Array.from(searchmoves, moveName).join(" ") });
-    return this.#channel.call({ method: "search", position: toJson(position), limits }, { signal, onProgress: onInfo });
+    return this.#channel.call({ method: "search", position: codeOf(position), limits }, { signal, onProgress: onInfo });
   }
 
   /** As `search`, for the exact value. The report's `solution` is "unknown" if a limit or the signal comes first. */
@@ -85,16 +108,14 @@ export class Engine {
   /**
    * Judges each move of a game, as `ninefold review` does. The limits are for each of its searches.
    *
-   * A game keeps its own rules, whatever the engine's options. Text that names none is Ultimate under the draw rule:
-   * for others, pass `Game.read(text, { tiebreak })`.
+   * Text is read with the engine's `game` and `tiebreak`, if it was given any.
    */
   async review(game: Game | string, options: ReviewOptions = {}): Promise<Review> {
     const { signal, onProgress, ...limits } = expectObject(options);
-    const read = typeof game === "string" ? Game.read(game) : game;
-    if (!(read instanceof Game)) throw new TypeError(`a review needs a Game or its text, not ${describe(read)}`);
+    const isText = typeof game === "string";
     try {
       return await this.#channel.call<Review, [number, number]>(
-        { method: "review", start: toJson(read.start), moves: read.moves.map(moveName), limits: toArguments(limits) },
+        { method: "review", game: isText ? game : toJson(game), isText, limits: toArguments(limits) },
         { signal, onProgress: onProgress && ((counts) => onProgress(...counts)) },
       );
     } catch (cause) {
@@ -104,7 +125,7 @@ export class Engine {
 
   /** The network's value and policy, with no search: null in a finished game and in the classic game. */
   async evaluate(position: Position): Promise<Evaluation | null> {
-    return this.#channel.call({ method: "evaluate", position: toJson(position) });
+    return this.#channel.call({ method: "evaluate", position: codeOf(position) });
   }
 
   /** Runs the searches of `ninefold bench`, and gives their nodes, which are its signature, and their milliseconds. */
@@ -115,5 +136,11 @@ export class Engine {
   /** Ends the worker. Calls that are under way or made later reject. */
   close(): void {
     this.#channel.close();
+    this.#pressure = undefined;
+  }
+
+  /** Allows `using engine = await Engine.create()`. */
+  [DISPOSE](): void {
+    this.close();
   }
 }

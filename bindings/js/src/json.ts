@@ -5,15 +5,26 @@ export function fromJson<T>(json: string): T {
   return inCamelCase(JSON.parse(json)) as T;
 }
 
-/** Keyword arguments as the library reads them: pairs of a name and its value's text. */
+/** Keyword arguments as the library reads them. */
 export function toArguments(keywords: object): string {
+  return JSON.stringify(toPairs(keywords));
+}
+
+/** Each name that has a value, with the value's text. */
+export function toPairs(keywords: object): [string, string][] {
   const given = Object.entries(expectObject(keywords)).filter(([, value]) => value !== undefined && value !== null);
-  return JSON.stringify(given.map(([name, value]) => [name, String(value)]));
+  return given.map(([name, value]) => [name, String(value)]);
+}
+
+export function expectKeys(keywords: object, known: string[]): void {
+  const unknown = Object.keys(expectObject(keywords)).find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`unknown option '${unknown}': the options are ${known.join(", ")}`);
 }
 
 export function expectObject<T>(value: T): T & object {
-  if (typeof value === "object" && value !== null) return value;
-  throw new TypeError(`options and limits are given as an object, not as ${describe(value)}`);
+  // A Map or an array would pass for an object with no options.
+  if (typeof value === "object" && value !== null && !(Symbol.iterator in value)) return value;
+  throw new TypeError(`options and limits are given as a plain object, not as ${describe(value)}`);
 }
 
 /** WebAssembly would misread anything else as a string's address and length. */
@@ -23,6 +34,7 @@ export function expectString(value: unknown, what: string): string {
 }
 
 export function describe(value: unknown): string {
+  if (typeof value === "string") return `'${value.slice(0, 20)}'`;
   return value === null || value === undefined ? String(value) : `a value of type ${typeof value}`;
 }
 

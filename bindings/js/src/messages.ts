@@ -1,15 +1,21 @@
-// What an engine and its worker say to each other. Positions, options, limits and results are JSON.
+// What an engine and its worker say to each other. Games, options, limits and results are JSON.
+
+import type { Tiebreak } from "./types.js";
+
+/** Where the shipped book of each tiebreak is. */
+export type BookUrls = Record<Tiebreak, string>;
 
 /** What a worker reads to learn of an abort while it is busy: shared memory in Node, a blob's URL in a browser. */
 export type FlagHandle = Int32Array | string;
 
 export type Call =
-  | { method: "start"; module: WebAssembly.Module; options: string }
+  | { method: "start"; module: WebAssembly.Module; books: BookUrls; options: string }
   | { method: "configure"; options: string }
   | { method: "setNetwork"; bytes: Uint8Array }
+  | { method: "setBook"; bytes: Uint8Array }
   | { method: "newGame" }
   | { method: "search"; position: string; limits: string }
-  | { method: "review"; start: string; moves: string[]; limits: string }
+  | { method: "review"; game: string; isText: boolean; limits: string }
   | { method: "evaluate"; position: string }
   | { method: "bench" };
 

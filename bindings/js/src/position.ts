@@ -1,47 +1,79 @@
-import * as core from "./generated/core.js";
-import { describe, expectObject, expectString, fromJson } from "./json.js";
+import { DISPOSE } from "./dispose.js";
+import { describe, expectString, fromJson, toArguments, toPairs } from "./json.js";
+import { wasm } from "./platform.js";
 import type { Move, Notation, Result, Side, State, Tiebreak, Variant } from "./types.js";
 
-/** How text is read. */
+/** How text is read. A text that names another game or tiebreak than the one given here is refused. */
 export interface Reading {
-  /** The game of moves that start from the empty board. A FEN is of its own game. The default is "ultimate". */
+  /** The default is the text's own, or else "ultimate". */
   game?: Variant | undefined;
-  /** The tiebreak, unless the text names its own. The default is "draw". */
+  /** The default is the text's own. With none, the position names no tiebreak: see `namesTiebreak`. */
   tiebreak?: Tiebreak | undefined;
   /** How moves are written. The default is "a1". */
   notation?: Notation | undefined;
 }
 
+/** A position as WebAssembly takes it: its stated tiebreak or "-", a space, and its FEN. */
+export let codeOf: (position: Position) => string;
+let setCode: (position: Position, code: string) => void;
+/** The empty board's code, which every position made with no argument starts from. */
+let empty: string | undefined;
+
 /** A position of either game, with the tiebreak that it is played under. It needs no engine, and answers at once. */
 export class Position {
-  readonly #core: core.Position;
+  // Text, not an object inside WebAssembly: those are freed only between tasks, so a long loop would pile them up.
+  #code: string;
+
+  static {
+    codeOf = (position) => {
+      if (position instanceof Position) return position.#code;
+      throw new TypeError(`expected a Position, not ${describe(position)}`);
+    };
+    setCode = (position, code) => {
+      position.#code = code;
+    };
+  }
 
   /** The empty board. */
   constructor(reading?: Reading);
   /**
-   * From a FEN, a position of ultimattt or uttt.ai, moves, a PGN or a link: the position is then the game's last.
-   * `Game.read` also gives any warnings about the text.
+   * From a FEN, a position of ultimattt or uttt.ai, moves, a PGN, a link or a line of JSON: the position is then the
+   * game's last. `Game.read` also gives any warnings about the text.
    */
   constructor(text: string, reading?: Reading);
-  /** A copy. */
-  constructor(position: Position);
-  constructor(source: string | Reading | Position = {}, reading: Reading = {}) {
-    if (source instanceof Position) this.#core = source.#core.copy();
-    else if (typeof source === "string") this.#core = new core.Position(source, ...readingWords(reading));
-    else this.#core = new core.Position(undefined, ...readingWords({ ...expectObject(source), ...reading }));
+  /** A copy. If the position names no tiebreak, the copy takes the one given. */
+  constructor(position: Position, reading?: Reading);
+  constructor(source?: string | Reading | Position, reading?: Reading) {
+    if (source instanceof Position) {
+      this.#code = reading === undefined ? source.#code : wasm().restate(source.#code, toArguments(reading));
+    } else if (typeof source === "string") {
+      this.#code = wasm().read_position(source, toArguments(reading ?? {}));
+    } else if (source === undefined && reading === undefined) {
+      empty ??= wasm().read_position(undefined, "[]");
+      this.#code = empty;
+    } else {
+      const pairs = [source, reading].flatMap((keywords) => (keywords === undefined ? [] : toPairs(keywords)));
+      this.#code = wasm().read_position(undefined, JSON.stringify(pairs));
+    }
   }
 
   get game(): Variant {
-    return this.#core.game() as Variant;
+    return wasm().game(this.#code) as Variant;
   }
 
+  /** "draw" unless it names the other. */
   get tiebreak(): Tiebreak {
-    return this.#core.tiebreak() as Tiebreak;
+    return this.#code.startsWith("count") ? "count" : "draw";
+  }
+
+  /** Whether its text or an argument named the tiebreak. If none did, it takes that of an engine or a book. */
+  get namesTiebreak(): boolean {
+    return !this.#code.startsWith("-");
   }
 
   /** Plays a move, given by its name or its index. An illegal move throws, and changes nothing. */
   play(move: Move | number): void {
-    this.#core.play(typeof move === "string" ? move : moveName(move));
+    this.#code = wasm().play(this.#code, typeof move === "string" ? move : moveName(move));
   }
 
   /** A new position, with the move played. */
@@ -57,16 +89,22 @@ export class Position {
 
   /** The legal moves, in alphabetical order: none in a finished game. */
   moves(): Move[] {
-    return this.#core.moves();
+    const names = wasm().moves(this.#code);
+    return names ? names.split(" ") : [];
+  }
+
+  /** The legal moves, grouped with their mirror images. The empty board has 15 groups. */
+  distinctMoves(): Move[][] {
+    return fromJson(wasm().distinct_moves(this.#code));
   }
 
   /** The FEN. It does not hold the tiebreak. */
   fen(): string {
-    return this.#core.fen();
+    return this.#code.slice(this.#code.indexOf(" ") + 1);
   }
 
   result(): Result {
-    return this.#core.result() as Result;
+    return wasm().result(this.#code) as Result;
   }
 
   isOver(): boolean {
@@ -74,22 +112,22 @@ export class Position {
   }
 
   toMove(): Side {
-    return this.#core.mover() as Side;
+    return wasm().mover(this.#code) as Side;
   }
 
   /** All that a board draws, as plain data. */
   state(): State {
-    return fromJson(this.#core.state());
+    return fromJson(wasm().state(this.#code));
   }
 
   /** The classic policy's move: null in a finished game, and in Ultimate. */
   classicPolicy(): Move | null {
-    return this.#core.policy() ?? null;
+    return wasm().policy(this.#code) ?? null;
   }
 
   /** A 64-bit key that is the same for transpositions. */
   key(): bigint {
-    return this.#core.key();
+    return wasm().key(this.#code);
   }
 
   /** Whether the FEN and the tiebreak are the same. */
@@ -99,7 +137,7 @@ export class Position {
 
   /** A diagram, for people. */
   toString(): string {
-    return this.#core.diagram();
+    return wasm().diagram(this.#code);
   }
 
   /** What `new Position(fen, { tiebreak })` restores. */
@@ -109,31 +147,25 @@ export class Position {
 
   /** What Node's `console.log` shows. */
   [Symbol.for("nodejs.util.inspect.custom")](): string {
-    return `Position("${this.fen()}", { tiebreak: "${this.tiebreak}" })`;
+    return `Position("${this.fen()}"${this.namesTiebreak ? `, { tiebreak: "${this.tiebreak}" }` : ""})`;
   }
+
+  /** Allows `using`. There is nothing to free: a position is plain data. */
+  [DISPOSE](): void {}
 }
 
 /** A move's index: 9 × board + cell, both from 0 in reading order. */
 export function moveIndex(move: Move | number): number {
-  return core.move_index(typeof move === "number" ? moveName(move) : expectString(move, "a move"));
+  return wasm().move_index(typeof move === "number" ? moveName(move) : expectString(move, "a move"));
 }
 
 /** A move's name, such as "e5". */
 export function moveName(move: Move | number): Move {
-  return core.move_name(String(typeof move === "number" ? move : moveIndex(move)));
+  return wasm().move_name(String(typeof move === "number" ? move : moveIndex(move)));
 }
 
-type Word = string | undefined;
-
-export function readingWords(reading: Reading): [Word, Word, Word] {
-  const { game, tiebreak, notation, ...others } = expectObject(reading);
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined) throw new Error(`unknown option '${unknown}': the options are game, tiebreak, notation`);
-  const word = (value: unknown, name: string) => (value === undefined ? value : expectString(value, name));
-  return [word(game, "game"), word(tiebreak, "tiebreak"), word(notation, "notation")];
-}
-
-export function toJson(position: Position): string {
-  if (!(position instanceof Position)) throw new TypeError(`expected a Position, not ${describe(position)}`);
-  return JSON.stringify(position);
+export function fromCode(code: string): Position {
+  const position = new Position();
+  setCode(position, code);
+  return position;
 }

@@ -86,6 +86,8 @@ export interface Report {
   pv: Move[];
   /** Up to `multipv` lines, best first. */
   lines: Line[];
+  /** After an MCTS search, the simulations through every legal move, at any `multipv`. Otherwise it is empty. */
+  visits: Record<Move, number>;
   depth: number;
   seldepth: number;
   nodes: number;
@@ -104,10 +106,30 @@ export interface Evaluation {
   policy: Record<Move, number>;
 }
 
+/** A move of a book. From a certificate, `solution` takes the place of `score`, `wdl`, `pv` and `positions`. */
+export interface BookMove {
+  move: Move;
+  /** The other legal moves that are its mirror images. */
+  same: Move[];
+  /** The mover's value, backed up from the book's leaves. */
+  score: Score | null;
+  wdl: Wdl | null;
+  /** The book's line, from this move on. */
+  pv: Move[];
+  /** How many of the book's positions lie below the move. */
+  positions: number | null;
+  /** What a certificate proves for the mover. */
+  solution: "win" | "draw" | "loss" | null;
+  /** "lower" if the mover may get more than `solution`, and "upper" if less. */
+  bound: "lower" | "upper" | null;
+}
+
 export interface Review {
   /** A note on each move. */
   moves: MoveReview[];
   summary: Record<Side, ErrorCounts>;
+  /** Why the text may mean another game, or why the stated result does not fit the moves. */
+  warnings: string[];
 }
 
 /** What there is to say about a move. Chances are the mover's expected score, from 0 to 1. */
@@ -129,6 +151,8 @@ export interface MoveReview {
   better: Move | null;
   /** The best line. */
   pv: Move[];
+  /** For an error, the best line after the move played. Otherwise it is empty. */
+  refutation: Move[];
   missedWin: boolean;
   reasons: { kind: string; text: string }[];
   /** The position after the move. */

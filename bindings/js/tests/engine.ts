@@ -17,6 +17,14 @@ export function testEngine(run: Run): void {
     assert.equal(report.lines.filter(({ pv }) => ["a1", "b9", "b5"].includes(pv[0])).length, 2);
   });
 
+  test("MCTS reports every move's visits", async () => {
+    const { visits, bestMove, lines } = await run(async ({ Engine, Position }) =>
+      (await Engine.create({ search: "mcts" })).search(new Position("e5"), { nodes: 500 }),
+    );
+    assert.equal(Object.keys(visits).sort().join(" "), "d4 d5 d6 e4 e6 f4 f5 f6");
+    assert.equal(visits[bestMove ?? ""], lines[0].visits);
+  });
+
   test("clocks end a search", async () => {
     const moves = await run(async ({ Engine, Position }) => {
       const engine = await Engine.create();
@@ -72,6 +80,7 @@ export function testEngine(run: Run): void {
     });
     const { move, label, before, after, missedWin } = review.moves[3];
     assert.deepEqual([move, label, before, after, missedWin], ["c3", "blunder", 0.5, 0, false]);
+    assert.deepEqual([review.moves[3].refutation[0], review.moves[0].refutation, review.warnings], ["a1", [], []]);
     assert.deepEqual([review.summary.o.blunders, counts[0], counts.at(-1)], [1, "1/7", "7/7"]);
     assert.match(aborted as string, /^TimeoutError/);
   });
@@ -98,7 +107,7 @@ export function testEngine(run: Run): void {
     assert.notDeepEqual(reviews[0], reviews[1]);
   });
 
-  test("bad input to an engine names its cause, and the engine carries on", async () => {
+  test("bad input to an engine names its cause, and the engine still works", async () => {
     const causes = await run(async ({ Engine, Position }) => {
       const [engine, position] = [await Engine.create(), new Position("e5")];
       const calls = [

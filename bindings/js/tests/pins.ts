@@ -5,7 +5,7 @@ import { test } from "node:test";
 import type { Limits, Options, Report } from "ninefold";
 import { inRepository, type Run } from "./platforms.js";
 
-// As in tests/cli/reproducibility: rows with a node limit are successive moves from the first, and others solve the second.
+// As in the Rust test: rows with a node limit are successive moves from the first, and the others solve the second.
 const MIDDLE_GAME = "9/1x3o3/x1o3o2/o8/1x4o2/o1xoox1x1/x4xox1/xx1xo1o1x/2o4ox o 14 b8";
 const SOLVABLE = "2xoo4/1x3o3/x1o1x1oo1/o6x1/1x3oo2/o1xoox1x1/x3xxox1/xx1xoxo1x/2o1o2ox o 19 f2";
 

@@ -50,7 +50,8 @@ export function inRepository(path: string): Buffer {
   return readFileSync(join(process.env.NINEFOLD_REPOSITORY ?? "", path));
 }
 
-/** The bytes that a host sends for a folder's files. */
+/** The bytes that a host sends for a folder's files, other than the books, which are fetched only on demand. */
 export function gzippedSize(folder: string): number {
-  return readdirSync(folder).reduce((total, file) => total + gzipSync(readFileSync(join(folder, file))).length, 0);
+  const files = readdirSync(folder).filter((file) => extname(file) !== ".book");
+  return files.reduce((total, file) => total + gzipSync(readFileSync(join(folder, file))).length, 0);
 }

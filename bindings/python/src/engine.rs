@@ -3,13 +3,14 @@
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use ninefold::engine;
+use ninefold_bindings::reading::Rules;
 use ninefold_bindings::{Argument, arguments, results};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::interrupt::interruptible;
 use crate::position::Position;
-use crate::{batches, value_error};
+use crate::{batches, reading, value_error};
 
 /// Stops one search, or starts its clock, from any thread or from `on_info`.
 ///
@@ -51,7 +52,13 @@ impl Session {
     }
 
     fn options(&self) -> PyResult<String> {
-        Ok(results::options(self.lock()?.engine.options()).to_string())
+        Ok(results::options(&self.lock()?.options()).to_string())
+    }
+
+    /// The game and the tiebreak, where they were given.
+    fn rules(&self) -> PyResult<(Option<String>, Option<String>)> {
+        let Rules { game, tiebreak } = self.lock()?.rules();
+        Ok((game.map(|game| game.to_string()), tiebreak.map(|tiebreak| tiebreak.to_string())))
     }
 
     fn new_game(&self) -> PyResult<()> {
@@ -89,12 +96,13 @@ impl Session {
         &self,
         py: Python<'_>,
         start: Position,
-        moves: Vec<String>,
+        json: &str,
         limits: Vec<Argument>,
     ) -> PyResult<String> {
         let (session, control) = (&mut *self.lock()?, engine::Control::default());
+        let game = reading::restore(py, start.0, json, session.rules())?;
         let review = interruptible(py, &control, None, |_| {
-            session.review(start.0, &moves, &limits, &control, |_| {})
+            session.review(&game, &limits, &control, |_| {})
         })?;
         Ok(review.map_err(value_error)?.to_string())
     }
@@ -104,17 +112,19 @@ impl Session {
         py: Python<'py>,
         positions: Vec<Position>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let positions: Vec<_> = positions.iter().map(|position| position.0).collect();
-        batches::evaluations(py, &mut self.lock()?.engine, &positions)
+        let session = &mut *self.lock()?;
+        let positions: Result<Vec<_>, _> =
+            positions.iter().map(|position| session.adopt(position.0)).collect();
+        batches::evaluations(py, &mut session.engine, &positions.map_err(value_error)?)
     }
 }
 
 impl Session {
-    /// Waiting for the lock would hang a call from `on_info`, and leave Ctrl-C unheard.
+    /// Waiting for the lock would hang a call from `on_info`, and ignore Ctrl-C.
     fn lock(&self) -> PyResult<MutexGuard<'_, ninefold_bindings::Session>> {
         self.0.try_lock().map_err(|error| {
             PyRuntimeError::new_err(match error {
-                TryLockError::WouldBlock => "the engine is busy: each thread needs one of its own",
+                TryLockError::WouldBlock => "the engine is busy, or was when this process was forked: each thread needs one of its own",
                 TryLockError::Poisoned(_) => "the engine has failed: make a new one",
             })
         })

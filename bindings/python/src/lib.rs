@@ -3,6 +3,7 @@
 
 mod arrays;
 mod batches;
+mod book;
 mod engine;
 mod features;
 mod games;
@@ -23,9 +24,11 @@ mod _native {
     #[pymodule_export]
     use crate::batches::{legal_masks, planes};
     #[pymodule_export]
+    use crate::book::{Book, verify};
+    #[pymodule_export]
     use crate::engine::{Control, Session};
     #[pymodule_export]
-    use crate::games::{read_game, write_pgn};
+    use crate::games::{Entries, read_game, write_pgn};
     #[pymodule_export]
     use crate::moves::{move_index, move_name};
     #[pymodule_export]

@@ -2,9 +2,10 @@
 
 use ninefold::engine::classic_policy;
 use ninefold::game::{self, Move, Outcome, Symmetry};
-use ninefold_bindings::games::Reading;
+use ninefold_bindings::reading::Reading;
+use ninefold_bindings::results;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{PyDict, PyList, PyTuple};
 
 use crate::features::Features;
 use crate::interrupt::interruptible;
@@ -12,8 +13,11 @@ use crate::{arrays, moves, reading, value_error};
 
 /// A position of either game, with the tiebreak that it is played under.
 ///
-/// `text` is a FEN, a position of ultimattt or uttt.ai, moves in `notation`, a PGN or a link: the position is then the
-/// game's last. Without it, the board is empty. `game` and `tiebreak` hold unless the text names its own.
+/// `text` is a FEN, a position of ultimattt or uttt.ai, moves in `notation`, a PGN, a link or a line of JSON: the position
+/// is then the game's last. It may also be another Position. Without it, the board is empty.
+///
+/// A text that names another `game` or `tiebreak` than the one given is refused. If neither names a tiebreak, the position
+/// has the draw rule, but takes that of an engine or a book.
 #[pyclass(module = "ninefold", from_py_object)]
 #[derive(Clone)]
 pub struct Position(pub game::Position);
@@ -24,12 +28,21 @@ impl Position {
     #[pyo3(signature = (text = None, *, game = None, tiebreak = None, notation = None))]
     fn new(
         py: Python<'_>,
-        text: Option<&str>,
+        text: Option<&Bound<'_, PyAny>>,
         game: Option<&str>,
         tiebreak: Option<&str>,
         notation: Option<&str>,
     ) -> PyResult<Self> {
-        reading::read(py, text, &Reading { game, tiebreak, notation }).map(|game| Self(game.end()))
+        let keywords = [("game", game), ("tiebreak", tiebreak), ("notation", notation)];
+        let given =
+            keywords.into_iter().filter_map(|(name, value)| Some((name.into(), value?.into())));
+        let reading = Reading::new(&given.collect::<Vec<_>>()).map_err(value_error)?;
+        let position = match text.map(|text| (text, text.extract::<Self>())) {
+            None => reading.start(),
+            Some((_, Ok(other))) => reading.rules.apply(other.0),
+            Some((text, _)) => Ok(reading::read(py, text.extract()?, &reading)?.game.end()),
+        };
+        position.map(Self).map_err(value_error)
     }
 
     /// "ultimate" or "classic".
@@ -42,6 +55,12 @@ impl Position {
     #[getter]
     fn tiebreak(&self) -> String {
         self.0.tiebreak().to_string()
+    }
+
+    /// Whether its text or an argument named the tiebreak. If none did, it takes that of an engine or a book.
+    #[getter]
+    fn names_tiebreak(&self) -> bool {
+        self.0.stated_tiebreak().is_some()
     }
 
     /// Plays a move, given by its name or its index. An illegal move raises `ValueError`, and changes nothing.
@@ -60,6 +79,11 @@ impl Position {
     /// The legal moves, in alphabetical order: none in a finished game.
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         moves::names(py, self.0.legal_moves())
+    }
+
+    /// The legal moves, grouped with their mirror images. The empty board has 15 groups.
+    fn distinct_moves(&self) -> Vec<Vec<String>> {
+        results::distinct_moves(&self.0)
     }
 
     /// The indices of the legal moves, in ascending order.
@@ -172,10 +196,13 @@ impl Position {
         self.clone()
     }
 
-    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((String,), Bound<'py, PyDict>)> {
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        let (py, position) = (this.py(), this.borrow().0);
         let keywords = PyDict::new(py);
-        keywords.set_item("tiebreak", self.tiebreak())?;
-        Ok(((self.fen(),), keywords))
+        keywords.set_item("tiebreak", position.stated_tiebreak().map(|rule| rule.to_string()))?;
+        let partial = py.import("functools")?.getattr("partial")?;
+        let make = partial.call((this.get_type(),), Some(&keywords))?;
+        (make, (position.to_string(),)).into_pyobject(py)
     }
 
     // By FEN, so that a position equals what it prints or pickles as.
@@ -188,7 +215,10 @@ impl Position {
     }
 
     fn __repr__(&self) -> String {
-        format!("Position('{}', tiebreak='{}')", self.0, self.0.tiebreak())
+        match self.0.stated_tiebreak() {
+            Some(tiebreak) => format!("Position('{}', tiebreak='{tiebreak}')", self.0),
+            None => format!("Position('{}')", self.0),
+        }
     }
 
     fn __str__(&self) -> String {

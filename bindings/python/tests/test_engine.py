@@ -33,13 +33,6 @@ def test_limits_end_a_search_of_the_chosen_moves(limits):
     assert Engine().search(Position(), searchmoves=["a1", 0], **limits).best_move in ("a1", "a9")
 
 
-def test_a_search_has_the_rules_of_its_position():
-    engine = Engine(game="classic", tiebreak="count")
-    scores = [engine.search(Position("e5", tiebreak=rule), nodes=500).score for rule in ("draw", "count")]
-    assert scores[0] == Engine().search(Position("e5"), nodes=500).score != scores[1]
-    assert Engine().search(Position(game="classic")).best_move == "b2"
-
-
 def test_mcts_counts_each_lines_visits():
     first, second = Engine(search="mcts", multipv=2).search(Position("e5"), nodes=500).lines
     assert 0 < first.visits + second.visits <= 500
@@ -132,6 +125,7 @@ def test_review():
     note = review.moves[3]
     assert (note.side, note.move, note.label, note.before, note.after) == ("o", "c3", "blunder", 0.5, 0)
     assert note.better in ("a2", "b1", "b3", "c2") and note.reasons[0].text
+    assert (note.refutation[0], review.moves[0].refutation) == ("a1", [])
     assert (review.summary["x"].blunders, review.summary["o"].blunders) == (0, 1)
 
 

@@ -41,7 +41,7 @@ pub fn bounds(arguments: &[Argument]) -> Result<Limits> {
     arguments.iter().try_fold(Limits::default(), number)
 }
 
-fn plain(name: &str) -> String {
+pub(crate) fn plain(name: &str) -> String {
     name.replace('_', "").to_ascii_lowercase()
 }
 

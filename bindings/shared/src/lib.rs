@@ -8,8 +8,10 @@
 
 pub mod arguments;
 pub mod games;
+pub mod reading;
 pub mod results;
 mod session;
+mod tree;
 
 pub use self::session::Session;
 

@@ -1,7 +1,10 @@
 //! The library's results as JSON, with keys in snake case.
 
+use std::collections::BTreeSet;
+
+use ninefold::book::BookMove;
 use ninefold::engine::{Evaluation, Line, OptionKind, OptionSpec, Options, Report, Score};
-use ninefold::game::Move;
+use ninefold::game::{Move, Position};
 use serde_json::{Map, Value, json};
 
 /// A search's report. Its time is in milliseconds.
@@ -36,6 +39,32 @@ pub fn evaluation(evaluation: &Evaluation) -> Value {
         "wdl": evaluation.wdl,
         "policy": by_move(&evaluation.policy),
     })
+}
+
+/// A book's moves. Each has every field: those that its kind of book lacks are null or empty.
+pub fn book_moves(moves: &[BookMove]) -> Value {
+    let describe = |row: &BookMove| {
+        json!({
+            "move": row.mv,
+            "same": row.same,
+            "score": row.score.map(score),
+            "wdl": row.wdl,
+            "pv": row.pv,
+            "positions": row.positions,
+            "solution": row.solution,
+            "bound": row.bound,
+        })
+    };
+    moves.iter().map(describe).collect()
+}
+
+/// The legal moves, grouped with their mirror images, in alphabetical order.
+pub fn distinct_moves(position: &Position) -> Vec<Vec<String>> {
+    let group = |mv| {
+        let images = position.mirror_images(mv).into_iter().chain([mv]);
+        images.map(|image| image.to_string()).collect::<BTreeSet<_>>().into_iter().collect()
+    };
+    position.legal_moves().map(group).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// Every option: its name, what it takes, and its value in `options` as text.

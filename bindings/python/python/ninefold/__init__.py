@@ -4,15 +4,19 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from ._book import Book, Verdict, verify
 from ._engine import Engine
-from ._games import Game
+from ._games import Game, read_games
 from ._native import VERSION, Control, Position, legal_masks, move_index, move_name, planes
-from ._results import ErrorCounts, Evaluation, Line, MoveReview, Reason, Report, Review, Score, Wdl
+from ._results import BookMove, ErrorCounts, Evaluation, Line, MoveReview, Reason, Report, Review, Score, Wdl
 from ._selfplay import SelfPlay, read_selfplay
+from ._tree import Node
 
 __version__ = VERSION
 
 __all__ = [
+    "Book",
+    "BookMove",
     "Control",
     "Engine",
     "ErrorCounts",
@@ -20,18 +24,22 @@ __all__ = [
     "Game",
     "Line",
     "MoveReview",
+    "Node",
     "Position",
     "Reason",
     "Report",
     "Review",
     "Score",
     "SelfPlay",
+    "Verdict",
     "Wdl",
     "legal_masks",
     "move_index",
     "move_name",
     "planes",
+    "read_games",
     "read_selfplay",
+    "verify",
 ]
 
 if TYPE_CHECKING:

@@ -2,10 +2,11 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, SupportsIndex, TypeAlias
 
-from ._games import Game
+from ._arguments import arguments
+from ._games import Game, to_json
 from ._native import Control, Position, Session, move_name
 from ._results import Evaluation, Report, Review, load_report, load_review
 
@@ -18,20 +19,24 @@ class Engine:
     """An engine with the protocol's options in snake case, such as `search="mcts"`, `multipv=3` or `own_book=True`.
 
     It keeps its table or tree from one search to the next. Use it from one thread at a time.
+
+    A position that names no tiebreak is played under the engine's. If both name one, and the two differ, the call
+    raises ValueError. So does a position of another game than the one that the engine was given.
     """
 
     def __init__(self, **options: Option) -> None:
-        self._session = Session(_arguments(options))
+        self._session = Session(arguments(options))
 
     def __repr__(self) -> str:
-        return f"Engine({', '.join(f'{name}={value!r}' for name, value in self.options.items())})"
+        return f"Engine({', '.join(f'{name}={value!r}' for name, value in self.__getstate__().items())})"
 
     def __getstate__(self) -> dict[str, Any]:
         """An engine pickles as its options, without what its searches have learned."""
-        return self.options
+        options = self.options | dict(zip(("game", "tiebreak"), self._session.rules(), strict=True))
+        return {name: value for name, value in options.items() if value is not None}
 
     def __setstate__(self, options: dict[str, Any]) -> None:
-        self._session = Session(_arguments(options))
+        self._session = Session(arguments(options))
 
     @property
     def options(self) -> dict[str, Any]:
@@ -43,7 +48,7 @@ class Engine:
 
     def configure(self, **options: Option) -> None:
         """Changes some options. If one is refused, none changes."""
-        self._session.configure(_arguments(options))
+        self._session.configure(arguments(options))
 
     def new_game(self) -> None:
         """Forgets all that searches have learned, so that the next one gives what a new engine's would."""
@@ -58,7 +63,7 @@ class Engine:
         control: Control | None = None,
         **limits: Limit,
     ) -> Report:
-        """Searches a position under its own game and tiebreak, without the GIL. Ctrl-C ends it.
+        """Searches a position, without the GIL. Ctrl-C ends it.
 
         The limits are the protocol's, with times in milliseconds: `nodes`, `depth`, `movetime`, `p1time`, `p2time`,
         `p1inc`, `p2inc` and `movestogo`, and the switches `infinite`, `ponder` and `solve`.
@@ -71,40 +76,26 @@ class Engine:
             # The caller means to end it with Ctrl-C, or with an exception from `on_info`.
             control = control or Control()
         relay = None if on_info is None else lambda text: on_info(load_report(text))
-        arguments = _arguments({**limits, "searchmoves": searchmoves})
-        return load_report(self._session.search(position, arguments, control, relay))
+        given = arguments({**limits, "searchmoves": searchmoves})
+        return load_report(self._session.search(position, given, control, relay))
 
-    def solve(self, position: Position, **arguments: Any) -> Report:
+    def solve(self, position: Position, **keywords: Any) -> Report:
         """As `search`, for the exact value. The report's `solution` is "unknown" if a limit comes first."""
-        return self.search(position, **{**arguments, "solve": True})
+        return self.search(position, **{**keywords, "solve": True})
 
     def review(self, game: Game | str, **limits: Limit) -> Review:
         """Judges each move of a game, as `ninefold review` does. The limits are for each of its searches.
 
-        A game keeps its own rules, whatever the engine's options. Text that names none is Ultimate under the draw
-        rule: for others, pass `Game.read(text, tiebreak=...)`.
+        Text is read with the engine's `game` and `tiebreak`, if it was given any.
         """
         if isinstance(game, str):
-            game = Game.read(game)
+            variant, tiebreak = self._session.rules()
+            game = Game.read(game, game=variant, tiebreak=tiebreak)
         if not isinstance(game, Game):
             raise TypeError(f"a review needs a Game or a game's text, not {type(game).__name__}")
-        return load_review(self._session.review(game.start, list(map(move_name, game.moves)), _arguments(limits)))
+        return load_review(self._session.review(game.start, to_json(game), arguments(limits)))
 
     def evaluate(self, positions: Iterable[Position]) -> Evaluation:
         """The network's value and policy for each position of Ultimate, with no search."""
         rows = self._session.evaluate(list(positions))
         return Evaluation(value=rows[:, 0].copy(), wdl=rows[:, 1:4].copy(), policy=rows[:, 4:].copy())
-
-
-def _arguments(keywords: Mapping[str, object]) -> list[tuple[str, str]]:
-    return [(name, _text(value)) for name, value in keywords.items() if value is not None]
-
-
-def _text(value: object) -> str:
-    match value:
-        case float() if value.is_integer():
-            return str(int(value))
-        case os.PathLike():
-            return os.fsdecode(value)
-        case _:
-            return str(value)

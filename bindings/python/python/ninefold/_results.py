@@ -1,4 +1,4 @@
-"""What an engine answers."""
+"""What an engine or a book answers."""
 
 import json
 from dataclasses import dataclass, fields
@@ -72,6 +72,26 @@ class Report:
     visits: dict[str, int]
 
 
+@dataclass(frozen=True)
+class BookMove:
+    """A move of a book. From a certificate, `solution` takes the place of `score`, `wdl`, `pv` and `positions`."""
+
+    move: str
+    #: The other legal moves that are its mirror images.
+    same: list[str]
+    #: The mover's value, backed up from the book's leaves.
+    score: Score | None
+    wdl: Wdl | None
+    #: The book's line, from this move on.
+    pv: list[str]
+    #: How many of the book's positions lie below the move.
+    positions: int | None
+    #: What a certificate proves for the mover.
+    solution: Literal["win", "draw", "loss"] | None
+    #: "lower" if the mover may get more than `solution`, and "upper" if less.
+    bound: Literal["lower", "upper"] | None
+
+
 class Evaluation(NamedTuple):
     """What the network says of N positions. A finished game has its result, and no policy."""
 
@@ -112,6 +132,8 @@ class MoveReview:
     better: str | None
     #: The best line.
     pv: list[str]
+    #: For an error, the best line after the move played. Otherwise it is empty.
+    refutation: list[str]
     missed_win: bool
     reasons: list[Reason]
     #: The position after the move.
@@ -137,17 +159,22 @@ class Review:
 
 
 def load_report(text: str) -> Report:
-    def valued(data: dict[str, Any]) -> dict[str, Any]:
-        return data | {"score": Score(**data["score"]), "wdl": Wdl(**data["wdl"])} if data["score"] else data
-
     data = json.loads(text)
-    return _make(Report, valued(data), lines=[_make(Line, valued(line)) for line in data["lines"]])
+    return _make(Report, _valued(data), lines=[_make(Line, _valued(line)) for line in data["lines"]])
+
+
+def load_book_moves(text: str) -> list[BookMove]:
+    return [_make(BookMove, _valued(row)) for row in json.loads(text)]
 
 
 def load_review(text: str) -> Review:
     data = json.loads(text)
     notes = [_make(MoveReview, note, reasons=[_make(Reason, why) for why in note["reasons"]]) for note in data["moves"]]
     return Review(notes, {side: _make(ErrorCounts, tally) for side, tally in data["summary"].items()})
+
+
+def _valued(data: dict[str, Any]) -> dict[str, Any]:
+    return data | {"score": Score(**data["score"]), "wdl": Wdl(**data["wdl"])} if data["score"] else data
 
 
 def _make(kind: type[Result], data: dict[str, Any], **nested: object) -> Result:
