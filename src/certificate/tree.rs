@@ -17,7 +17,8 @@ pub struct Goal {
 
 impl Goal {
     /// Whether the goal is reached or missed whatever is played, as far as a look at the boards shows.
-    #[inline]
+    #[expect(clippy::inline_always)]
+    #[inline(always)]
     pub fn settled(self, state: &Ultimate) -> Option<bool> {
         let (prover, opponent) = (self.prover, self.prover.opponent());
         if let Some(outcome) = state.outcome() {

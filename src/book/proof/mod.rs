@@ -3,6 +3,7 @@
 //! The proof covers a position if a game from one of its lemmas leads there, with the prover following the proof. Such
 //! a game only adds marks that the position has, so a look-up tries few lines, and reads only the trees that they enter.
 
+mod met;
 mod source;
 mod walk;
 

@@ -3,15 +3,13 @@
 //! A tree stores its moves in the walk's order with no index, so the walk must go from the start as far as the position.
 //! Where the verifier compares positions in full, this walk compares 64-bit hashes that it updates move by move.
 
-use zerocopy::FromBytes;
-
+use super::met::Met;
 use crate::book::error::Cause;
 use crate::certificate::identity::Identity;
 use crate::certificate::tree::Goal;
 use crate::certificate::verify::Lemma;
 use crate::game::grid::{self, Mask};
 use crate::game::{Game, Move, Ultimate, scramble};
-use crate::memory::Memory;
 
 /// The prover's moves are kept in this many lists, by hash. Appending misses no cache, and a list is quick to scan.
 const LISTS: usize = 256;
@@ -27,8 +25,8 @@ pub struct TreeWalk {
     bytes: Vec<u8>,
     digits_read: usize,
     stack: Vec<Frame>,
-    /// A hash set of the positions that have been met with the opponent to move. An empty slot is 0.
-    met: Memory,
+    /// The positions that have been met with the opponent to move.
+    met: Met,
     /// The prover's moves so far.
     moves: Vec<Vec<u64>>,
 }
@@ -56,7 +54,8 @@ impl Hashed {
         Self { state: *state, boards }
     }
 
-    #[inline]
+    #[expect(clippy::inline_always)]
+    #[inline(always)]
     fn after(&self, mv: Move) -> Self {
         let state = self.state.after(mv);
         let change = board_hash(&self.state, mv.board()) ^ board_hash(&state, mv.board());
@@ -102,7 +101,7 @@ impl Frame {
 impl TreeWalk {
     pub fn new(number: usize, lemma: &Lemma, bytes: Vec<u8>) -> Result<Self, Cause> {
         // Each position in the set but the root follows a digit, so the set never fills.
-        let met = Memory::new((2 * bytes.len() + 2).saturating_mul(8).div_ceil(1 << 20))?;
+        let met = Met::new(2 * bytes.len() + 2)?;
         let (goal, moves) = (lemma.goal, vec![Vec::new(); LISTS]);
         let mut walk = Self { number, goal, bytes, digits_read: 0, stack: Vec::new(), met, moves };
         let root = Hashed::new(&lemma.state);
@@ -152,7 +151,8 @@ impl TreeWalk {
     }
 
     /// Visits a position with the prover to move.
-    #[inline]
+    #[expect(clippy::inline_always)]
+    #[inline(always)]
     fn answer(&mut self, position: &Hashed) -> Option<()> {
         let state = &position.state;
         if let Some(is_reached) = self.goal.settled(state) {
@@ -166,26 +166,16 @@ impl TreeWalk {
     }
 
     /// Visits a position with the opponent to move.
-    #[inline]
+    #[expect(clippy::inline_always)]
+    #[inline(always)]
     fn enter(&mut self, position: Hashed) -> Option<()> {
         if let Some(is_reached) = self.goal.settled(&position.state) {
             return is_reached.then_some(());
         }
-        if self.meet(position.hash()) {
+        if self.met.insert(position.hash()) {
             self.stack.push(Frame::new(position));
         }
         Some(())
-    }
-
-    /// Adds a position to the set, and says whether it is new.
-    #[inline]
-    fn meet(&mut self, hash: u64) -> bool {
-        let slots = <[u64]>::mut_from_bytes(self.met.bytes()).expect("the memory is aligned");
-        let (hash, mut place) = (hash.max(1), (((hash >> 32) * slots.len() as u64) >> 32) as usize);
-        while slots[place] != 0 && slots[place] != hash {
-            place = if place + 1 == slots.len() { 0 } else { place + 1 };
-        }
-        std::mem::replace(&mut slots[place], hash) == 0
     }
 
     /// The next board or cell.
