@@ -11,10 +11,10 @@ use super::minimax::Minimax;
 use crate::game::{Game, Move};
 
 /// The opponent plays a move e times less often for each this many centipawns that it loses.
-const OPPONENT_CENTIPAWNS: f64 = 14.0;
+const OPPONENT_CENTIPAWNS: f64 = 12.0;
 /// The shares of the opponent's moves that go by the backed-up values, by the position's own search, by the votes of
 /// a quick search, and by chance.
-const OPPONENT_SHARES: [f64; 4] = [0.2, 0.3, 0.47, 0.03];
+const OPPONENT_SHARES: [f64; 4] = [0.1, 0.33, 0.55, 0.02];
 /// The weight of a move of the book's side that is level with its best. Such a move may yet prove better.
 const ALTERNATIVE_WEIGHT: f64 = 0.15;
 /// That weight falls e times for each this many centipawns that the move loses.
