@@ -25,7 +25,7 @@ use crate::game::{Game, Move, Position, Tiebreak, Ultimate};
 ///
 /// let mut engine = Engine::new(Options::default())?;
 /// let start = *engine.position();
-/// let mut builder = Builder::new(start.tiebreak(), &engine.network().id(), 10);
+/// let mut builder = Builder::new(&engine.network().id(), 10);
 /// builder.add_root(&start)?;
 /// while let batch @ [_, ..] = &builder.next_batch()[..] {
 ///     for position in batch {
@@ -38,6 +38,8 @@ use crate::game::{Game, Move, Position, Tiebreak, Ultimate};
 /// ```
 pub struct Builder {
     graph: Graph,
+    /// Whether the graph's tiebreak is final. Until then it is the default.
+    has_tiebreak: bool,
     /// How many positions the book should have.
     target: usize,
     /// By their marks, and then in the order given. Those beyond the first `target` could never be searched.
@@ -55,8 +57,10 @@ type Task = (Ultimate, Option<(usize, Move)>);
 
 impl Builder {
     /// Starts an empty book, to be grown to `positions` positions with the network that has this id.
-    pub fn new(tiebreak: Tiebreak, network: &str, positions: usize) -> Self {
-        Self::of(Graph::new(tiebreak, network.into(), u64::MAX), positions)
+    ///
+    /// Its tiebreak is that of the first root that states one, or else the default.
+    pub fn new(network: &str, positions: usize) -> Self {
+        Self::of(Graph::new(Tiebreak::default(), network.into(), u64::MAX), false, positions)
     }
 
     /// As [`Builder::new`], from the bytes of a book.
@@ -71,17 +75,26 @@ impl Builder {
         if graph.network != network {
             return Err(Cause::Network { book: graph.network, asked: network.into() }.into());
         }
-        Ok(Self::of(graph, positions))
+        Ok(Self::of(graph, true, positions))
     }
 
-    fn of(graph: Graph, target: usize) -> Self {
+    fn of(graph: Graph, has_tiebreak: bool, target: usize) -> Self {
         let (roots, root_keys, pending) = Default::default();
-        Self { graph, target, roots, root_keys, roots_given: 0, batch_start: 0, pending }
+        Self {
+            graph,
+            has_tiebreak,
+            target,
+            roots,
+            root_keys,
+            roots_given: 0,
+            batch_start: 0,
+            pending,
+        }
     }
 
-    /// The tiebreak that the values are for.
-    pub fn tiebreak(&self) -> Tiebreak {
-        self.graph.tiebreak
+    /// The tiebreak that the values are for, once the file, a root or the first batch has fixed it.
+    pub fn tiebreak(&self) -> Option<Tiebreak> {
+        self.has_tiebreak.then_some(self.graph.tiebreak)
     }
 
     /// How many positions the book has.
@@ -97,8 +110,12 @@ impl Builder {
     /// Grows the book from this position too. The roots are searched first, those with fewer marks before the others.
     ///
     /// # Errors
-    /// If it is a classic position, or has another tiebreak than the book.
+    /// If it is a classic position, or states another tiebreak than the book.
     pub fn add_root(&mut self, position: &Position) -> Result<(), Error> {
+        if let (None, Some(stated)) = (self.tiebreak(), position.stated_tiebreak()) {
+            (self.graph.tiebreak, self.has_tiebreak) = (stated, true);
+            self.roots.values_mut().for_each(|root| *root = root.with_tiebreak(stated));
+        }
         let state = state_under(self.graph.tiebreak, position)?;
         if !state.is_over() && self.root_keys.insert(key(&state)) {
             self.roots.insert((position.mark_count(), self.roots_given), state);
@@ -114,13 +131,16 @@ impl Builder {
 
     /// The positions to search next: none once the book is large enough, or has all that its roots lead to.
     pub fn next_batch(&mut self) -> Vec<Position> {
-        self.batch_start = self.graph.batch_start;
+        (self.batch_start, self.has_tiebreak) = (self.graph.batch_start, true);
         self.pending = self.rest_of_batch();
         if self.pending.is_empty() {
             self.batch_start = self.positions();
             self.pending = self.rest_of_batch();
         }
-        self.pending.iter().map(|(state, _)| Position::of(state)).collect()
+        self.pending
+            .iter()
+            .map(|(state, _)| Position::of(state).with_tiebreak(state.tiebreak()))
+            .collect()
     }
 
     /// What the book lacks of the batch that was chosen when it had `batch_start` positions.

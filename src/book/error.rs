@@ -42,7 +42,7 @@ pub(super) enum Cause {
     Changed,
     #[error("the book is for the tiebreak '{book}', and not for '{asked}'")]
     Tiebreak { book: Tiebreak, asked: Tiebreak },
-    #[error("its values are from the network {book}, and cannot be mixed with those of {asked}")]
+    #[error("its values are from the network {book}, and growing it needs that one, not {asked}")]
     Network { book: String, asked: String },
     #[error("books are for Ultimate only: a search solves the classic game at once")]
     Classic,

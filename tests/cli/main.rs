@@ -4,6 +4,7 @@
 mod common;
 
 mod analysis;
+mod book;
 mod matches;
 mod network;
 #[cfg(feature = "play")]

@@ -1,6 +1,7 @@
 //! The `ninefold` program: the protocols and the tools, on the library's public API.
 
 mod analysis;
+mod book;
 mod cli;
 mod console;
 mod input;

@@ -28,20 +28,20 @@ const NINEFOLD: &str = env!("CARGO_BIN_EXE_ninefold");
 const DUEL: &str = "match --engine name=a option.Hash=1 --engine name=b option.Hash=1 option.Level=easy --nodes 200";
 
 /// A folder to run the program in.
-struct Folder(TempDir);
+pub struct Folder(TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
         folder.write("engine.sh", include_str!("engine.sh"));
         folder
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::write(self.path(name), content).unwrap();
     }
 
@@ -50,7 +50,7 @@ impl Folder {
     }
 
     /// The words are split at spaces, and then `NINEFOLD` stands for the program's path.
-    fn command(&self, words: &str) -> Command {
+    pub fn command(&self, words: &str) -> Command {
         let mut command = Command::new(NINEFOLD);
         command.args(words.split_whitespace().map(|word| word.replace("NINEFOLD", NINEFOLD)));
         command.current_dir(self.0.path());
@@ -58,7 +58,7 @@ impl Folder {
     }
 
     /// Gives stdout and stderr, after checking the exit status.
-    fn run(&self, words: &str, status: i32) -> (String, String) {
+    pub fn run(&self, words: &str, status: i32) -> (String, String) {
         let Output { status: found, stdout, stderr } = self.command(words).output().unwrap();
         let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(found.code(), Some(status), "{words}\n{stdout}{stderr}");
@@ -69,7 +69,7 @@ impl Folder {
         without_times(serde_json::from_str(&self.run(&format!("{words} --json"), 0).0).unwrap())
     }
 
-    fn assert_fails(&self, words: &str, status: i32, cause: &str) {
+    pub fn assert_fails(&self, words: &str, status: i32, cause: &str) {
         let (stdout, stderr) = self.run(words, status);
         assert!(stdout.is_empty() && stderr.contains(cause), "{words}\n{stdout}{stderr}");
     }

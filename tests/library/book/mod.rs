@@ -23,12 +23,16 @@ fn grow(bytes: &[u8], roots: &[Position], positions: usize, nodes: u64) -> Vec<u
     let mut engine = engine(&[]);
     let network = engine.network().id();
     let mut builder = match bytes {
-        [] => Builder::new(roots[0].tiebreak(), &network, positions),
+        [] => Builder::new(&network, positions),
         _ => Builder::resume(bytes, &network, positions).unwrap(),
     };
-    roots.iter().for_each(|root| builder.add_root(root).unwrap());
+    for root in roots {
+        builder.add_root(root).unwrap();
+    }
     while let batch @ [_, ..] = &builder.next_batch()[..] {
-        batch.iter().for_each(|position| builder.add(engine.expand(position, nodes).unwrap()));
+        for position in batch {
+            builder.add(engine.expand(position, nodes).unwrap());
+        }
     }
     builder.to_bytes()
 }

@@ -3,7 +3,7 @@
 mod answer;
 mod format;
 pub mod review;
-mod text;
+pub mod text;
 
 use ninefold::engine::Limits;
 

@@ -3,6 +3,7 @@
 mod analyze;
 mod batch;
 mod bench;
+mod book;
 mod check;
 mod codingame;
 mod engine_flags;
@@ -50,6 +51,9 @@ enum Command {
     Analyze(analyze::Args),
     /// Go through games move by move: what each move cost, and why
     Review(review::Args),
+    /// Show, build or export an opening book
+    #[command(subcommand)]
+    Book(book::Command),
     /// Play as a CodinGame bot, on stdin and stdout
     Codingame(codingame::Args),
     /// Referee games between engines, and measure the difference in strength
@@ -95,6 +99,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Analyze(args)) => analyze::run(args),
         Some(Command::Review(args)) => review::run(args),
+        Some(Command::Book(command)) => book::run(&command),
         Some(Command::Selfplay(args)) => selfplay::run(args),
         None => ugi::run(cli.engine.options),
         Some(Command::Codingame(args)) => codingame::run(args),

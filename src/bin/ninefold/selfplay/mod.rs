@@ -49,9 +49,15 @@ impl Plan {
             "nodes": self.nodes,
             "shard": self.shard.to_string(),
         });
-        // Files from before the option have no such key.
+        // Files from before these options have no such keys.
         if self.options.skill != Options::default().skill {
             header["skill"] = self.options.skill.into();
+        }
+        if let Some(path) = &self.options.book_file {
+            header["bookfile"] = path.to_string_lossy().into();
+        }
+        if self.options.book_margin > 0 {
+            header["bookmargin"] = self.options.book_margin.into();
         }
         header
     }

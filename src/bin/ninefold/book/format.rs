@@ -1,0 +1,90 @@
+//! A position's moves in a book, as a table or as JSON.
+
+use ninefold::book::{BookMove, Bound};
+use ninefold::engine::{Score, Solution, Wdl};
+use ninefold::game::{Move, Position, Tiebreak, Variant};
+use ninefold::notation::Notation;
+use serde::Serialize;
+
+use crate::analysis::text::joined;
+use crate::console::json_line;
+use crate::table::table;
+
+/// The moves of a line that a table has room for.
+const TABLE_LINE: usize = 12;
+
+#[derive(Serialize)]
+struct Json {
+    fen: String,
+    tiebreak: Tiebreak,
+    /// In an export, the moves from its root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<Vec<String>>,
+    moves: Vec<Row>,
+}
+
+/// A [`BookMove`] whose moves are in some notation.
+#[derive(Serialize)]
+struct Row {
+    r#move: String,
+    same: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wdl: Option<Wdl>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pv: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution: Option<Solution>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound: Option<Bound>,
+    positions: Option<u64>,
+}
+
+/// A line of JSON, with its moves in this notation.
+pub fn json(
+    position: &Position,
+    line: Option<&[Move]>,
+    rows: &[BookMove],
+    notation: Notation,
+) -> String {
+    let word = |&mv: &Move| notation.write(mv, Variant::Ultimate);
+    let words = |moves: &[Move]| moves.iter().map(word).collect::<Vec<_>>();
+    let row = |row: &BookMove| {
+        let BookMove { score, wdl, solution, bound, positions, .. } = *row;
+        let (same, pv) = (words(&row.same), words(&row.pv));
+        Row { r#move: word(&row.mv), same, score, wdl, pv, solution, bound, positions }
+    };
+    let moves = rows.iter().map(row).collect();
+    let (fen, tiebreak) = (position.to_string(), position.tiebreak());
+    json_line(&Json { fen, tiebreak, line: line.map(words), moves })
+}
+
+/// A heading, and a row for each move.
+pub fn text(position: &Position, rows: &[BookMove]) -> String {
+    let titles = ["move", "<same", "score", "win", "draw", "loss", "<proven", "positions", "<line"];
+    let (mover, tiebreak) = (position.mover().to_string().to_uppercase(), position.tiebreak());
+    format!("{position}\n{mover} to move, under the {tiebreak} rule\n\n")
+        + &table(&titles, rows.iter().map(cells))
+}
+
+fn cells(row: &BookMove) -> Vec<String> {
+    let score = row.score.map(|score| match score {
+        Score::Centipawns(value) => format!("{value:+}"),
+        Score::Mate(moves) => format!("#{moves}"),
+    });
+    let [win, draw, loss] = row.wdl.map_or([None, None, None], |wdl| {
+        [wdl.win, wdl.draw, wdl.loss].map(|chance| Some(format!("{}%", (chance + 5) / 10)))
+    });
+    let proven = row.solution.map(|solution| match row.bound {
+        Some(Bound::Lower) => format!("{solution} or better"),
+        Some(Bound::Upper) => format!("{solution} or worse"),
+        None => solution.to_string(),
+    });
+    let positions = row.positions.map(|count| count.to_string());
+    let line = joined(&row.pv[..row.pv.len().min(TABLE_LINE)]);
+    let (mv, same) = (Some(row.mv.to_string()), Some(joined(&row.same)));
+    [mv, same, score, win, draw, loss, proven, positions, Some(line)]
+        .map(Option::unwrap_or_default)
+        .into()
+}
