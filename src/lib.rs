@@ -10,6 +10,7 @@ pub mod certificate;
 pub mod engine;
 pub mod game;
 pub mod notation;
+pub mod protocol;
 pub mod reader;
 pub mod review;
 pub mod selfplay;
@@ -21,7 +22,6 @@ mod names;
 mod rng;
 mod search;
 mod solution;
-mod ugi;
 
 pub use self::names::NameError;
 #[cfg(feature = "cost-training")]

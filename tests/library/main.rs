@@ -10,6 +10,7 @@ mod levels;
 mod naive;
 mod notation;
 mod policy;
+mod protocol;
 mod reader;
 mod reports;
 mod rules;

@@ -19,6 +19,7 @@ pub enum Purpose {
     #[cfg(feature = "play")]
     Play = 9,
     Estimate = 10,
+    Shuffle = 11,
 }
 
 /// The stream for a seed, a purpose and a place in the work, such as a game's index.

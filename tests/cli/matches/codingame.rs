@@ -86,3 +86,78 @@ fn the_manual_holds_a_bot_to_the_limits_of_codingame() {
         .replace("name=ninefold", "nodes=1");
     assert_eq!(folder.json(&words)["engines"][1]["forfeits"]["time"], 2);
 }
+
+/// Logs each list of legal moves to `$2`, and answers with the first on it in the format `$1`.
+#[cfg(unix)]
+const FIRST_OFFERED: &str = r#"
+while read -r _ && read -r count; do
+    list=
+    while [ $((count -= 1)) -ge 0 ]; do read -r move; list="$list$move "; done
+    echo "$list" >>"${2:-/dev/null}"
+    set -- "$1" "$2" $list
+    printf "$(printf %s "$1" | tr _ ' ')" "$3" "$4"
+done"#;
+
+#[cfg(unix)]
+#[test]
+fn an_answer_loses_exactly_if_it_would_on_codingame() {
+    let folder = Folder::new();
+    folder.write("bot.sh", FIRST_OFFERED);
+    for (format, is_valid) in [
+        (r"%s_%s\r\n", true),
+        (r"%s_%s\r", true),
+        (r"%s\t%s_hello\n", true),
+        (r"%s_%s\n\n", false),
+        (r"\n%s_%s\n", false),
+        (r"_%s_%s\n", false),
+        (r"%s_%s_\n", false),
+        (r"0%s_0%s\n", false),
+    ] {
+        let bot = format!(
+            "--engine name=bot cmd=sh arg=bot.sh arg={format} proto=codingame --game classic"
+        );
+        let result = folder.json(&format!("match --engine {bot} --nodes 1 --games 2"));
+        let engines = result["engines"].as_array().unwrap();
+        let forfeits = &engines.iter().find(|engine| engine["name"] == "bot").unwrap()["forfeits"];
+        assert_eq!(forfeits["illegal"], if is_valid { 0 } else { 2 }, "{format}");
+        if !is_valid {
+            assert!(
+                folder.run(&format!("check {bot}"), 1).0.starts_with("FAIL  answers"),
+                "{format}"
+            );
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_legal_moves_are_shuffled_by_the_seed_and_the_rule_is_codingames() {
+    let folder = Folder::new();
+    folder.write("bot.sh", FIRST_OFFERED);
+    let lists = |name: &str, seed: u64| {
+        let bot = format!(r"--engine cmd=sh arg=bot.sh arg=%s_%s\n arg={name}.log proto=codingame");
+        let result = folder
+            .json(&format!("match {bot} {bot} --nodes 1 --games 8 --seed {seed} --out {name}"));
+        assert!(result["repeats"] == 0 && folder.lines(name)[0]["tiebreak"] == "count", "{result}");
+        assert!(folder.games(name).iter().all(|game| game["opening"] == 0));
+        folder.read(&format!("{name}.log"))
+    };
+    let first = lists("a", 1);
+    assert!(first == lists("b", 1) && first != lists("c", 2));
+    let full: std::collections::HashSet<_> =
+        first.lines().filter(|list| list.len() == 4 * 81).collect();
+    assert_eq!(full.len(), 4, "each pair has its own order");
+}
+
+#[test]
+fn two_bots_that_repeat_are_led_through_openings_in_any_shard() {
+    let folder = Folder::new();
+    let bot = "proto=codingame option.Hash=1 option.Seed=0";
+    let words =
+        format!("match --engine {bot} nodes=300 --engine {bot} nodes=1 --games 200 --sprt 0,150");
+    let whole = folder.json(&format!("{words} --concurrency 3 --out whole"));
+    assert!(whole["pairs"][0]["verdict"] == "H1" && whole["repeats"] == 4, "{whole}");
+    folder.json(&format!("{words} --shard 2..4 --out part"));
+    assert_eq!(folder.games("part"), folder.games("whole")[4..8]);
+    assert!(folder.games("part")[1]["opening"] == 0 && folder.games("part")[2]["opening"] == 4);
+}

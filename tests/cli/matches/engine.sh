@@ -30,6 +30,12 @@ while read -r command rest; do
     go:mute) exec sleep 600 >&- ;;
     go:orphan) sleep 600 & echo $! >>pids; exit 0 ;;
     go:hang) trap '' TERM INT HUP; sleep 600 & echo $! >>pids; : >hanging; wait ;;
+    go:detach)
+        timeout 600 sh -c 'echo $$ $PPID | tr " " "\n" >>pids; exec sleep 600' &
+        (setsid sleep 600 & echo $! >>pids)
+        [ -n "$MARKED" ] || (setsid env -i sleep 600 & echo $! >>pids)
+        sleep 0.1; : >hanging; wait ;;
+    go:paused) kill -s STOP $PPID; answer; sleep 0.3; kill -s CONT $PPID ;;
     go:slow) sleep 0.3; answer ;;
     go:flood) yes "info string $(printf '%0999d' 0)" ;;
     go:endless-line) cat /dev/zero ;;

@@ -43,6 +43,8 @@ fn a_crash_loses() {
 #[test]
 fn a_hang_or_an_overrun_loses() {
     assert_forfeits("hang", "--movetime 20 --margin 30", "time", "50 ms");
+    #[cfg(target_os = "linux")]
+    assert_forfeits("detach", "--movetime 300", "time", "400 ms");
     assert_forfeits("babble", "--movetime 20 --margin 30", "time", "within 50 ms");
     assert_forfeits("hang", "--tc 0.02+5", "time", "120 ms");
     // No one move overruns, but together they do.
@@ -82,6 +84,7 @@ fn an_engine_that_cannot_play_stops_the_match_before_it_begins() {
     let folder = Folder::new();
     for (words, cause) in [
         (scripted("stillborn", ""), "cannot load the weights"),
+        (scripted("stillborn", ""), "give proto=codingame"),
         (
             scripted("stillborn", "").replace("cmd=sh", "cmd=false proto=codingame"),
             "exit status: 1",

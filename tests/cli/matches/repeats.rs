@@ -20,7 +20,7 @@ fn a_match_that_only_repeats_stops_with_no_verdict_and_says_what_to_do() {
     let folder = Folder::new();
     let bots =
         "match --engine name=a proto=codingame nodes=30 --engine name=b proto=codingame nodes=60";
-    let words = format!("{bots} --tiebreak count --games 400 --sprt 0,20");
+    let words = format!("{bots} --bot-openings none --games 400 --sprt 0,20");
     let result = stopped(&folder, &format!("{words} --out j"));
     let pair = &result["pairs"][0];
     assert!(

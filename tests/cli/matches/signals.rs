@@ -89,3 +89,36 @@ fn two_runs_never_share_a_journal() {
     folder.assert_fails(&words, 1, "another run is writing to it");
     end(first, Signal::INT);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn nor_does_a_process_that_left_its_group() {
+    for signal in [Signal::INT, Signal::KILL] {
+        let folder = Folder::new();
+        if signal == Signal::KILL {
+            // Only a referee that is alive can find a process that has also cleared its environment.
+            folder.write("engine.sh", format!("MARKED=yes\n{}", folder.read("engine.sh")));
+        }
+        let referee = start(&folder, &scripted("detach", "--nodes 1 --timeout 600 --games 2"));
+        wait_until("the engine hangs", || folder.path("hanging").exists());
+        end(referee, signal);
+        assert!(assert_engines_end(&folder) >= 2);
+    }
+}
+
+#[test]
+fn a_pause_of_the_referee_is_not_charged_to_an_engine() {
+    let folder = Folder::new();
+    let flags = "arg=classic movetime=200 margin=0 --game classic --games 2 --out j";
+    folder.json(&scripted("paused", flags));
+    assert!(folder.games("j").iter().all(|game| game.get("detail").is_none()));
+}
+
+#[test]
+fn a_rating_that_is_interrupted_before_its_first_pair_gives_no_figure() {
+    let folder = Folder::new();
+    let referee =
+        start(&folder, "rate --engine cmd=sh arg=engine.sh arg=hang --nodes 1 --timeout 600");
+    wait_until("the engine hangs", || folder.path("hanging").exists());
+    assert!(end(referee, Signal::INT).stdout.starts_with(b"sh: no rating"));
+}

@@ -2,7 +2,7 @@
 
 use super::Folder;
 
-/// Plays one fixed game, and gives up sooner the further `A` is from 70 and `B` from 2.5.
+/// Plays one fixed game, and gives up sooner the further `A` is from 70 and `B` from 2.5. It finishes [`ENDING`].
 const HILL: &str = r#"
 game='e5 d6 c8 g5 a4 a1 b3 e8 d5 b5 f4 h3 f7 g1 c3 g9 a9 a7 c1 i3 g7 c2 h6 d8 b4 e2 f6 i8 i6 h8 e6 d7 b1 d2'
 while read -r command _ name _ value; do
@@ -12,7 +12,8 @@ while read -r command _ name _ value; do
     isready) echo readyok ;;
     setoption) eval "$name=$value" ;;
     position) set -- $value; plies=$(($# + 1)) ;;
-    go) a=$((A - 70)) b=$((${B%.*} * 10 - 20))
+    go) [ "$plies" -lt 48 ] || { echo "bestmove a8"; continue; }
+        a=$((A - 70)) b=$((${B%.*} * 10 - 20))
         set -- $game
         shift "$plies"
         [ $((${a#-} + ${b#-})) -gt $((150 - 5 * plies)) ] && echo 'bestmove (none)' || echo "bestmove $1" ;;
@@ -21,12 +22,15 @@ while read -r command _ name _ value; do
 done
 "#;
 
+/// An opening that one move ends, so that not every game is a forfeit.
+const ENDING: &str = "c7 g3 c8 i4 g2 a4 a1 c3 i9 g8 b4 e2 e5 e6 e9 f8 h4 d2 b6 f7 i2 h6 f9 i8 g6 c9 h8 d6 a7 c1 h2 d5 b5 d4 c2 i5 g4 b1 f2 i6 g7 b3 d9 b7 d1 a3 a9 b9";
+
 const TUNE: &str = "tune --engine cmd=sh arg=hill.sh --param A=0..100 --param B=0.0..10.0 --nodes 1 --openings book";
 
 fn folder() -> Folder {
     let folder = Folder::new();
     folder.write("hill.sh", HILL);
-    folder.write("book", "e5\n");
+    folder.write("book", format!("{ENDING}\n{}", "e5\n".repeat(149)));
     folder
 }
 
@@ -35,7 +39,10 @@ fn it_finds_a_known_optimum() {
     let result = folder().json(&format!("{TUNE} --games 300"));
     let (a, b) = (result["params"]["A"].as_i64().unwrap(), result["params"]["B"].as_f64().unwrap());
     assert!(
-        (62..=78).contains(&a) && (1.7..=3.3).contains(&b) && result["games"] == 300,
+        (62..=78).contains(&a)
+            && (1.7..=3.3).contains(&b)
+            && result["games"] == 300
+            && result["forfeits"] == 298,
         "{result}"
     );
 }
@@ -83,7 +90,7 @@ fn a_file_of_anything_else_is_refused_and_kept() {
         assert_eq!(folder.read("t"), content);
     }
     folder.write("t", &kept);
-    folder.assert_fails("report t", 1, "not a match journal");
+    folder.assert_fails("report t", 1, "a tuning run's file, not a match journal");
 }
 
 #[test]
@@ -103,4 +110,69 @@ fn a_parameter_that_cannot_be_tuned_is_named() {
         let words = format!("tune --engine cmd=sh arg=hill.sh --nodes 1 --games 2 --param {param}");
         folder().assert_fails(&words, status, cause);
     }
+}
+
+/// The values that the engine was sent, for an option with this description.
+fn values_tried(option: &str, param: &str) -> Vec<f64> {
+    let folder = folder();
+    folder.write(
+        "hill.sh",
+        HILL.replace("Style type check default false", &format!("C type {option}")),
+    );
+    let result = folder.json(&format!("{TUNE} --param {param} --games 8 --log log --out t"));
+    assert_eq!(folder.json(&format!("{TUNE} --param {param} --games 8 --out t")), result);
+    let log = folder.read("log");
+    let sent = log.lines().filter_map(|line| line.split_once("name C value ")?.1.parse().ok());
+    sent.chain(result["params"]["C"].as_f64()).collect()
+}
+
+#[test]
+fn any_number_that_is_written_with_decimals_makes_the_values_decimal() {
+    for (option, param, min, max) in [
+        ("spin default 1.0 min 0.0 max 2.0", "C", 0.0, 2.0),
+        ("spin default 1.0 min 0 max 2", "C=0..2", 0.0, 2.0),
+        ("string default 1.0", "C=0..2", 0.0, 2.0),
+        ("string", "C=0..2:0.5", 0.0, 2.0),
+        ("string", "C=1e-3..1e-1", 1e-3, 1e-1),
+        ("string", "C=0.00000001..0.0000005", 1e-8, 5e-7),
+        ("string", "C=1.2345678e-30..3e-30", 1.234_567_8e-30, 3e-30),
+    ] {
+        let values = values_tried(option, param);
+        assert!(values.len() > 8 && values.iter().all(|value| (min..=max).contains(value)));
+        let is_inside = |value: &&f64| min < **value && **value < max && value.fract() != 0.0;
+        assert!(values.iter().filter(is_inside).count() >= 8, "{param}: {values:?}");
+    }
+    assert!(values_tried("string default 1", "C=0..9").iter().all(|value| value.fract() == 0.0));
+}
+
+#[test]
+fn a_run_of_nothing_but_forfeits_has_no_result_even_when_resumed() {
+    let folder = Folder::new();
+    let words = "tune --engine cmd=sh arg=engine.sh arg=crash arg={A} --param A=0..9 --nodes 1 --games 4 --out t";
+    for _ in 0..2 {
+        let (stdout, stderr) = folder.run(&format!("{words} --json"), 1);
+        assert_eq!(stdout, "{\"params\":null,\"games\":4,\"forfeits\":4}\n");
+        assert!(stderr.contains("all 4 games were forfeits"), "{stderr}");
+    }
+    assert!(folder.read("t").contains(r#""forfeit":"crash","forfeits":4"#));
+}
+
+#[test]
+fn a_released_file_is_resumed_in_whole_numbers_if_it_began_so() {
+    let folder = folder();
+    let words = format!("{TUNE} --games 4 --out t");
+    folder.json(&words);
+    let header = folder.read("t").lines().next().unwrap().replace("false}", "true}");
+    folder.write("t", header + "\n{\"game\":0,\"half_points\":2,\"values\":[10.0,8.0]}\n");
+    assert!(folder.json(&words)["params"]["B"].is_i64() && folder.lines("t").len() == 5);
+}
+
+#[test]
+fn a_bot_is_tuned_through_its_arguments() {
+    let folder = Folder::new();
+    let words = "tune --engine cmd=NINEFOLD proto=codingame arg=codingame arg=--hash=1 arg=--nodes={Nodes} --nodes 1";
+    let result = folder.json(&format!("{words} --param Nodes=1..300:1 --games 20"));
+    assert!(result["params"]["Nodes"].as_i64() > Some(1) && result["forfeits"] == 0, "{result}");
+    folder.assert_fails(&format!("{words} --param Depth=1..9 --games 2"), 1, "arg={Depth}");
+    folder.assert_fails(&format!("{words} --param Nodes --games 2"), 1, "give MIN..MAX");
 }

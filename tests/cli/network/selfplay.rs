@@ -150,4 +150,6 @@ fn any_other_file_is_refused_and_left_alone() {
         assert_eq!(fs::read(&path).unwrap(), content);
     }
     assert_eq!(attempt(&path, "--games 4 --game classic").status.code(), Some(2));
+    let no_nodes = ninefold(&["selfplay", "--games=1", "--nodes=0", "--out=-"]).output().unwrap();
+    assert_eq!(no_nodes.status.code(), Some(2));
 }

@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
+use ninefold::protocol::codingame::TURN_MS;
+
 use super::exit::conclude;
 use super::game_flags::Common;
-use crate::protocol::codingame::TURN_MS;
 use crate::tournament::{self, Limit, Protocol};
 
 #[derive(clap::Args)]

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use ninefold::engine::{Engine, Limits};
 use ninefold::game::Tiebreak;
+use ninefold::protocol::codingame::{FIRST_TURN_MS, TURN_MS};
 
 use super::EngineFlags;
-use crate::protocol::codingame::{self, FIRST_TURN_MS, TURN_MS, TimeControl};
+use crate::protocol::codingame::{self, TimeControl};
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]

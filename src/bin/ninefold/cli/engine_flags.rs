@@ -4,9 +4,9 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use ninefold::engine::{OptionKind, OptionSpec, Options};
 use ninefold::game::Tiebreak;
+use ninefold::protocol::OptionInfo;
 
 use crate::console::say;
-use crate::protocol::ugi::shown_value;
 
 const SWITCH: &str = "BOOL";
 
@@ -41,7 +41,7 @@ impl Args for EngineFlags {
     fn augment_args(command: Command) -> Command {
         command.args(OptionSpec::ALL.iter().map(|option| {
             let arg = Arg::new(option.name).long(option.flag).help_heading("Engine options");
-            let default = shown_value(option, &Options::default());
+            let default = OptionInfo::new(option, &Options::default()).default.unwrap_or_default();
             let (arg, values) = match option.kind {
                 OptionKind::Combo(names) => (arg.value_name("NAME"), names.join(", ") + "; "),
                 OptionKind::Spin { .. } => {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
 use ninefold::game::{Tiebreak, Variant};
+use ninefold::protocol::codingame::TURN_MS;
 
 use super::exit::wrong_call;
 use super::input_flags::InputFlags;
@@ -21,7 +22,7 @@ pub struct Common {
     /// Which game is played
     #[arg(long, value_parser = choice::<Variant>(), ignore_case = true, default_value_t)]
     game: Variant,
-    /// What decides a game with no line [default: draw; but count to rate or check a CodinGame bot]
+    /// What decides a game with no line [default: draw; but count if an engine is a CodinGame bot]
     #[arg(long, value_parser = choice::<Tiebreak>(), ignore_case = true)]
     tiebreak: Option<Tiebreak>,
     /// Add all traffic with the engines to this file
@@ -46,13 +47,13 @@ pub struct Series {
     /// Games at a time
     #[arg(long, value_name = "C", default_value_t = 1, value_parser = value_parser!(u16).range(1..=4096))]
     concurrency: u16,
-    /// Milliseconds that an engine may overrun its time
-    #[arg(long, value_name = "MS", default_value_t = 100)]
-    margin: u64,
+    /// Milliseconds that an engine may overrun its time [default: 100; but 0 for a CodinGame bot at --movetime 100]
+    #[arg(long, value_name = "MS")]
+    margin: Option<u64>,
     /// Seconds that a move may take under a node or depth limit
     #[arg(long, value_name = "S", value_parser = timeout, default_value = "60")]
     timeout: u64,
-    /// The journal of games; the same command carries it on
+    /// The journal of games; the same command resumes it
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
@@ -76,10 +77,10 @@ impl Common {
             std::thread::sleep(Duration::from_secs(10));
             std::process::exit(1);
         })?;
-        let is_lone_bot =
-            matches!(engines.as_slice(), [Spec { protocol: Protocol::CodinGame, .. }]);
+        let has_bot = engines.iter().any(|engine| engine.protocol == Protocol::CodinGame);
+        let counts = has_bot && self.game == Variant::Ultimate;
         let tiebreak =
-            self.tiebreak.unwrap_or(if is_lone_bot { Tiebreak::Count } else { Tiebreak::Draw });
+            self.tiebreak.unwrap_or(if counts { Tiebreak::Count } else { Tiebreak::Draw });
         let settings = Settings { game: self.game, tiebreak, ..Settings::default() };
         Ok(Run {
             engines,
@@ -107,8 +108,19 @@ impl Series {
     pub fn apply(self, run: &mut Run, games: u64) {
         let Self { openings, input, seed, concurrency, margin, timeout, out } = self;
         run.input = input.settings(run.settings.game, Some(run.settings.tiebreak));
-        run.settings =
-            Settings { seed, games, margin_ms: margin, timeout_ms: timeout, ..run.settings };
+        run.settings = Settings {
+            seed,
+            games,
+            margin_ms: margin.unwrap_or(100),
+            timeout_ms: timeout,
+            ..run.settings
+        };
+        // CodinGame allows no overrun of its own limit.
+        for engine in run.engines.iter_mut().filter(|_| margin.is_none()) {
+            if (engine.protocol, engine.limit) == (Protocol::CodinGame, Limit::Movetime(TURN_MS)) {
+                engine.margin_ms.get_or_insert(0);
+            }
+        }
         // No more workers than there can be games, as each holds files open.
         let engines = run.engines.len() as u64;
         let most_games = games.saturating_mul((engines * (engines - 1) / 2).max(1));

@@ -62,5 +62,5 @@ fn sprt(text: &str) -> Result<Sprt, String> {
     };
     let hint =
         || format!("write two numbers within ±{}, the lower first, such as 0,5", Sprt::MAX_ELO);
-    read().filter(Sprt::is_sound).ok_or_else(hint)
+    read().filter(Sprt::is_valid).ok_or_else(hint)
 }

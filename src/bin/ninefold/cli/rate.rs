@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use ninefold::game::Variant;
+use ninefold::protocol::codingame::TURN_MS;
 
 use super::exit::{conclude, wrong_call};
 use super::game_flags::{Bots, Common, Series, games};
-use crate::protocol::codingame::TURN_MS;
 use crate::tournament::{self, Limit};
 
 #[derive(clap::Args)]

@@ -6,14 +6,15 @@ use clap::value_parser;
 use ninefold::text::quoted;
 
 use super::exit::{conclude, wrong_call};
-use super::game_flags::{Common, Series, games};
-use crate::tournament::{self, Gains, Param, Protocol};
+use super::game_flags::{Bots, Common, Series, games};
+use crate::tournament::{self, Gains, Param};
 
 #[derive(clap::Args)]
+#[command(mut_arg("bot_openings", |arg| arg.help("How the games of a CodinGame bot begin. Here, vary always leads it through openings")))]
 pub struct Args {
     #[command(flatten)]
     common: Common,
-    /// An option to tune. The range and the start default to the engine's
+    /// An option to tune, or a {NAME} in an arg=. An option's range and start default to the engine's
     #[arg(long = "param", value_name = "NAME=MIN..MAX[:START]", required = true, num_args = 1..)]
     params: Vec<Param>,
     /// Games in all: an even number, as each opening is played from both sides
@@ -21,6 +22,8 @@ pub struct Args {
     games: u64,
     #[command(flatten)]
     series: Series,
+    #[command(flatten)]
+    bots: Bots,
     /// How far the two sides are from the current value at the end, as a share of each range
     #[arg(long, value_name = "SHARE", value_parser = share, default_value_t = Gains::PERTURBATION)]
     perturbation: f64,
@@ -33,22 +36,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { common, params, games, series, perturbation, step, lookahead } = args;
+    let Args { common, params, games, series, bots, perturbation, step, lookahead } = args;
     let mut run = common.run_of_one(None)?;
-    if run.engines[0].protocol != Protocol::Ugi {
-        wrong_call("only a UGI engine can be tuned, as CodinGame's protocol has no options");
-    }
     for (index, Param { name, .. }) in params.iter().enumerate() {
         if params[..index].iter().any(|other| other.name.eq_ignore_ascii_case(name)) {
             wrong_call(&format!("--param {} is given twice", quoted(name)));
         }
     }
     series.apply(&mut run, games);
-    run.engines.push(run.engines[0].clone());
+    bots.apply(&mut run);
     // The values overshoot by lookahead · step, and a step is proportional to 1 / √pairs.
     let lookahead = lookahead.unwrap_or(((games / 2).isqrt() / 4).max(1));
     conclude(
-        tournament::tune(&run, &params, Gains::new(perturbation, step), lookahead)?,
+        tournament::tune(run, &params, Gains::new(perturbation, step), lookahead)?,
         common.json,
     )
 }

@@ -1,4 +1,4 @@
-//! The wire formats: text to typed commands, and typed replies to text.
+//! The engine on stdin and stdout, in each protocol. The messages themselves are in the library.
 
 pub mod codingame;
 pub mod spelling;

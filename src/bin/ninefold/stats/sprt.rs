@@ -47,7 +47,7 @@ impl Sprt {
     pub const MAX_ELO: f64 = 500.0;
 
     /// Whether the hypotheses are in order and in range.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         -Self::MAX_ELO <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= Self::MAX_ELO
     }
 

@@ -6,8 +6,9 @@ use std::fmt::Display;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::limit::Limit;
 use super::schedule::Schedule;
-use super::{Limit, Protocol};
+use super::spec::Protocol;
 use crate::record::Record;
 use crate::shard::Shard;
 use crate::stats::Sprt;
@@ -39,7 +40,7 @@ pub struct Settings {
     /// A pairing stops after this many repeated pairs in a row. With `None` it plays on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeat_limit: Option<u64>,
-    /// `None` with no bots, and in a journal from before there was a choice.
+    /// `None` with no bots. An older journal may lack it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bot_openings: Option<BotOpenings>,
 }
@@ -48,7 +49,7 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum BotOpenings {
-    /// From the empty board, with a UGI opponent's first moves varied by the referee
+    /// From the empty board, with a UGI opponent's first moves varied. Two bots that repeat are led through openings
     Vary,
     /// From the match's openings, by offering the bot one legal move at a time
     Force,
@@ -125,8 +126,8 @@ impl Header {
     pub fn check(&self) -> Result<()> {
         ensure!((2..=1000).contains(&self.engines.len()), "a match has 2 to 1000 engines");
         ensure!(
-            self.settings.sprt.is_none_or(|sprt| sprt.is_sound()),
-            "the SPRT's bounds are unsound"
+            self.settings.sprt.is_none_or(|sprt| sprt.is_valid()),
+            "the SPRT's bounds are invalid"
         );
         Ok(())
     }
@@ -161,13 +162,16 @@ impl Header {
             let of = |what| format!("the {what} of engine {}", quoted(&found.name));
             same!(found, expected,
                 sha256: of("build (the hash of the binary)"), id: of("id"), proto: of("protocol"),
-                limit: of("limit"), margin_ms: of("margin"),
+                limit: of("limit"),
                 args: of("list of arguments"), options: of("list of options"));
+            // A bot's margin of 0 may be the default, which older journals do not record.
+            let margin = |engine: &EngineInfo| engine.margin_ms.or(engine.is_bot().then_some(0));
+            same(&margin(found), &margin(expected), of("margin"))?;
         }
         Ok(())
     }
 
-    /// Says why a run of `wanted` cannot carry on this journal, if it cannot.
+    /// Says why a run of `wanted` cannot resume this journal, if it cannot.
     pub fn check_resumable(&self, wanted: &Self) -> Result<()> {
         self.check_same_match(wanted)?;
         same!(self.settings, wanted.settings, shard: "--shard");

@@ -23,6 +23,7 @@ mod scheduler;
 mod spec;
 mod standings;
 mod summary;
+mod trial;
 mod tune;
 mod variation;
 

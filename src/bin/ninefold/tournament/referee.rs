@@ -1,11 +1,13 @@
 //! One game: every move checked, and the clocks kept.
 
+use anyhow::anyhow;
 use ninefold::game::{Move, Outcome, Player as Side, Position};
 use ninefold::text::quoted;
 
-use super::header::Settings;
+use super::header::{BotOpenings, Settings};
 use super::limit::Clock;
 use super::openings::Opening;
+use super::player::codingame::shuffled_moves;
 use super::player::{Player, Turn};
 use super::process::Halt;
 use super::schedule::pair_seed;
@@ -18,7 +20,7 @@ pub struct GameSetup {
     /// Indices of the worker's players.
     pub seats: [usize; 2],
     pub names: [String; 2],
-    /// Options to set for this game, by name and value.
+    /// Options to set or placeholders to fill in for this game, by name and value.
     pub options: [Vec<(String, String)>; 2],
     pub opening: Opening,
     /// The number of the UGI side's [`Variation`]. 0 leaves its moves alone.
@@ -122,31 +124,37 @@ impl Game<'_> {
                 return Ok(ending);
             }
             let side = self.position.mover();
-            self.turn(&mut players[seats[side.index()]]).map_err(|halt| (side, halt))?;
+            self.turn(&mut players[seats[side.index()]], seed).map_err(|halt| (side, halt))?;
         }
     }
 
-    fn turn(&mut self, player: &mut Player) -> Result<(), Halt> {
+    fn turn(&mut self, player: &mut Player, seed: u64) -> Result<(), Halt> {
         let Opening { start, moves: opening } = &self.setup.opening;
         let forced = opening.get(self.moves.len()).copied();
         if let Some(mv) = forced.filter(|_| !player.is_bot()) {
             return self.push(mv, None);
         }
-        let turn = Turn {
-            start,
-            moves: &self.moves,
-            position: &self.position,
-            clocks: &self.clocks,
-            forced,
-        };
+        let mut offered =
+            if player.is_bot() { shuffled_moves(&self.position, seed) } else { Vec::new() };
+        if let Some(mv) = forced {
+            // After a bot has left the opening, its next move may be illegal.
+            offered = vec![if offered.contains(&mv) { mv } else { offered[0] }];
+        }
+        let (moves, position, clocks) = (&self.moves, &self.position, &self.clocks);
+        let turn = Turn { start, moves, position, clocks, offered: &offered };
         let mut search = Search::default();
         let answer = player.choose(&turn, &mut search);
         if let Err(Halt::Forfeit(Reason::Time, _)) = answer {
             self.searches.push(Some(search));
         }
         let (chosen, used) = answer?;
-        if forced.is_some() {
+        if forced.is_some() && offered == [chosen] {
             return self.push(chosen, None);
+        } else if forced.is_some() && player.settings.bot_openings == Some(BotOpenings::Force) {
+            let cause = anyhow!(
+                "it played {chosen}, which was not in the list of legal moves: --bot-openings force needs a bot that chooses from that list"
+            );
+            return Err(cause.into());
         }
         self.clocks[self.position.mover().index()].charge(used);
         let mv =

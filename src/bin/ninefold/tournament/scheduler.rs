@@ -9,9 +9,10 @@ use super::progress::GameProgress;
 use super::referee::GameSetup;
 use super::run::{Finished, Run};
 use super::runner::{Next, Plan, Runner};
-use super::schedule::{self, Slot};
+use super::schedule;
 use super::standings::Standings;
 use super::summary::Summary;
+use super::trial::{Start, Trials};
 use crate::journal::Journal;
 use crate::ordered::ReorderBuffer;
 use crate::record::Record;
@@ -22,12 +23,15 @@ pub fn play_match(run: &Run) -> Result<Finished<Summary>> {
     let (openings, book) = Openings::new(run)?;
     let runner = Runner::new(run)?;
     let (players, header) = runner.start(book)?;
-    let mut standings = Standings::new(&header);
+    let (mut standings, mut trials) = (Standings::new(&header), Trials::new(&header));
     let resume = |path| {
-        journal::open(path, &run.files_besides_out(), &header, |record| _ = standings.add(&record))
+        journal::open(path, &run.files_besides_out(), &header, |record| {
+            standings.add(&record);
+            trials.add(&record);
+        })
     };
     let journal = run.out.as_deref().map(resume).transpose()?;
-    let mut scheduler = Scheduler::new(&header, openings, standings, journal);
+    let mut scheduler = Scheduler::new(&header, openings, standings, trials, journal);
     runner.play(players, &mut scheduler)?;
     let status = scheduler.finish(run);
     Ok(Finished { result: Summary::new(&header, &scheduler.standings), status })
@@ -37,6 +41,7 @@ struct Scheduler<'a> {
     header: &'a Header,
     openings: Openings,
     standings: Standings,
+    trials: Trials,
     journal: Option<Journal>,
     progress: GameProgress,
     shard: Shard,
@@ -52,6 +57,7 @@ impl<'a> Scheduler<'a> {
         header: &'a Header,
         openings: Openings,
         standings: Standings,
+        trials: Trials,
         journal: Option<Journal>,
     ) -> Self {
         let shard = header.settings.shard.unwrap_or(Shard::WHOLE);
@@ -62,6 +68,7 @@ impl<'a> Scheduler<'a> {
             header,
             openings,
             standings,
+            trials,
             journal,
             progress,
             shard,
@@ -71,20 +78,27 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn setup(&mut self, game: u64) -> GameSetup {
-        let Slot { round, seats, .. } = self.standings.schedule.slot(game);
-        let engines = seats.map(|engine| &self.header.engines[engine]);
-        let names = engines.map(|engine| engine.name.clone());
-        let setup = GameSetup::new(game, seats, names, self.openings.get(round));
-        let settings = &self.header.settings;
-        let empty = Opening::empty(settings);
-        match settings.bot_openings.filter(|_| engines.iter().any(|engine| engine.is_bot())) {
-            None | Some(BotOpenings::Force) => setup,
+    /// A game from the empty board.
+    fn plain_setup(&self, game: u64) -> GameSetup {
+        let seats = self.standings.schedule.slot(game).seats;
+        let names = seats.map(|engine| self.header.engines[engine].name.clone());
+        GameSetup::new(game, seats, names, Opening::empty(&self.header.settings))
+    }
+
+    /// `start` is what the trial of two bots has shown.
+    fn setup(&mut self, game: u64, start: Option<&Start>) -> GameSetup {
+        let (setup, settings) = (self.plain_setup(game), &self.header.settings);
+        let round = self.standings.schedule.slot(game).round;
+        let opening = self.openings.get(round);
+        let has_bot = setup.seats.iter().any(|&engine| self.header.engines[engine].is_bot());
+        match (settings.bot_openings.filter(|_| has_bot), start) {
+            (None | Some(BotOpenings::Force), _) => GameSetup { opening, ..setup },
+            (_, Some(Start::Opening)) => GameSetup { opening: opening.for_bots(settings), ..setup },
             // An opening that is the empty board can be played as it is.
-            Some(BotOpenings::Vary) if setup.opening != empty => {
-                GameSetup { opening: empty, variation: round, ..setup }
+            (Some(BotOpenings::Vary), None) if opening != setup.opening => {
+                GameSetup { variation: round, ..setup }
             }
-            Some(_) => GameSetup { opening: empty, ..setup },
+            _ => setup,
         }
     }
 
@@ -129,16 +143,30 @@ impl Plan for Scheduler<'_> {
     fn next_game(&mut self) -> Next {
         while self.issued < self.shard_games && !self.is_decided() {
             let game = schedule::game_of(self.shard, self.issued);
-            self.issued += 1;
-            if !self.standings.has(game) && self.is_needed(game) {
-                self.pending.reserve(game);
-                return Next::Game(Box::new(self.setup(game)));
+            if self.standings.has(game) || !self.is_needed(game) {
+                self.issued += 1;
+                continue;
             }
+            let setup = match self.trials.start(game) {
+                Some(Start::Wait) => return Next::Wait,
+                // A game of another shard, which is played here but not recorded.
+                Some(Start::After(trial)) => self.plain_setup(trial),
+                start => {
+                    self.issued += 1;
+                    self.pending.reserve(game);
+                    self.setup(game, start.as_ref())
+                }
+            };
+            return Next::Game(Box::new(setup));
         }
         Next::Done
     }
 
     fn record(&mut self, record: Record) -> Result<()> {
+        self.trials.add(&record);
+        if !self.shard.contains(record.game / 2) {
+            return Ok(());
+        }
         if self.header.settings.sprt.is_none() || !self.may_stop_early() {
             self.pending.cancel(record.game);
             return self.write(&record);

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Limit;
 use ninefold::text::quoted;
 use strum::{Display, EnumString};
+
+use super::limit::Limit;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -22,6 +23,8 @@ pub struct Spec {
     /// `None` is this program.
     pub cmd: Option<PathBuf>,
     pub args: Vec<String>,
+    /// The starting value of each `{Name}` in the arguments that is being tuned.
+    pub placeholders: Vec<(String, String)>,
     pub protocol: Protocol,
     /// Names and values, in the order given.
     pub options: Vec<(String, String)>,
@@ -105,7 +108,22 @@ impl Spec {
             "it has no limit: give --nodes, --depth, --movetime or --tc, or one of its own such as nodes=1000",
         )?;
         let (name, protocol) = (name.unwrap_or_default(), protocol.unwrap_or_default());
-        Ok(Self { name, cmd, args, protocol, options, limit, margin_ms })
+        Ok(Self { name, cmd, args, placeholders: Vec::new(), protocol, options, limit, margin_ms })
+    }
+
+    pub fn has_placeholder(&self, name: &str) -> bool {
+        self.args.iter().any(|arg| arg.contains(&format!("{{{name}}}")))
+    }
+
+    /// The arguments, with each `{Name}` replaced by its value: from `values`, or else its starting one.
+    pub fn args_with(&self, values: &[(String, String)]) -> Vec<String> {
+        let fill = |arg: String, (name, value): &(String, String)| {
+            arg.replace(&format!("{{{name}}}"), value)
+        };
+        self.args
+            .iter()
+            .map(|arg| values.iter().chain(&self.placeholders).fold(arg.clone(), fill))
+            .collect()
     }
 
     /// The value that the user gave an option.

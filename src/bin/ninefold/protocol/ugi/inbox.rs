@@ -6,10 +6,10 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use ninefold::engine::{Control, Limits, Network, Options};
 use ninefold::game::Position;
+use ninefold::protocol::{Command, Reply};
 
-use super::command::Command;
 use super::inquiry::Responder;
-use super::reply::Reply;
+use super::request::Request::{self, Valid};
 
 /// The most memory that waiting commands take. Past it, the input is left unread until half of them have run.
 const CAPACITY: usize = 16 << 20;
@@ -42,7 +42,7 @@ pub struct Work {
 
 #[derive(Default)]
 struct Queue {
-    commands: VecDeque<(Command, usize)>,
+    commands: VecDeque<(Request, usize)>,
     bytes: usize,
     is_full: bool,
     /// How many of the commands are `stop`.
@@ -58,7 +58,7 @@ impl Inbox {
     }
 
     /// Takes a command whose text had this length. An idle session sleeps on until [`Inbox::wake_session`].
-    pub fn push(&self, command: Command, length: usize) {
+    pub fn push(&self, command: Request, length: usize) {
         let mut state = self.lock();
         state.queue.push(command, length + COMMAND_BYTES);
         self.attend(&mut state);
@@ -81,7 +81,7 @@ impl Inbox {
     }
 
     /// Waits for the next command: `None` once the input has ended and every command has run.
-    pub fn next(&self) -> io::Result<Option<Command>> {
+    pub fn next(&self) -> io::Result<Option<Request>> {
         let mut state = self.lock();
         loop {
             let command = (0..state.queue.commands.len()).find_map(|_| state.queue.take_front());
@@ -112,20 +112,16 @@ impl Inbox {
         let State { queue, work: Some(work), closed, .. } = state else { return };
         while !work.control.is_stopped() && work.is_unlimited() {
             match queue.commands.front() {
-                Some((Command::IsReady | Command::PonderHit | Command::Inquiry(_), _)) => {}
+                Some((Valid(Command::PonderHit), _)) => work.control.ponderhit(),
+                Some((request, _)) if request.is_inquiry() => {}
                 None if !*closed => break,
                 _ => {
                     work.control.stop();
                     break;
                 }
             }
-            match queue.take_front() {
-                Some(Command::IsReady) => self.responder.output.send(Reply::ReadyOk),
-                Some(Command::PonderHit) => work.control.ponderhit(),
-                Some(Command::Inquiry(inquiry)) => {
-                    self.responder.answer(&inquiry, Some(&work.position), &work.network);
-                }
-                _ => {}
+            if let Some(request) = queue.take_front() {
+                self.responder.answer(&request, Some(&work.position), &work.network);
             }
         }
         if queue.stops > 0 {
@@ -160,21 +156,21 @@ impl Work {
 }
 
 impl Queue {
-    fn push(&mut self, command: Command, bytes: usize) {
-        self.stops += usize::from(matches!(command, Command::Stop));
-        self.pings += usize::from(matches!(command, Command::IsReady));
+    fn push(&mut self, command: Request, bytes: usize) {
+        self.stops += usize::from(matches!(command, Valid(Command::Stop)));
+        self.pings += usize::from(matches!(command, Valid(Command::IsReady)));
         self.bytes += bytes;
         self.is_full = self.bytes > CAPACITY;
         self.commands.push_back((command, bytes));
     }
 
     /// Removes the first command, and gives it unless it has had its answer.
-    fn take_front(&mut self) -> Option<Command> {
+    fn take_front(&mut self) -> Option<Request> {
         let (command, bytes) = self.commands.pop_front()?;
         self.bytes -= bytes;
         match command {
-            Command::Stop => self.stops -= 1,
-            Command::IsReady => {
+            Valid(Command::Stop) => self.stops -= 1,
+            Valid(Command::IsReady) => {
                 self.pings -= 1;
                 if self.answered_pings > 0 {
                     self.answered_pings -= 1;
@@ -190,7 +186,7 @@ impl Queue {
     fn answer_pings(&mut self) -> usize {
         let owed = self.pings - self.answered_pings;
         // Those at the back go now, or a sender that polls through a long search would fill the queue.
-        while let Some(&(Command::IsReady, bytes)) = self.commands.back() {
+        while let Some(&(Valid(Command::IsReady), bytes)) = self.commands.back() {
             self.commands.pop_back();
             (self.pings, self.bytes) = (self.pings - 1, self.bytes - bytes);
         }

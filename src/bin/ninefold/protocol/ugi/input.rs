@@ -5,9 +5,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use super::command::{Command, is_comment};
-use super::error::Error;
+use anyhow::anyhow;
+use ninefold::protocol::Command;
+use ninefold::text::quoted;
+
 use super::inbox::Inbox;
+use super::request::Request;
 use crate::lines::{self, Found, MAX_LINE};
 
 /// An input that ends this soon after `quit` was a script, whose searches are wanted in full.
@@ -20,7 +23,7 @@ pub fn read(input: impl Read + Send + 'static, inbox: &Inbox) {
     let has_quit = matches!(ending, Ok(Ending::Quit));
     inbox.close(ending.err());
     if has_quit && !ends_soon(input) {
-        inbox.push(Command::Stop, 0);
+        inbox.push(Request::Valid(Command::Stop), 0);
     }
 }
 
@@ -38,33 +41,25 @@ fn read_commands(input: &mut BufReader<impl Read>, inbox: &Inbox) -> io::Result<
         }
         match lines::read_line(input, &mut line, MAX_LINE)? {
             Found::End => return Ok(Ending::EndOfInput),
-            Found::Line => match decode(lines::without_bom(&line)) {
-                Some(Command::Quit) => return Ok(Ending::Quit),
-                Some(command) => inbox.push(command, line.len()),
+            Found::Line => match Request::parse(lines::without_bom(&line)) {
+                Some(Request::Valid(Command::Quit)) => return Ok(Ending::Quit),
+                Some(request) => inbox.push(request, line.len()),
                 None => {}
             },
             Found::TooLong => {
                 let start = String::from_utf8_lossy(lines::without_bom(&line));
-                let name = first_word(&start);
-                inbox.push(Command::refused(name, Error::TooLong(name.into())), name.len());
+                let name = start.split_whitespace().next().unwrap_or_default();
+                let error = anyhow!(
+                    "the line that starts with {} is too long: the most is {} MiB",
+                    quoted(name),
+                    MAX_LINE >> 20
+                );
+                inbox.push(Request::refused(name, error), name.len());
                 inbox.wake_session();
                 lines::skip_line(input, &line)?;
             }
         }
     }
-}
-
-fn decode(line: &[u8]) -> Option<Command> {
-    if let Ok(text) = str::from_utf8(line) {
-        return Command::parse(text);
-    }
-    let text = String::from_utf8_lossy(line);
-    let word = text.split_whitespace().find(|word| word.contains(char::REPLACEMENT_CHARACTER))?;
-    (!is_comment(&text)).then(|| Command::refused(first_word(&text), Error::NotUtf8(word.into())))
-}
-
-fn first_word(text: &str) -> &str {
-    text.split_whitespace().next().unwrap_or_default()
 }
 
 /// Whether the input ends within [`SCRIPT_GRACE`]. What it still holds is dropped.

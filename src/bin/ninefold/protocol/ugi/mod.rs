@@ -3,13 +3,11 @@
 //! Two threads serve it. One reads and parses the `input`; the other is the `session`, which owns the engine and runs
 //! the commands in order. The `inbox` between them holds the commands that wait, and decides which need not.
 
-mod command;
-mod error;
 mod inbox;
 mod input;
 mod inquiry;
 mod output;
-mod reply;
+mod request;
 mod session;
 
 use std::io::{self, Read, Write};
@@ -21,7 +19,6 @@ use ninefold::engine::Engine;
 use self::inbox::Inbox;
 use self::inquiry::Responder;
 use self::output::Output;
-pub use self::reply::shown_value;
 use self::session::Session;
 
 /// Serves commands until `quit` or the end of the input.

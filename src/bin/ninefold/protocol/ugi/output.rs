@@ -1,9 +1,8 @@
 //! Whole lines to the output from any thread, a batch to a write.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use super::reply::Reply;
 
 pub struct Output(Mutex<Batch>);
 
@@ -20,9 +19,9 @@ impl Output {
     }
 
     /// Adds a reply to the batch.
-    pub fn send(&self, reply: Reply) {
+    pub fn send(&self, reply: impl Display) {
         // A vector takes every write.
-        reply.write(&mut self.lock().text).ok();
+        writeln!(self.lock().text, "{reply}").ok();
     }
 
     /// Writes the batch, and says whether anyone still listens.

@@ -3,15 +3,15 @@
 use std::io;
 use std::time::Duration;
 
+use anyhow::Result;
 use ninefold::engine::{Control, Engine, Limits};
 use ninefold::game::Position;
+use ninefold::protocol::{Command, Info, Reply, Setup};
 
-use super::command::{Command, Go, Setup};
-use super::error::Error;
 use super::inbox::{Inbox, Work};
-use super::inquiry::Responder;
+use super::inquiry::{Responder, listed_moves, no_position};
 use super::output::Output;
-use super::reply::{self, Reply};
+use super::request::{Kind, Request};
 
 /// A limited search's reports from before this time go out with the next line, so a tiny search costs one write.
 const FIRST_FLUSH: Duration = Duration::from_millis(1);
@@ -40,34 +40,29 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn execute(&mut self, command: Command) {
-        match command {
-            Command::IsReady => self.output.send(Reply::ReadyOk),
-            // These act on a search, and the inbox has seen to any that there was.
-            Command::Stop | Command::PonderHit | Command::Quit => {}
-            Command::Inquiry(inquiry) => {
-                self.responder.answer(&inquiry, self.position(), self.engine.network());
+    fn execute(&mut self, request: Request) {
+        let (kind, result) = match request {
+            Request::Refused(kind, error) => (kind, Err(error)),
+            Request::Valid(Command::Position(setup)) => (Kind::Position, self.set_position(&setup)),
+            Request::Valid(Command::Go(limits)) => (Kind::Go, self.search(&limits)),
+            Request::Valid(Command::Perft(depth)) => (Kind::Go, self.perft(depth)),
+            Request::Valid(Command::SetOption { name, value }) => {
+                (Kind::Other, self.set_option(&name, &value.unwrap_or_default()))
             }
-            Command::NewGame => {
+            Request::Valid(Command::NewGame) => {
                 self.engine.new_game();
-                self.has_position = true;
+                (Kind::Position, Ok(()))
             }
-            Command::SetOption { name, value } => {
-                if let Err(error) = self.set_option(name, &value) {
-                    self.output.send(Reply::Error(&error));
-                }
+            // The rest are inquiries, or act on a search, which the inbox has already seen to.
+            request @ Request::Valid(_) => {
+                return self.responder.answer(&request, self.position(), self.engine.network());
             }
-            Command::Position(setup) => {
-                let result = setup.and_then(|setup| Ok(self.set_position(&setup)?));
-                self.has_position =
-                    result.inspect_err(|error| self.output.send(Reply::Error(error))).is_ok();
-            }
-            Command::Go(go) => {
-                if let Err(error) = go.and_then(|go| Ok(self.go(&go)?)) {
-                    self.output.send(Reply::Error(&error));
-                    self.output.send(Reply::BestMove(None, None));
-                }
-            }
+        };
+        if let Kind::Position = kind {
+            self.has_position = result.is_ok();
+        }
+        if let Err(error) = result {
+            self.responder.refuse(kind, &error);
         }
     }
 
@@ -75,7 +70,7 @@ impl<'a> Session<'a> {
         self.has_position.then(|| self.engine.position())
     }
 
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let mut options = self.engine.options().clone();
         options.set(name, value)?;
         let is_new_game = options.game != self.engine.options().game;
@@ -90,42 +85,25 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn set_position(&mut self, setup: &Setup) -> Result<(), Error> {
-        let expected = self.engine.options().game;
-        let start = setup.start.unwrap_or_else(|| Position::start(expected));
-        if start.variant() != expected {
-            return Err(Error::OtherGame {
-                fen: start.to_string(),
-                found: start.variant(),
-                expected,
-            });
+    fn set_position(&mut self, setup: &Setup) -> Result<()> {
+        let game = self.engine.options().game;
+        self.engine.set_position(setup.position(game)?);
+        if setup.start(game).is_composed() {
+            let warning =
+                "the mark counts do not fit the side to move, so play cannot reach this position";
+            self.output.send(Reply::Warning(warning.into()));
         }
-        let mut position = start;
-        for (number, text) in (1..).zip(setup.moves.split_ascii_whitespace()) {
-            let played = position.parse_move(text).and_then(|mv| position.play(mv));
-            played.map_err(|cause| Error::Move { number, cause })?;
-        }
-        if start.is_composed() {
-            self.output.send(Reply::Warning(
-                "the mark counts do not fit the side to move, so play cannot reach this position",
-            ));
-        }
-        self.engine.set_position(position);
         Ok(())
     }
 
-    fn go(&mut self, go: &Go) -> Result<(), Error> {
-        let position = *self.position().ok_or(Error::NoPosition("go"))?;
+    fn new_work(&self) -> Result<Work> {
+        let position = *self.position().ok_or_else(|| no_position("go"))?;
         let network = self.engine.network().clone();
-        let work = Work { control: Control::default(), position, network, unlimited: None };
-        match *go {
-            Go::Search(ref limits) => self.search(work, limits)?,
-            Go::Perft(depth) => self.perft(work, depth),
-        }
-        Ok(())
+        Ok(Work { control: Control::default(), position, network, unlimited: None })
     }
 
-    fn search(&mut self, mut work: Work, limits: &Limits) -> Result<(), Error> {
+    fn search(&mut self, limits: &Limits) -> Result<()> {
+        let mut work = self.new_work()?;
         // First, so that no later command is answered ahead of the refusal.
         self.engine.check_limits(limits)?;
         let (options, output, control) = (self.engine.options(), self.output, work.control.clone());
@@ -134,7 +112,10 @@ impl<'a> Session<'a> {
         work.unlimited = is_unlimited.then(|| (options.clone(), limits.clone()));
         let report = self.inbox.during(work, || {
             self.engine.search_with(limits, &control, |report| {
-                output.send(Reply::Info { report, show_wdl });
+                for mut info in Info::lines(report) {
+                    info.wdl = info.wdl.filter(|_| show_wdl);
+                    output.send(Reply::Info(info));
+                }
                 if (is_unlimited || report.time >= FIRST_FLUSH) && !output.flush() {
                     control.stop();
                 }
@@ -143,16 +124,17 @@ impl<'a> Session<'a> {
         if let Some(solution) = report.solution {
             output.send(Reply::Solution(solution));
         }
-        output.send(Reply::BestMove(
-            report.best_move(),
-            report.ponder_move().filter(|_| names_reply),
-        ));
+        output.send(Reply::BestMove {
+            best: report.best_move(),
+            ponder: report.ponder_move().filter(|_| names_reply),
+        });
         Ok(())
     }
 
-    fn perft(&self, work: Work, depth: u32) {
+    fn perft(&self, depth: u32) -> Result<()> {
+        let work = self.new_work()?;
         let (position, control) = (work.position, work.control.clone());
-        let moves = if depth == 0 { Vec::new() } else { reply::listed_moves(&position) };
+        let moves = if depth == 0 { Vec::new() } else { listed_moves(&position) };
         let mut total = u64::from(depth == 0);
         let finished = self.inbox.during(work, || {
             moves.into_iter().try_for_each(|mv| {
@@ -165,8 +147,10 @@ impl<'a> Session<'a> {
             })
         });
         if finished.is_none() {
-            self.output.send(Reply::Warning("perft was stopped: the total is of the moves listed"));
+            self.output
+                .send(Reply::Warning("perft was stopped: the total is of the moves listed".into()));
         }
         self.output.send(Reply::PerftTotal(total));
+        Ok(())
     }
 }

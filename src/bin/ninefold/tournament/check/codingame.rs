@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ninefold::game::{Move, Position, Variant};
+use ninefold::protocol::codingame::{FIRST_TURN_MS, TURN_MS, read_answer, write_turn};
 use ninefold::text::quoted;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::finding::{FLUSH, Finding, Problem, await_line, comes_at_exit};
 use super::rules::Rule;
-use crate::protocol::codingame::{FIRST_TURN_MS, TURN_MS, read_answer, write_turn};
 use crate::rng::{Purpose, Stream, stream};
 use crate::tournament::Limit;
 use crate::tournament::header::Settings;
-use crate::tournament::player::codingame::arguments;
+use crate::tournament::player::codingame::{arguments, shuffled_moves};
 use crate::tournament::process::{Process, Shared};
 use crate::tournament::program::Program;
 
@@ -28,7 +28,7 @@ const LONGEST: Duration = Duration::from_secs(8);
 /// The random games that choose one move of the bot's opponent.
 const PLAYOUTS: usize = 600;
 
-const ONE_LINE: &str = "write one line for each turn, 'row col', and all else to stderr";
+const ONE_LINE: &str = "write one line for each turn, 'row col', with no other space and no empty line, and all else to stderr. The list of legal moves comes in a random order";
 
 pub fn check(program: &Program, settings: &Settings, shared: Shared) -> Result<Vec<Finding>> {
     let margin = program.spec.margin_ms.unwrap_or(settings.margin_ms);
@@ -38,9 +38,10 @@ pub fn check(program: &Program, settings: &Settings, shared: Shared) -> Result<V
     let time =
         |trial: &Trial| if trial.missing(settings.game).is_empty() { enough } else { LONGEST };
     while games < least || (games < most && began.elapsed() < time(&trial)) {
-        let played = Process::spawn(program, &arguments(&program.spec, settings, games)?, shared)
-            .map_err(Problem::from)
-            .and_then(|mut process| trial.play(&mut process, settings.start(), games));
+        let played =
+            Process::spawn(program, &arguments(&program.spec, settings, games, &[])?, shared)
+                .map_err(Problem::from)
+                .and_then(|mut process| trial.play(&mut process, settings.start(), games));
         if let Err(problem) = played {
             let skipped = Finding::skipped("the rest", "they need the check above to pass");
             return Ok(vec![Finding::new("answers", Err(problem))?, skipped]);
@@ -135,7 +136,7 @@ impl Trial {
             (stream(0, Purpose::Check, [game, u64::MAX]), Vec::<Move>::new());
         while position.outcome().is_none() {
             let answer = if moves.len() as u64 % 2 == game % 2 {
-                self.turn(process, &position, &moves)?
+                self.turn(process, &position, &moves, game)?
             } else {
                 self.steer(&position, &mut random)
             };
@@ -145,16 +146,17 @@ impl Trial {
         Ok(())
     }
 
-    /// `None` after an illegal move.
+    /// `None` after an illegal move. Every line counts as an answer, as on CodinGame, even an empty one.
     fn turn(
         &mut self,
         process: &mut Process,
         position: &Position,
         moves: &[Move],
+        game: u64,
     ) -> Result<Option<Move>, Problem> {
-        let (rule, is_answer) = (Rule::of(position), |line: &str| !line.is_empty());
+        let (rule, is_answer) = (Rule::of(position), |_: &str| true);
         *self.positions.entry(rule.name()).or_default() += 1;
-        process.ask(&write_turn(position, &position.moves()))?;
+        process.ask(&write_turn(position, &shuffled_moves(position, game)))?;
         let allowed = TIMEOUT.saturating_add(Duration::from_millis(self.limit));
         let is_first = moves.len() < 2;
         let fault = match await_line(process, allowed, "move", is_answer)
@@ -181,7 +183,7 @@ impl Trial {
                 }
                 match read_answer(&line, position) {
                     Ok(mv) => return Ok(Some(mv)),
-                    Err(cause) if cause.is::<ninefold::game::MoveError>() => {
+                    Err(cause) if cause.move_error().is_some() => {
                         format!("it answered {}: {cause}", quoted(&line))
                     }
                     Err(cause) => {

@@ -37,7 +37,7 @@ pub struct Finding {
 
 /// Why a check did not pass.
 pub enum Problem {
-    /// What the engine did, and how to mend it.
+    /// What the engine did, and how to fix it.
     Engine(String, &'static str),
     /// The checks cannot go on.
     Fatal(anyhow::Error),

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use ninefold::protocol::Reply;
+
 use super::finding::{FLUSH, Problem, await_line};
+use crate::tournament::player::ugi::UGIOK_TIMEOUT;
 use crate::tournament::process::{Halt, Process};
 
 /// How soon `ugiok` is due, the margin aside.
 const QUICK: Duration = Duration::from_secs(1);
-const LONGEST: Duration = Duration::from_secs(10);
 
 const UCI_WORDS: &str =
     "answer ugi with ugiok, and read uginewgame, and p1time, p2time, p1inc and p2inc after go";
@@ -27,9 +29,9 @@ pub fn time_to_ugiok<'a>(
         if ends_input {
             process.close_input();
         }
-        let is_answer = |line: &str| line.starts_with("ugiok") || line.starts_with("uciok");
+        let is_answer = |line: &str| matches!(line.parse(), Ok(Reply::UgiOk | Reply::UciOk));
         let line = await_line(&mut process, allowed, "ugiok", is_answer)?;
-        Ok(line.map(|line| (line.starts_with("ugiok"), process.elapsed())))
+        Ok(line.map(|line| (matches!(line.parse(), Ok(Reply::UgiOk)), process.elapsed())))
     };
     // An engine may end when its input does, or at a word that it does not know.
     let unless_it_ends = |answer: Result<_, Halt>| match answer {
@@ -40,7 +42,7 @@ pub fn time_to_ugiok<'a>(
         return Ok(time);
     }
     // The end of its input makes an engine flush, and `uci` shows one that knows only those words.
-    let at_exit = attempt("ugi\nuci\n", true, LONGEST);
+    let at_exit = attempt("ugi\nuci\n", true, UGIOK_TIMEOUT);
     let is_silent = matches!(at_exit, Ok(None));
     let at_exit = match unless_it_ends(at_exit)? {
         None => {
@@ -48,8 +50,9 @@ pub fn time_to_ugiok<'a>(
         }
         answer => answer,
     };
-    let silence =
-        || Problem::Engine(format!("it gave no ugiok within {} s", LONGEST.as_secs()), NO_ANSWER);
+    let silence = || {
+        Problem::Engine(format!("it gave no ugiok within {} s", UGIOK_TIMEOUT.as_secs()), NO_ANSWER)
+    };
     let allowed = match at_exit {
         Some((false, _)) => {
             return Err(Problem::Engine(
@@ -59,7 +62,7 @@ pub fn time_to_ugiok<'a>(
         }
         Some((true, time)) => 2 * time + due(margin),
         None if is_silent => return Err(silence()),
-        None => LONGEST,
+        None => UGIOK_TIMEOUT,
     };
     match attempt("ugi\n", false, allowed) {
         Ok(Some((true, time))) => Ok(time),
@@ -68,7 +71,8 @@ pub fn time_to_ugiok<'a>(
             FLUSH,
         )),
         Ok(_) => Err(silence()),
-        Err(halt) => Err(Problem::of(halt, NO_ANSWER)),
+        Err(Halt::Forfeit(_, detail)) => Err(Problem::Engine(format!("it {detail}"), NO_ANSWER)),
+        Err(halt) => Err(halt.into()),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Tries an engine for a few seconds, and says what is wrong with it and how to mend that.
+//! Tries an engine for a few seconds, and says what is wrong with it and how to fix it.
 
 mod codingame;
 mod finding;
@@ -44,7 +44,7 @@ impl fmt::Display for Checked {
         for Finding { name, status, detail, advice } in &self.checks {
             writeln!(f, "{status:<4}  {name:<14}  {}", printable(detail))?;
             if let Some(advice) = advice {
-                writeln!(f, "{:22}To mend it: {advice}", "")?;
+                writeln!(f, "{:22}To fix it: {advice}", "")?;
             }
         }
         Ok(())

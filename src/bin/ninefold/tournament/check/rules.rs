@@ -84,7 +84,7 @@ impl Rule {
         match self {
             Self::Ordinary => {
                 "play an empty cell of the board that the last move's cell names. UGI's a1 is at the bottom left, \
-                 and CodinGame's row 0 is at the top"
+                 and CodinGame's row 0 is at the top. CodinGame lists the legal moves in a random order"
             }
             Self::SentToWonBoard => {
                 "a won board takes no more marks, and a player who is sent there may play in any open board"

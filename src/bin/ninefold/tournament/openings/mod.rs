@@ -31,6 +31,13 @@ impl Opening {
         Self { start: settings.start(), moves: Vec::new() }
     }
 
+    /// The opening that two bots are led through. They cannot be given a position.
+    pub fn for_bots(self, settings: &Settings) -> Self {
+        let is_led =
+            settings.bot_openings != Some(BotOpenings::None) && self.start == settings.start();
+        if is_led { self } else { Self::empty(settings) }
+    }
+
     pub fn position(&self) -> Position {
         self.moves.iter().fold(self.start, |position, &mv| after(position, mv))
     }

@@ -3,25 +3,40 @@
 use std::time::Duration;
 
 use anyhow::anyhow;
-
-use super::Turn;
-use crate::protocol::codingame::{FIRST_TURN_MS, read_answer, write_turn};
-use crate::record::Reason;
-use crate::tournament::header::Settings;
-use crate::tournament::process::{Halt, Process};
-use crate::tournament::{Limit, Spec};
 use ninefold::engine::{OptionSpec, Options};
-use ninefold::game::{Move, MoveError};
+use ninefold::game::{Move, MoveError, Position};
+use ninefold::protocol::codingame::{FIRST_TURN_MS, read_answer, write_turn};
 use ninefold::text::quoted;
+use rand::seq::SliceRandom;
+
+use super::turn::Turn;
+use crate::record::Reason;
+use crate::rng::{Purpose, stream};
+use crate::tournament::header::Settings;
+use crate::tournament::limit::Limit;
+use crate::tournament::process::{Halt, Process};
+use crate::tournament::spec::Spec;
+
+/// The legal moves in a random order, as CodinGame lists them.
+pub fn shuffled_moves(position: &Position, seed: u64) -> Vec<Move> {
+    let mut moves = position.moves();
+    moves.shuffle(&mut stream(seed, Purpose::Shuffle, [position.mark_count() as u64, 0]));
+    moves
+}
 
 /// The protocol carries no options and no limits. This program, as a bot, takes them as flags.
-pub fn arguments(spec: &Spec, settings: &Settings, seed: u64) -> anyhow::Result<Vec<String>> {
+pub fn arguments(
+    spec: &Spec,
+    settings: &Settings,
+    seed: u64,
+    values: &[(String, String)],
+) -> anyhow::Result<Vec<String>> {
     if spec.cmd.is_some() {
         return match spec.options.first() {
             Some((name, _)) => {
                 Err(anyhow!("it has no option {}: a CodinGame bot takes only arg=", quoted(name)))
             }
-            None => Ok(spec.args.clone()),
+            None => Ok(spec.args_with(values)),
         };
     }
     let mut flags =
@@ -45,7 +60,7 @@ pub fn arguments(spec: &Spec, settings: &Settings, seed: u64) -> anyhow::Result<
     }
     // Of a flag that is given twice, the last counts.
     let flags = flags.into_iter().map(|(flag, value)| format!("--{flag}={value}"));
-    let given = spec.args.iter().skip_while(|&arg| arg == "codingame").cloned();
+    let given = spec.args_with(values).into_iter().skip_while(|arg| arg == "codingame");
     Ok(["codingame".into()].into_iter().chain(flags).chain(given).collect())
 }
 
@@ -71,34 +86,20 @@ pub fn grace(turn: &Turn) -> Duration {
     }
 }
 
+/// As on CodinGame, the answer is the next line that the bot has written, even if it is empty or came early.
 pub fn choose(process: &mut Process, turn: &Turn) -> Result<Move, Halt> {
-    let is_early = process.has_unread(|line| !line.is_empty());
-    let offered = turn.forced.map_or_else(|| turn.position.moves(), |mv| vec![mv]);
-    process.ask(&write_turn(turn.position, &offered))?;
-    let line = loop {
-        let line = process.line(turn.clock().allowed().saturating_add(grace(turn)), "move")?;
-        if !line.is_empty() {
-            break line;
-        }
-    };
-    let mv = read_answer(&line, turn.position).map_err(|cause| {
+    let is_early = process.has_unread(|_| true);
+    process.ask(&write_turn(turn.position, turn.offered))?;
+    let line = process.line(turn.clock().allowed().saturating_add(grace(turn)), "move")?;
+    read_answer(&line, turn.position).map_err(|cause| {
         let line = quoted(&line);
-        let repeats = matches!(cause.downcast_ref(), Some(&MoveError::Taken(mv)) if Some(mv) == turn.own_last_move());
-        let detail = if is_early {
-            format!("wrote more than one line for a turn: {line} came before it was asked")
-        } else if repeats {
-            format!("answered {line}, its previous move, again: it answers a turn twice, or does not keep its own moves")
-        } else {
-            format!("answered {line}: {cause}")
+        let detail = match cause.move_error() {
+            _ if is_early => format!("wrote more than one line for a turn: {line} came before it was asked"),
+            Some(&MoveError::Taken(mv)) if Some(mv) == turn.own_last_move() => format!(
+                "answered {line}, its previous move, again: it answers a turn twice, or does not keep its own moves"
+            ),
+            _ => format!("answered {line}: {cause}"),
         };
         Halt::Forfeit(Reason::Illegal, detail)
-    })?;
-    if !offered.contains(&mv) {
-        let cause = anyhow!(
-            "it answered {}, which was not in the list of legal moves: --bot-openings force needs a bot that chooses from that list",
-            quoted(&line)
-        );
-        return Err(cause.into());
-    }
-    Ok(mv)
+    })
 }

@@ -2,39 +2,21 @@
 
 pub mod codingame;
 pub mod option;
+mod turn;
 pub mod ugi;
 
 use std::time::Duration;
 
-use super::Protocol;
+use ninefold::game::Move;
+use ninefold::protocol::Command;
+
+pub use self::turn::Turn;
 use super::header::Settings;
 use super::limit::Clock;
 use super::process::{Halt, Process, Shared};
 use super::program::Program;
+use super::spec::Protocol;
 use crate::record::{Reason, Search};
-use ninefold::game::{Move, Position};
-
-/// What an engine is told at its turn.
-pub struct Turn<'a> {
-    pub start: &'a Position,
-    pub moves: &'a [Move],
-    pub position: &'a Position,
-    /// X's and O's.
-    pub clocks: &'a [Clock; 2],
-    /// The only move that a bot is offered, in a forced opening.
-    pub forced: Option<Move>,
-}
-
-impl Turn<'_> {
-    fn clock(&self) -> &Clock {
-        &self.clocks[self.position.mover().index()]
-    }
-
-    /// The mover's previous move.
-    fn own_last_move(&self) -> Option<Move> {
-        self.moves.iter().rev().nth(1).copied()
-    }
-}
 
 /// One worker's instance of an engine. Its process starts when needed, and again after a fault.
 pub struct Player<'a> {
@@ -54,9 +36,9 @@ impl<'a> Player<'a> {
     /// Checks that the engine starts and takes its options, and gives what it calls itself.
     pub fn start(&mut self) -> Result<Option<String>, Halt> {
         match self.program.spec.protocol {
-            Protocol::Ugi => self.start_ugi(None).map(|()| self.handshake.id.clone()),
+            Protocol::Ugi => self.start_ugi(None, &[]).map(|()| self.handshake.id.clone()),
             Protocol::CodinGame => {
-                let args = codingame::arguments(&self.program.spec, self.settings, 0)?;
+                let args = codingame::arguments(&self.program.spec, self.settings, 0, &[])?;
                 codingame::check_stays_alive(self.spawn(&args, None)?).map(|()| None)
             }
         }
@@ -72,19 +54,24 @@ impl<'a> Player<'a> {
         Clock::new(spec.limit, margin, Duration::from_millis(self.settings.timeout_ms))
     }
 
-    /// `options` are a UGI engine's for this game.
+    /// `values` are for this game. Each fills in a placeholder of the arguments, or else sets an option.
     pub fn new_game(
         &mut self,
         game: u64,
         seed: u64,
-        options: &[(String, String)],
+        values: &[(String, String)],
     ) -> Result<(), Halt> {
         let (spec, settings) = (&self.program.spec, self.settings);
         if spec.protocol == Protocol::CodinGame {
             // The protocol has one game to a process.
-            return self.spawn(&codingame::arguments(spec, settings, seed)?, Some(game)).map(drop);
+            return self
+                .spawn(&codingame::arguments(spec, settings, seed, values)?, Some(game))
+                .map(drop);
         }
-        if let Some(process) = &mut self.process {
+        let options = values.iter().filter(|(name, _)| !spec.has_placeholder(name)).cloned();
+        let options = &options.collect::<Vec<_>>();
+        // Other arguments need a new process.
+        if let Some(process) = self.process.as_mut().filter(|_| options.len() == values.len()) {
             process.begin_game(game);
             match ugi::new_game(process, &self.handshake, spec, settings, seed, options) {
                 // Which game follows another depends on the concurrency, so a fault between them loses neither.
@@ -92,7 +79,7 @@ impl<'a> Player<'a> {
                 done => return done,
             }
         }
-        self.start_ugi(Some(game))?;
+        self.start_ugi(Some(game), values)?;
         ugi::new_game(running(&mut self.process)?, &self.handshake, spec, settings, seed, options)
     }
 
@@ -132,14 +119,15 @@ impl<'a> Player<'a> {
         if let Some(mut process) =
             self.process.filter(|_| self.program.spec.protocol == Protocol::Ugi)
         {
-            process.ask("stop\nquit\n").ok();
+            ugi::send(&mut process, [Command::Stop, Command::Quit]).ok();
             process.quit();
         }
     }
 
-    fn start_ugi(&mut self, game: Option<u64>) -> Result<(), Halt> {
+    fn start_ugi(&mut self, game: Option<u64>, values: &[(String, String)]) -> Result<(), Halt> {
         let (spec, settings) = (&self.program.spec, self.settings);
-        self.handshake = ugi::handshake(self.spawn(&spec.args, game)?, spec, settings)?;
+        self.handshake =
+            ugi::handshake(self.spawn(&spec.args_with(values), game)?, spec, settings)?;
         Ok(())
     }
 

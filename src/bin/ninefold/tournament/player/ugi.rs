@@ -1,31 +1,34 @@
 //! The referee's side of UGI.
 
-use std::fmt::Write;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::anyhow;
+use ninefold::engine::{self, Limits};
+use ninefold::game::{Move, MoveError, Player, Position, Variant};
+use ninefold::protocol::{self, Command, Info, OptionInfo, Reply, Setup};
+use ninefold::text::{printable, quoted};
 
-use super::Turn;
-use super::option::UgiOption;
+use super::option;
+use super::turn::Turn;
 use crate::protocol::spelling::ugi_name;
 use crate::record::{Reason, Search};
 use crate::tournament::header::Settings;
+use crate::tournament::limit::Limit;
 use crate::tournament::process::{Halt, Process};
-use crate::tournament::{Limit, Spec};
-use ninefold::engine::{self, Score};
-use ninefold::game::{Move, MoveError, Position, Variant};
-use ninefold::text::{printable, quoted};
+use crate::tournament::spec::Spec;
+
+/// UGI has engines do their slow work at `isready`, so a program that is silent for longer speaks something else.
+pub const UGIOK_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// What an engine says of itself.
 #[derive(Default)]
 pub struct Handshake {
     pub id: Option<String>,
-    options: Vec<UgiOption>,
+    options: Vec<OptionInfo>,
 }
 
 impl Handshake {
-    pub fn option(&self, name: &str) -> Result<&UgiOption, String> {
+    pub fn option(&self, name: &str) -> Result<&OptionInfo, String> {
         self.find(name).or_else(|| self.find(ugi_name(name))).ok_or_else(|| {
             let names: Vec<&str> = self.options.iter().map(|option| option.name.as_str()).collect();
             let offered =
@@ -35,16 +38,17 @@ impl Handshake {
     }
 
     /// An option that the referee sets, if the engine offers it and the user has not set it.
-    fn automatic(&self, name: &str, spec: &Spec) -> Option<&UgiOption> {
+    fn automatic(&self, name: &str, spec: &Spec) -> Option<&OptionInfo> {
         self.find(name).filter(|_| spec.option(name).is_none())
     }
 
-    fn find(&self, name: &str) -> Option<&UgiOption> {
+    fn find(&self, name: &str) -> Option<&OptionInfo> {
         self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
-    fn commands(&self, options: &[(String, String)]) -> Result<String, String> {
-        options.iter().map(|(name, value)| self.option(name)?.set(value)).collect()
+    fn commands(&self, options: &[(String, String)]) -> Result<Vec<Command>, String> {
+        let set = |(name, value): &(String, String)| option::set(self.option(name)?, value);
+        options.iter().filter_map(|given| set(given).transpose()).collect()
     }
 
     /// ninefold takes options in any order, so it would refuse this one only at `go`, and lose every game.
@@ -59,12 +63,12 @@ impl Handshake {
     }
 
     /// The commands that set the match's rules, and then the user's options.
-    fn configuration(&self, spec: &Spec, settings: &Settings) -> Result<String, String> {
+    fn configuration(&self, spec: &Spec, settings: &Settings) -> Result<Vec<Command>, String> {
         let rules =
             [("Game", settings.game.to_string()), ("Tiebreak", settings.tiebreak.to_string())];
-        let rules =
-            rules.iter().filter_map(|(name, value)| Some(self.automatic(name, spec)?.set(value)));
-        rules.chain([self.commands(&spec.options)]).collect()
+        let rules = rules.into_iter().filter(|(name, _)| self.automatic(name, spec).is_some());
+        let rules = rules.map(|(name, value)| (name.into(), value));
+        self.commands(&rules.chain(spec.options.clone()).collect::<Vec<_>>())
     }
 }
 
@@ -74,18 +78,20 @@ pub fn handshake(
     spec: &Spec,
     settings: &Settings,
 ) -> Result<Handshake, Halt> {
-    // UGI has engines do their slow work at `isready`, so a program that is silent for long speaks something else.
-    let timeout = ready_timeout(settings).min(Duration::from_secs(15));
     let mut handshake = Handshake::default();
-    process.ask("ugi\n")?;
+    send(process, [Command::Ugi])?;
     loop {
-        let line = process.line(timeout, "ugiok")?;
-        match line.split_whitespace().collect::<Vec<_>>().as_slice() {
-            ["ugiok", ..] => break,
-            ["id", "name", id @ ..] => {
-                handshake.id = Some(id.join(" ").chars().take(200).collect());
+        let line = match process.line(ready_timeout(settings).min(UGIOK_TIMEOUT), "ugiok") {
+            Err(Halt::Forfeit(reason, detail)) => {
+                let hint = " (for a CodinGame bot, give proto=codingame)";
+                return Err(Halt::Forfeit(reason, detail + hint));
             }
-            ["option", "name", option @ ..] => handshake.options.push(UgiOption::parse(option)),
+            line => line?,
+        };
+        match line.parse() {
+            Ok(Reply::UgiOk) => break,
+            Ok(Reply::Name(id)) => handshake.id = Some(id.chars().take(200).collect()),
+            Ok(Reply::Option(option)) => handshake.options.push(option),
             _ => {}
         }
     }
@@ -108,10 +114,13 @@ pub fn new_game(
 ) -> Result<(), Halt> {
     let seeding = handshake
         .automatic("Seed", spec)
-        .and_then(|option| option.set(&option.fit(seed).to_string()).ok());
+        .and_then(|offered| option::set(offered, &option::fit(offered, seed).to_string()).ok()?);
     let commands = handshake.commands(options).map_err(|cause| anyhow!(cause))?;
-    match synchronise(process, seeding.unwrap_or_default() + &commands + "uginewgame\n", settings)?
-    {
+    match synchronise(
+        process,
+        seeding.into_iter().chain(commands).chain([Command::NewGame]),
+        settings,
+    )? {
         Some(error) if !options.is_empty() => Err(anyhow!("it refused an option: {error}").into()),
         _ => Ok(()),
     }
@@ -119,123 +128,102 @@ pub fn new_game(
 
 pub fn choose(process: &mut Process, turn: &Turn, search: &mut Search) -> Result<Move, Halt> {
     let is_early = process.has_unread(|line| line.starts_with(b"bestmove"));
-    process.ask(&request(turn))?;
+    send(
+        process,
+        [Command::Position(Setup::new(turn.start, turn.moves)), Command::Go(limits(turn))],
+    )?;
     let mut error = None;
-    loop {
+    let (line, answer) = loop {
         let line = process.line(turn.clock().allowed(), "move")?;
-        let mut words = line.split_whitespace();
-        match words.next() {
-            Some("info") => read_info(words, search),
-            Some("bestmove") if is_early => {
-                let detail = format!(
-                    "sent bestmove twice for one go: {} came before it was asked",
-                    quoted(&line)
-                );
-                return Err(Halt::Forfeit(Reason::Illegal, detail));
+        match line.parse() {
+            Ok(Reply::Info(info)) => keep_figures(&info, search),
+            Ok(Reply::Error(text)) => error = error.or(Some(shortened(&text))),
+            reply => {
+                if let Some(answer) = best_move(reply, turn.position) {
+                    break (line, answer);
+                }
             }
-            Some("bestmove") => {
-                let mv = turn.position.parse_move(words.next().unwrap_or_default());
-                return mv.map_err(|cause| illegal(&line, &cause, error, turn));
-            }
-            _ => {}
         }
-        error = error.or_else(|| error_in(&line));
-    }
-}
-
-/// `error` is what the engine reported before its answer.
-fn illegal(line: &str, cause: &MoveError, error: Option<String>, turn: &Turn) -> Halt {
-    let cause = match *cause {
-        MoveError::Taken(mv) if Some(mv) == turn.own_last_move() => {
-            "that is its previous move, so it sends bestmove twice for one go, or ignores position"
-                .into()
-        }
-        _ => cause.to_string(),
     };
+    let line = quoted(&line);
     let said = error.map(|error| format!(", after it said: {error}")).unwrap_or_default();
-    Halt::Forfeit(Reason::Illegal, format!("answered {}: {cause}{said}", quoted(line)))
+    let detail = match answer {
+        _ if is_early => format!("sent bestmove twice for one go: {line} came before it was asked"),
+        Ok(mv) => return Ok(mv),
+        Err(MoveError::Taken(mv)) if Some(mv) == turn.own_last_move() => format!(
+            "answered {line}: that is its previous move, so it sends bestmove twice for one go, or ignores position{said}"
+        ),
+        Err(cause) => format!("answered {line}: {cause}{said}"),
+    };
+    Err(Halt::Forfeit(Reason::Illegal, detail))
 }
 
-/// Keeps the figures of the best line, given the words after `info`.
-fn read_info<'a>(mut words: impl Iterator<Item = &'a str>, search: &mut Search) {
-    fn number<T: std::str::FromStr>(word: Option<&str>) -> Option<T> {
-        word?.parse().ok()
+/// The legal move of a `bestmove` line, or what is wrong with it. `None` for any other line.
+pub fn best_move(
+    reply: Result<Reply, protocol::Error>,
+    position: &Position,
+) -> Option<Result<Move, MoveError>> {
+    match reply {
+        Ok(Reply::BestMove { best: Some(mv), .. }) => Some(position.check(mv).map(|()| mv)),
+        Ok(Reply::BestMove { .. }) => Some(Err(MoveError::Unreadable("(none)".into()))),
+        reply => reply.err()?.move_error().cloned().map(Err),
     }
-    let (mut found, mut is_best) = (*search, true);
-    while let Some(word) = words.next() {
-        match word {
-            "depth" => found.depth = number(words.next()).or(found.depth),
-            "nodes" => found.nodes = number(words.next()).or(found.nodes),
-            "cp" => found.score = number(words.next()).map(Score::Centipawns).or(found.score),
-            "mate" => found.score = number(words.next()).map(Score::Mate).or(found.score),
-            "multipv" => is_best = words.next() == Some("1"),
-            "string" => break,
-            _ => {}
-        }
-    }
-    *search = if is_best { found } else { Search { nodes: found.nodes, ..*search } };
 }
 
-/// The `position` command, without its newline.
-pub fn position_command(start: &Position, moves: &[Move]) -> String {
-    // Every turn lists all the moves so far, so each is formatted only once.
-    static WORDS: LazyLock<Vec<String>> =
-        LazyLock::new(|| Move::all().map(|mv| format!(" {mv}")).collect());
-    let mut text = String::with_capacity(400);
-    if *start == Position::start(start.variant()).with_tiebreak(start.tiebreak()) {
-        text += "position startpos";
-    } else {
-        write!(text, "position fen {start}").ok();
+/// Keeps the last figures of the best line.
+fn keep_figures(info: &Info, search: &mut Search) {
+    search.nodes = info.nodes.or(search.nodes);
+    if matches!(info.multipv, None | Some(1)) {
+        (search.depth, search.score) = (info.depth.or(search.depth), info.score.or(search.score));
     }
-    if !moves.is_empty() {
-        text += " moves";
-    }
-    for mv in moves {
-        text += &WORDS[mv.index()];
-    }
-    text
 }
 
-fn request(turn: &Turn) -> String {
-    let mut text = position_command(turn.start, turn.moves);
+fn limits(turn: &Turn) -> Limits {
+    let (limits, ms) = (Limits::default(), Duration::from_millis);
     match turn.clock().limit {
-        Limit::Nodes(nodes) => writeln!(text, "\ngo nodes {nodes}"),
-        Limit::Depth(depth) => writeln!(text, "\ngo depth {depth}"),
-        Limit::Movetime(time) => writeln!(text, "\ngo movetime {time}"),
+        Limit::Nodes(nodes) => limits.nodes(nodes),
+        Limit::Depth(depth) => limits.depth(depth),
+        Limit::Movetime(time) => limits.movetime(ms(time)),
         Limit::Tc { increment: own, .. } => {
-            // An opponent with no clock is shown with the mover's.
-            let [(p1time, p1inc), (p2time, p2inc)] = turn.clocks.map(|clock| match clock.limit {
-                Limit::Tc { increment, .. } => (clock.left().as_millis(), increment),
-                _ => (turn.clock().left().as_millis(), own),
-            });
-            writeln!(text, "\ngo p1time {p1time} p2time {p2time} p1inc {p1inc} p2inc {p2inc}")
+            [Player::X, Player::O].into_iter().fold(limits, |limits, side| {
+                let clock = turn.clocks[side.index()];
+                let (left, increment) = match clock.limit {
+                    Limit::Tc { increment, .. } => (clock.left(), increment),
+                    // An opponent with no clock is shown with the mover's.
+                    _ => (turn.clock().left(), own),
+                };
+                limits.clock(side, left).increment(side, ms(increment))
+            })
         }
     }
-    .ok();
-    text
+}
+
+pub fn send(
+    process: &mut Process,
+    commands: impl IntoIterator<Item = Command>,
+) -> Result<(), Halt> {
+    process.ask(&commands.into_iter().map(|command| command.to_string() + "\n").collect::<String>())
 }
 
 /// Sends commands and waits until they have been carried out. Gives the first error that the engine reported.
 fn synchronise(
     process: &mut Process,
-    commands: String,
+    commands: impl IntoIterator<Item = Command>,
     settings: &Settings,
 ) -> Result<Option<String>, Halt> {
-    process.ask(&(commands + "isready\n"))?;
+    send(process, commands.into_iter().chain([Command::IsReady]))?;
     let mut error = None;
     loop {
-        let line = process.line(ready_timeout(settings), "readyok")?;
-        if line == "readyok" {
-            return Ok(error);
+        match process.line(ready_timeout(settings), "readyok")?.parse() {
+            Ok(Reply::ReadyOk) => return Ok(error),
+            Ok(Reply::Error(text)) => error = error.or(Some(shortened(&text))),
+            _ => {}
         }
-        error = error.or_else(|| error_in(&line));
     }
 }
 
-fn error_in(line: &str) -> Option<String> {
-    let (kind, message) = line.strip_prefix("info string ")?.split_once(':')?;
-    let printable = message.trim().chars().filter(|character| !character.is_control());
-    kind.eq_ignore_ascii_case("error").then(|| printable.take(400).collect())
+fn shortened(message: &str) -> String {
+    message.chars().filter(|symbol| !symbol.is_control()).take(400).collect()
 }
 
 /// A short `--timeout` is for searches, and must not fail an engine that is slow to load.
@@ -254,12 +242,13 @@ mod tests {
             "depth 3 score mate -2 nodes 10",
             "depth 4 seldepth 9 multipv 1 score cp 35 lowerbound nodes 50 pv e5 d6",
             "depth 3 multipv 2 score cp -80 nodes 70 pv a1",
-            "string depth 99 score cp 1",
+            "time 5 string depth 99 score cp 1",
             "depth many",
         ] {
-            read_info(line.split(' '), &mut search);
+            let Ok(Reply::Info(info)) = format!("info {line}").parse() else { panic!() };
+            keep_figures(&info, &mut search);
         }
-        let score = Some(Score::Centipawns(35));
+        let score = Some(engine::Score::Centipawns(35));
         assert_eq!(search, Search { time: 0, score, depth: Some(4), nodes: Some(70) });
     }
 }

@@ -1,5 +1,7 @@
 //! An engine's process, which can stall neither a read nor a write, and does not outlive this value.
 
+#[cfg(target_os = "linux")]
+mod orphans;
 #[cfg(any(test, not(unix)))]
 mod portable;
 #[cfg(unix)]
@@ -21,9 +23,13 @@ use self::unix::Child;
 pub use self::unix::reserve_files;
 use super::log::Log;
 use super::program::Program;
+use super::spec::Protocol;
 use crate::lines::{MAX_LINE, without_bom};
 use crate::record::Reason;
 
+/// A variable in an engine's environment, which the processes that it starts inherit. Each start has another value.
+#[cfg(unix)]
+const MARK: &str = "NINEFOLD_ENGINE";
 /// The most that an engine may write before it answers.
 const MAX_OUTPUT: usize = 16 << 20;
 /// How much of the end of stderr is kept.
@@ -32,7 +38,9 @@ const STDERR_TAIL: usize = 2000;
 const STDOUT_LOGGED: usize = 1 << 20;
 const STDERR_LOGGED: usize = 1 << 16;
 /// The longest wait between looks at the stop flag and at whether the process lives.
-const SLICE: Duration = Duration::from_millis(50);
+const SLICE: Duration = Duration::from_millis(10);
+/// A look that comes this much later than planned shows that the referee itself was stopped, or kept from its core.
+const PAUSE: Duration = Duration::from_millis(10);
 
 /// What every process of a match shares.
 #[derive(Clone, Copy)]
@@ -75,7 +83,12 @@ pub struct Process<'a> {
     output: Output,
     /// How much of `output.stdout` has been handed out.
     consumed: usize,
-    asked: Instant,
+    /// The engine's time since the last request, and when the referee last looked at its output.
+    spent: Duration,
+    looked: Instant,
+    is_bot: bool,
+    /// Whether a bot's last byte was a carriage return.
+    after_return: bool,
     /// Bytes of stdout and of stderr since the last request.
     written: [usize; 2],
     /// Whether the output has been read once since the deadline. What comes after that is too late.
@@ -96,7 +109,10 @@ impl<'a> Process<'a> {
             label: format!("- {}", program.spec.name),
             output: Output::default(),
             consumed: 0,
-            asked: Instant::now(),
+            spent: Duration::ZERO,
+            looked: Instant::now(),
+            is_bot: program.spec.protocol == Protocol::CodinGame,
+            after_return: false,
             written: [0; 2],
             is_late: false,
         })
@@ -111,7 +127,8 @@ impl<'a> Process<'a> {
     /// Sends whole lines, and starts timing the answer.
     pub fn ask(&mut self, lines: &str) -> Result<(), Halt> {
         self.log('<', lines)?;
-        (self.asked, self.written, self.is_late) = (Instant::now(), [0; 2], false);
+        (self.spent, self.looked) = (Duration::ZERO, Instant::now());
+        (self.written, self.is_late) = ([0; 2], false);
         self.child.send(lines.as_bytes());
         Ok(())
     }
@@ -126,8 +143,9 @@ impl<'a> Process<'a> {
         self.child.close_input();
     }
 
+    /// The engine's time since the request, up to the last look at its output.
     pub fn elapsed(&self) -> Duration {
-        self.asked.elapsed()
+        self.spent
     }
 
     /// The next line, if it comes within `allowed` of the request. `awaited` names the answer for messages.
@@ -183,6 +201,7 @@ impl<'a> Process<'a> {
         self.await_exit(Duration::from_millis(500));
     }
 
+    /// A bot's line is given exactly as it was written, as CodinGame trims nothing.
     fn take_line(&mut self) -> Option<String> {
         let unread = &self.output.stdout[self.consumed..];
         // Half a line before the output ends is a crash, not an answer.
@@ -191,18 +210,20 @@ impl<'a> Process<'a> {
             return None;
         };
         self.consumed += end + 1;
-        Some(String::from_utf8_lossy(without_bom(&unread[..=end])).trim().into())
+        Some(if self.is_bot {
+            String::from_utf8_lossy(&unread[..end]).into()
+        } else {
+            String::from_utf8_lossy(without_bom(&unread[..end])).trim().into()
+        })
     }
 
     /// Waits for output, and says whether any came on stdout.
     fn receive(&mut self, timeout: Duration) -> Result<bool, Halt> {
         let (stdout, stderr) = (self.output.stdout.len(), self.output.stderr.len());
-        let began = Instant::now();
         self.child.receive(timeout, &mut self.output).context("cannot read from an engine")?;
-        // Time that the referee spent suspended, as by Ctrl-Z, is not the engine's.
-        let overslept = began.elapsed().saturating_sub(timeout);
-        if overslept > Duration::from_millis(500) {
-            self.asked += overslept + timeout;
+        self.charge(timeout, self.output.stdout.len() > stdout);
+        if self.is_bot {
+            self.unify_line_breaks(stdout);
         }
         let noise = &self.output.stderr[stderr..];
         if self.shared.log.is_some() && !noise.is_empty() && self.written[1] < STDERR_LOGGED {
@@ -212,6 +233,28 @@ impl<'a> Process<'a> {
         self.written[1] += noise.len();
         self.output.stderr.drain(..self.output.stderr.len().saturating_sub(STDERR_TAIL));
         Ok(self.output.stdout.len() > stdout)
+    }
+
+    /// Charges the engine for a wait, but never for the referee's own lateness.
+    fn charge(&mut self, timeout: Duration, has_output: bool) {
+        let now = Instant::now();
+        let waited = now - std::mem::replace(&mut self.looked, now);
+        self.spent += match (has_output, waited > timeout + PAUSE) {
+            (false, false) => waited,
+            // The output may have come at the very start of the pause.
+            (true, true) => Duration::ZERO,
+            _ => waited.min(timeout),
+        };
+    }
+
+    /// CodinGame ends a line at CR, LF or CRLF. This makes each an LF, in the output from `start` on.
+    fn unify_line_breaks(&mut self, start: usize) {
+        for byte in self.output.stdout.split_off(start) {
+            let follows_return = std::mem::replace(&mut self.after_return, byte == b'\r');
+            if !(byte == b'\n' && follows_return) {
+                self.output.stdout.push(if byte == b'\r' { b'\n' } else { byte });
+            }
+        }
     }
 
     fn crash(&mut self, awaited: &str) -> Halt {

@@ -4,19 +4,38 @@ use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Command, ExitStatus, Stdio};
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, UNIX_EPOCH};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
 
-use super::Output;
+#[cfg(target_os = "linux")]
+use super::orphans::Orphans;
+use super::{MARK, Output};
 
-/// The guard's input ends when the referee does, even by `kill -9`. Unlike a parent-death signal, this works on every
+/// The guard's input ends when the referee does, even by `kill -9`. It then kills the engine's process group and, where
+/// there is a `/proc`, every process whose environment holds `$1`. Unlike a parent-death signal, this works on every
 /// Unix, and reaches the processes that a wrapper script has started.
-const GUARD: &str =
-    r#"trap '' INT TERM HUP; read -r group || exit; read -r _; kill -s KILL -- "-$group""#;
+const GUARD: &str = r#"trap '' INT TERM HUP; read -r group || exit; read -r _; kill -s KILL -- "-$group"
+for file in $(grep -lsF "$1" /proc/[0-9]*/environ); do pid=${file#/proc/}; kill -s KILL "${pid%/*}"; done"#;
+
+/// Engines start and end one at a time: starting takes further files for a moment, which `OTHER_FILES` allows for
+/// once, and an engine that is starting must not be taken for an orphan.
+static ENGINES: LazyLock<Mutex<Engines>> = LazyLock::new(|| {
+    Mutex::new(Engines {
+        started: 0,
+        #[cfg(target_os = "linux")]
+        orphans: Orphans::new(),
+    })
+});
+
+struct Engines {
+    started: u64,
+    #[cfg(target_os = "linux")]
+    orphans: Orphans,
+}
 
 /// The files that a child holds open: its three pipes and its guard's.
 const FILES_PER_CHILD: u64 = 4;
@@ -45,6 +64,8 @@ pub fn reserve_files(workers: usize, engines: usize) -> anyhow::Result<()> {
 pub struct Child {
     process: process::Child,
     guard: Option<process::Child>,
+    #[cfg(target_os = "linux")]
+    mark: String,
     /// Each is `None` once it has closed.
     stdin: Option<OwnedFd>,
     outputs: [Option<OwnedFd>; 2],
@@ -54,12 +75,13 @@ pub struct Child {
 
 impl Child {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
-        // Starting takes further files for a moment, which `OTHER_FILES` allows for once.
-        static STARTING: Mutex<()> = Mutex::new(());
-        let _one_at_a_time = STARTING.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut engines = ENGINES.lock().unwrap_or_else(PoisonError::into_inner);
+        engines.started += 1;
+        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let mark = format!("{now}-{}-{}.", process::id(), engines.started);
         // With no shell there is no guard, and an engine that outlives the referee sees its input end.
         let mut guard = Command::new("/bin/sh")
-            .args(["-c", GUARD])
+            .args(["-c", GUARD, "guard", &mark])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -67,11 +89,22 @@ impl Child {
             .spawn()
             .ok();
         // In a group of its own, the engine does not get the terminal's Ctrl-C.
-        let mut process = command.process_group(0).spawn().inspect_err(|_| end(guard.as_mut()))?;
+        let mut process = command
+            .env(MARK, &mark)
+            .process_group(0)
+            .spawn()
+            .inspect_err(|_| end(guard.as_mut()))?;
         if let Some(input) = guard.as_mut().and_then(|guard| guard.stdin.as_mut()) {
             input.write_all(format!("{}\n", process.id()).as_bytes()).ok();
         }
+        #[cfg(target_os = "linux")]
+        engines
+            .orphans
+            .engine_started(&mark, guard.iter().chain([&process]).map(Pid::from_child).collect());
+        drop(engines);
         let child = Self {
+            #[cfg(target_os = "linux")]
+            mark,
             stdin: process.stdin.take().map(Into::into),
             outputs: [process.stdout.take().map(Into::into), process.stderr.take().map(Into::into)],
             process,
@@ -143,6 +176,8 @@ impl Drop for Child {
         // The guard goes first: until the engine is reaped, nobody else can have its group's number.
         end(self.guard.as_mut());
         end(Some(&mut self.process));
+        #[cfg(target_os = "linux")]
+        ENGINES.lock().unwrap_or_else(PoisonError::into_inner).orphans.engine_ended(&self.mark);
     }
 }
 

@@ -34,6 +34,7 @@ pub fn rate(mut run: Run) -> Result<Finished<Rated>> {
         name: "ladder".into(),
         cmd: None,
         args: Vec::new(),
+        placeholders: Vec::new(),
         protocol: Protocol::Ugi,
         options: vec![skill_option(0)],
         // Each step's own cap is lower.
@@ -122,10 +123,11 @@ impl Rater {
                 [0, 1, 2].map(|result| tally.results[0][result] + tally.results[1][result]);
             (tally.played > 0).then_some(Opponent { skill, wins, draws, losses })
         };
+        let has_games = self.standings.games() > 0;
         let mut rated = Rated {
             name: self.header.engines[0].name.clone(),
-            skill: skill.clamp(0.0, (STEPS + 1) as f64),
-            skill_error,
+            skill: has_games.then(|| skill.clamp(0.0, (STEPS + 1) as f64)),
+            skill_error: has_games.then_some(skill_error),
             games: self.standings.games(),
             repeated_pairs: self.tallies().map(|tally| tally.repeated_pairs).sum(),
             forfeits: self.tallies().flat_map(|tally| tally.forfeits[0]).sum(),
@@ -185,10 +187,10 @@ impl Adaptive for Rater {
 #[derive(Serialize)]
 pub struct Rated {
     name: String,
-    /// From 0 to 20, which stand for all that is far off the ladder.
-    skill: f64,
+    /// From 0 to 20, which stand for all that is far off the ladder. `None` before the first pair has ended.
+    skill: Option<f64>,
     /// Half the width of the 95% interval.
-    skill_error: f64,
+    skill_error: Option<f64>,
     games: u64,
     repeated_pairs: u64,
     forfeits: u64,
@@ -207,15 +209,23 @@ struct Opponent {
 
 impl Rated {
     fn headline(&self) -> String {
-        format!("Skill {:.1} ± {:.1}", self.skill, self.skill_error)
+        match self.skill.zip(self.skill_error) {
+            Some((skill, error)) => {
+                format!("Skill {skill:.1} ± {error:.1} (95%), from {} games", self.games)
+            }
+            None => "no rating, as no pair of games has ended".into(),
+        }
     }
 
     fn notes(&self) -> Vec<String> {
         let Self { skill, forfeits, repeated_pairs, .. } = *self;
         let notes = [
-            (skill < 1.0, "it is below the ladder, which starts at Skill 1".into()),
             (
-                skill > STEPS as f64,
+                skill.is_some_and(|skill| skill < 1.0),
+                "it is below the ladder, which starts at Skill 1".into(),
+            ),
+            (
+                skill.is_some_and(|skill| skill > STEPS as f64),
                 format!(
                     "it is above Skill {STEPS}: play a match against ninefold at full strength"
                 ),
@@ -235,13 +245,7 @@ impl Rated {
 
 impl fmt::Display for Rated {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "{}: {} (95%), from {} games",
-            printable(&self.name),
-            self.headline(),
-            self.games
-        )?;
+        writeln!(f, "{}: {}", printable(&self.name), self.headline())?;
         if !self.opponents.is_empty() {
             let row = |&Opponent { skill, wins, draws, losses }: &Opponent| {
                 vec![

@@ -22,6 +22,7 @@ fn on_bot(header: &Header, bot: &EngineInfo) -> Option<String> {
         Some(BotOpenings::Vary) if has_ugi_engine => {
             ", and the referee varies a UGI opponent's first moves"
         }
+        Some(BotOpenings::Vary) => ", unless they repeat and the referee leads it through openings",
         _ => "",
     };
     let name = quoted(&bot.name);

@@ -4,11 +4,14 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use ninefold::text::quoted;
 use serde::{Deserialize, Serialize};
 
 use super::param::Axis;
 use super::spsa::Gains;
-use crate::journal::{Format, Journal};
+use crate::console::say;
+use crate::journal::{Format, Journal, json_line};
+use crate::record::Reason;
 use crate::tournament::header::{Header as MatchHeader, same};
 
 /// The formulas and the random draws of SPSA are part of the version.
@@ -35,6 +38,12 @@ pub struct Line {
     pub game: u64,
     /// Of θ + cΔ: 0, 1 or 2.
     pub half_points: usize,
+    /// How the loser forfeited, if it did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<Reason>,
+    /// The forfeits in the file up to this line. Replay does not need it.
+    #[serde(skip_deserializing)]
+    pub forfeits: u64,
     /// The parameters when the game ended, for plots. Replay does not need them.
     #[serde(skip_deserializing)]
     pub values: Vec<f64>,
@@ -60,26 +69,37 @@ impl Header {
     }
 }
 
-/// Starts a file, or carries on one of the same run after adding its games' half points to `results`.
+/// Starts a file, or resumes one of the same run after adding its games to `results`. Also gives the run's parameters.
 pub fn open(
     path: &Path,
     others: &[&Path],
     header: &Header,
-    results: &mut HashMap<u64, usize>,
-) -> Result<Journal> {
-    Journal::open(path, others, &TUNING, header, |found, lines| {
-        found.check_same_run(header).context("it is of another run")?;
+    results: &mut HashMap<u64, Line>,
+) -> Result<(Journal, Vec<Axis>)> {
+    let mut axes = header.tune.params.clone();
+    let journal = Journal::open(path, others, &TUNING, header, |found, lines| {
+        // Both are compared as they come back from a file, which may change a float's last bit.
+        let mut wanted: Header = serde_json::from_slice(&json_line(header))?;
+        for (place, (old, new)) in found.tune.params.iter().zip(&mut wanted.tune.params).enumerate()
+        {
+            if old.is_whole && *old == (Axis { is_whole: true, ..new.clone() }) && !new.is_whole {
+                say(&format!(
+                    "warning: {} goes on in whole numbers, as the run began",
+                    quoted(&old.name)
+                ));
+                (new.is_whole, axes[place].is_whole) = (true, true);
+            }
+        }
+        found.check_same_run(&wanted).context("it is of another run")?;
         while lines.next_line()? {
             let number = lines.number;
-            let Line { game, half_points, .. } =
-                lines.parse().with_context(|| format!("line {number}"))?;
-            let is_sound = game < header.games.settings.games && half_points <= 2;
-            ensure!(is_sound, "line {number} is no game of this run");
-            ensure!(
-                results.insert(game, half_points).is_none(),
-                "line {number} repeats game {game}"
-            );
+            let line: Line = lines.parse().with_context(|| format!("line {number}"))?;
+            let game = line.game;
+            let is_valid = game < header.games.settings.games && line.half_points <= 2;
+            ensure!(is_valid, "line {number} is no game of this run");
+            ensure!(results.insert(game, line).is_none(), "line {number} repeats game {game}");
         }
         Ok(())
-    })
+    })?;
+    Ok((journal, axes))
 }

@@ -1,4 +1,4 @@
-//! Tunes an engine's numeric options, by playing perturbed copies of it against each other.
+//! Tunes an engine's numeric options or arguments, by playing perturbed copies of it against each other.
 
 mod file;
 mod param;
@@ -16,63 +16,111 @@ use self::param::Axis;
 pub use self::param::Param;
 pub use self::spsa::Gains;
 use self::spsa::Spsa;
+use super::header::Settings;
 use super::openings::Openings;
 use super::pipeline::{Adaptive, Pipeline};
 use super::player::Player;
 use super::referee::GameSetup;
 use super::run::{Finished, Run};
 use super::runner::Runner;
+use super::spec::{Protocol, Spec};
 use crate::console::say;
 use crate::journal::Journal;
-use crate::record::Record;
+use crate::record::{Reason, Record};
 use crate::table::table;
 
-/// `run` has the one engine twice: for θ + cΔ, and for θ − cΔ.
-pub fn tune(run: &Run, params: &[Param], gains: Gains, lookahead: u64) -> Result<Finished<Tuned>> {
-    let (openings, book) = Openings::new(run)?;
-    let runner = Runner::new(run)?;
+/// `run` has the engine to tune.
+pub fn tune(
+    mut run: Run,
+    params: &[Param],
+    gains: Gains,
+    lookahead: u64,
+) -> Result<Finished<Tuned>> {
+    let name = run.engines[0].name.clone();
+    let refusal = |cause| anyhow!("cannot tune engine {}: {cause}", quoted(&name));
+    run.engines[0].placeholders = starting_values(&run.engines[0], params).map_err(refusal)?;
+    // One process plays θ + cΔ, and the other θ − cΔ.
+    run.engines.push(run.engines[0].clone());
+    let (openings, book) = Openings::new(&run)?;
+    let runner = Runner::new(&run)?;
     let (players, header) = runner.start(book)?;
-    let axes =
-        params.iter().map(|param| resolve(param, &players[0])).collect::<Result<Vec<_>>>()?;
+    let axes = params.iter().map(|param| resolve(param, &players[0]).map_err(refusal));
+    let axes = axes.collect::<Result<Vec<_>>>()?;
     let header = file::Header::new(file::Method { params: axes.clone(), gains, lookahead }, header);
     let mut results = HashMap::new();
     let open = |path| file::open(path, &run.files_besides_out(), &header, &mut results);
-    let file = run.out.as_deref().map(open).transpose()?;
+    let (file, resumed_axes) = run.out.as_deref().map(open).transpose()?.unzip();
 
-    let (games, resumed) = (run.settings.games, results.len() as u64);
-    let spsa = Spsa::new(axes, gains, games / 2, run.settings.seed);
-    let name = run.engines[0].name.clone();
-    let tuner = Tuner { name, spsa, openings, results, file, games: 0, forfeits: 0 };
-    let mut pipeline = Pipeline::new(tuner, games, resumed, lookahead, run.concurrency);
+    let (settings, resumed) = (run.settings, results.len() as u64);
+    let spsa = Spsa::new(resumed_axes.unwrap_or(axes), gains, settings.games / 2, settings.seed);
+    let stored_forfeits = results.values().filter(|line| line.forfeit.is_some()).count() as u64;
+    let tuner = Tuner {
+        name,
+        settings,
+        spsa,
+        openings,
+        results,
+        file,
+        stored_forfeits,
+        games: 0,
+        forfeits: 0,
+    };
+    let mut pipeline = Pipeline::new(tuner, settings.games, resumed, lookahead, run.concurrency);
     runner.play(players, &mut pipeline)?;
     let is_complete = pipeline.finish();
     let Tuner { spsa, mut file, games, forfeits, .. } = pipeline.procedure;
-    if forfeits > 0 {
-        say(&format!("warning: {forfeits} games were forfeits, which count as losses"));
+    let mut status = file.as_mut().map_or(Ok(()), Journal::sync).and(run.status(is_complete));
+    let has_result = forfeits < games;
+    if !has_result {
+        status = status.and(Err(anyhow!(
+            "all {games} games were forfeits, so they say nothing about the values: ninefold check may say why"
+        )));
+    } else if forfeits > 0 {
+        say(&format!(
+            "warning: {forfeits} of the {games} games were forfeits, which count as losses"
+        ));
     }
-    let status = file.as_mut().map_or(Ok(()), Journal::sync).and(run.status(is_complete));
-    let params =
-        spsa.values().into_iter().zip(spsa.axes).map(|(value, axis)| (axis, value)).collect();
-    Ok(Finished { result: Tuned { params, games }, status })
+    let params = spsa.values().into_iter().zip(spsa.axes).map(|(value, axis)| (axis, value));
+    let params = has_result.then(|| Values(params.collect()));
+    Ok(Finished { result: Tuned { params, games, forfeits }, status })
 }
 
-fn resolve(param: &Param, player: &Player) -> Result<Axis> {
+/// The values that the placeholders have when the engine is first checked.
+fn starting_values(spec: &Spec, params: &[Param]) -> Result<Vec<(String, String)>, String> {
+    let mut values = Vec::new();
+    for param @ Param { name, .. } in params {
+        if spec.has_placeholder(name) {
+            let axis = param.resolve_placeholder()?;
+            values.push((name.clone(), axis.round(axis.start, 0.5).to_string()));
+        } else if spec.protocol == Protocol::CodinGame {
+            return Err(format!(
+                "a CodinGame bot has no options: pass the value in an argument, as in arg={{{name}}}"
+            ));
+        }
+    }
+    Ok(values)
+}
+
+fn resolve(param: &Param, player: &Player) -> Result<Axis, String> {
     let spec = &player.program.spec;
-    let option = player.handshake.option(&param.name);
-    let axis = option.and_then(|option| param.resolve(option, spec.option(&param.name)));
-    axis.map_err(|cause| anyhow!("cannot tune engine {}: {cause}", quoted(&spec.name)))
+    if spec.has_placeholder(&param.name) {
+        return param.resolve_placeholder();
+    }
+    param.resolve(player.handshake.option(&param.name)?, spec.option(&param.name))
 }
 
 struct Tuner {
     name: String,
+    settings: Settings,
     spsa: Spsa,
     openings: Openings,
-    /// The half points of θ + cΔ in the games that θ has not been updated with.
-    results: HashMap<u64, usize>,
+    /// The games that θ has not been updated with.
+    results: HashMap<u64, file::Line>,
     file: Option<Journal>,
-    /// The games that θ has been updated with.
+    /// The forfeits in all the games that have ended.
+    stored_forfeits: u64,
+    /// The games that θ has been updated with, and the forfeits among them.
     games: u64,
-    /// In this run.
     forfeits: u64,
 }
 
@@ -87,17 +135,25 @@ impl Adaptive for Tuner {
                 .collect()
         });
         let names = ["plus", "minus"].map(|side| format!("{} ({side})", self.name));
-        GameSetup { options, ..GameSetup::new(2 * pair, [0, 1], names, self.openings.get(pair)) }
-            .into_pair()
+        let mut opening = self.openings.get(pair);
+        if self.settings.bot_openings.is_some() {
+            opening = opening.for_bots(&self.settings);
+        }
+        GameSetup { options, ..GameSetup::new(2 * pair, [0, 1], names, opening) }.into_pair()
     }
 
     fn store(&mut self, record: &Record) -> Result<()> {
-        let (game, half_points) = (record.game, record.half_points_of_first_engine());
-        if let Some(file) = &mut self.file {
-            file.append_json(&file::Line { game, half_points, values: self.spsa.values() })?;
-        }
-        self.results.insert(game, half_points);
-        self.forfeits += u64::from(record.detail.is_some());
+        let forfeit = Some(record.reason).filter(|reason| Reason::FORFEITS.contains(reason));
+        self.stored_forfeits += u64::from(forfeit.is_some());
+        let line = file::Line {
+            game: record.game,
+            half_points: record.half_points_of_first_engine(),
+            forfeit,
+            forfeits: self.stored_forfeits,
+            values: self.spsa.values(),
+        };
+        self.file.as_mut().map(|file| file.append_json(&line)).transpose()?;
+        self.results.insert(line.game, line);
         Ok(())
     }
 
@@ -106,7 +162,9 @@ impl Adaptive for Tuner {
     }
 
     fn update(&mut self, games: [u64; 2]) {
-        let half_points: usize = games.iter().filter_map(|game| self.results.remove(game)).sum();
+        let lines: Vec<_> = games.iter().filter_map(|game| self.results.remove(game)).collect();
+        let half_points: usize = lines.iter().map(|line| line.half_points).sum();
+        self.forfeits += lines.iter().filter(|line| line.forfeit.is_some()).count() as u64;
         self.spsa.update(games[0] / 2, half_points as f64 - 2.0);
         self.games += 2;
     }
@@ -119,25 +177,35 @@ impl Adaptive for Tuner {
 
 #[derive(Serialize)]
 pub struct Tuned {
-    #[serde(serialize_with = "by_name")]
-    params: Vec<(Axis, f64)>,
+    /// `None` if no game was played to its end.
+    params: Option<Values>,
     games: u64,
+    forfeits: u64,
 }
 
-fn by_name<S: Serializer>(params: &[(Axis, f64)], serializer: S) -> Result<S::Ok, S::Error> {
-    let number = |axis: &Axis, value: f64| -> serde_json::Value {
-        if axis.is_whole { (value as i64).into() } else { value.into() }
-    };
-    serializer.collect_map(params.iter().map(|(axis, value)| (&axis.name, number(axis, *value))))
+/// Each parameter's tuned value. In JSON it is an object.
+struct Values(Vec<(Axis, f64)>);
+
+impl Serialize for Values {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let number = |axis: &Axis, value: f64| -> serde_json::Value {
+            if axis.is_whole { (value as i64).into() } else { value.into() }
+        };
+        serializer
+            .collect_map(self.0.iter().map(|(axis, value)| (&axis.name, number(axis, *value))))
+    }
 }
 
 impl fmt::Display for Tuned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Values(params)) = &self.params else {
+            return writeln!(f, "No result, as no game was played to its end.");
+        };
         let row = |(axis, value): &(Axis, f64)| {
             let Axis { name, min, max, start, .. } = axis;
             vec![name.clone(), format!("{min}..{max}"), start.to_string(), value.to_string()]
         };
-        f.write_str(&table(&["Option", "Range", "Start", "Tuned"], self.params.iter().map(row)))?;
+        f.write_str(&table(&["Option", "Range", "Start", "Tuned"], params.iter().map(row)))?;
         writeln!(
             f,
             "\nAfter {} games. Test the tuned values against the old ones with match --sprt.",

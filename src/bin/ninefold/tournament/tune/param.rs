@@ -2,10 +2,11 @@
 
 use std::str::FromStr;
 
+use ninefold::protocol::{OptionInfo, Values};
 use ninefold::text::quoted;
 use serde::{Deserialize, Serialize};
 
-use crate::tournament::player::option::UgiOption;
+use crate::tournament::player::option;
 
 /// Within this size, every whole number and every millionth is exact enough as a float.
 const MAX_MAGNITUDE: f64 = 1e9;
@@ -16,7 +17,7 @@ pub struct Param {
     pub name: String,
     range: Option<[f64; 2]>,
     start: Option<f64>,
-    /// Whether the range is written with decimals.
+    /// Whether one of its numbers is written with decimals.
     has_decimals: bool,
 }
 
@@ -32,7 +33,7 @@ impl FromStr for Param {
         let (range, start) =
             numbers.split_once(':').map_or((numbers, None), |(range, rest)| (range, Some(rest)));
         let (min, max) = range.split_once("..").ok_or(FORM)?;
-        param.has_decimals = min.contains('.') || max.contains('.');
+        param.has_decimals = [min, max].into_iter().chain(start).any(is_decimal);
         let number = |text: &str| {
             let number =
                 text.trim().parse().ok().filter(|number: &f64| number.abs() <= MAX_MAGNITUDE);
@@ -50,30 +51,39 @@ impl FromStr for Param {
     }
 }
 
+/// Whether the text is a number with a decimal point or an exponent.
+fn is_decimal(text: &str) -> bool {
+    text.trim().parse::<i128>().is_err() && text.trim().parse().is_ok_and(f64::is_finite)
+}
+
 impl Param {
     /// Fills in what `--param` left out. `given` is the value that `option.NAME=` gave.
-    pub(super) fn resolve(&self, option: &UgiOption, given: Option<&str>) -> Result<Axis, String> {
-        let name = quoted(&option.name);
-        if !option.takes_numbers() {
-            return Err(format!("its option {name} is not a number, so it cannot be tuned"));
-        }
+    pub(super) fn resolve(&self, option: &OptionInfo, given: Option<&str>) -> Result<Axis, String> {
+        let (name, defaults) = (quoted(&option.name), [given, option.default.as_deref()]);
+        let is_whole = match option.values {
+            Values::Spin(_) => true,
+            Values::DecimalSpin(_) => false,
+            Values::Text => !self.has_decimals && !defaults.into_iter().flatten().any(is_decimal),
+            _ => return Err(format!("its option {name} is not a number, so it cannot be tuned")),
+        };
         let is_usable =
             |&[min, max]: &[f64; 2]| -MAX_MAGNITUDE <= min && min < max && max <= MAX_MAGNITUDE;
-        let range = self.range.or(option.range().filter(is_usable));
-        let [min, max] = range
-            .ok_or_else(|| format!("its option {name} has no range to tune: give MIN..MAX"))?;
-        let number = |text: &str| text.parse::<f64>().ok();
-        let own_default = option.default.as_deref().and_then(number);
-        let default = given.and_then(number).or(own_default);
+        let range = self.range.or(option::range(option).filter(is_usable));
+        let [min, max] =
+            range.ok_or_else(|| format!("{name} has no range to tune: give MIN..MAX"))?;
+        [min, max].iter().try_for_each(|end| option::set(option, &end.to_string()).map(drop))?;
+        let default = defaults.into_iter().flatten().find_map(|text| text.parse().ok());
         let start = self.start.or(default.filter(|default| (min..=max).contains(default)));
-        let start = start.unwrap_or(f64::midpoint(min, max));
-        let has_decimals = self.has_decimals
-            || (option.is_decimal_spin() && (min.fract(), max.fract()) != (0.0, 0.0));
-        let is_whole = option.is_whole_spin()
-            || !(has_decimals || own_default.is_some_and(|x| x.fract() != 0.0));
-        let [min, max, start] = [min, max, start].map(to_millionths);
-        [min, max].iter().try_for_each(|end| option.set(&end.to_string()).map(drop))?;
-        Ok(Axis { name: self.name.clone(), min, max, start, is_whole })
+        let axis = Axis { name: self.name.clone(), min, max, start: min, is_whole };
+        Ok(Axis { start: axis.clamp(axis.shorten(start.unwrap_or(min.midpoint(max)))), ..axis })
+    }
+
+    /// As [`Param::resolve`], for a `{Name}` in the engine's arguments, which takes any text.
+    pub(super) fn resolve_placeholder(&self) -> Result<Axis, String> {
+        self.resolve(
+            &OptionInfo { name: self.name.clone(), default: None, values: Values::Text },
+            None,
+        )
     }
 }
 
@@ -94,11 +104,12 @@ impl Axis {
 
     /// A value that the option takes. A whole number is ⌊value + `dither`⌋, so 0.5 gives the nearest.
     pub fn round(&self, value: f64, dither: f64) -> f64 {
-        self.clamp(if self.is_whole { (value + dither).floor() } else { to_millionths(value) })
+        self.clamp(if self.is_whole { (value + dither).floor() } else { self.shorten(value) })
     }
-}
 
-/// A short decimal, which comes back from a file as the very same number. Adding 0 turns −0 into 0.
-pub fn to_millionths(value: f64) -> f64 {
-    (value * 1e6).round() / 1e6 + 0.0
+    /// Rounds to six decimals, or to as many as give a narrow range 10,000 steps. Adding 0 turns −0 into 0.
+    fn shorten(&self, value: f64) -> f64 {
+        let decimals = (4.0 - libm::log10(self.max - self.min).floor()).max(6.0) as usize;
+        format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0
+    }
 }

@@ -11,7 +11,7 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::param::{Axis, to_millionths};
+use super::param::Axis;
 use crate::rng::{Purpose, stream};
 
 /// The sizes in the formulas above.
@@ -26,6 +26,7 @@ impl Gains {
     pub const STEP: f64 = 0.06;
 
     pub fn new(perturbation: f64, step: f64) -> Self {
+        let to_millionths = |share: f64| (share * 1e6).round() / 1e6;
         Self { perturbation: to_millionths(perturbation), step: to_millionths(step) }
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use ninefold::protocol::{Command, Reply};
 
 use crate::tournament::check::finding::{FLUSH, Finding, Problem, await_line, comes_at_exit};
 use crate::tournament::header::Settings;
@@ -94,8 +95,10 @@ impl<'a> Engine<'a> {
         allowed: Duration,
     ) -> Result<Option<String>, Problem> {
         let process = self.process()?;
-        process.ask("uginewgame\nisready\n")?;
-        let ready = await_line(process, 4 * TIMEOUT, "readyok", |line| line == "readyok")?;
+        ugi::send(process, [Command::NewGame, Command::IsReady])?;
+        let ready = await_line(process, 4 * TIMEOUT, "readyok", |line| {
+            matches!(line.parse(), Ok(Reply::ReadyOk))
+        })?;
         ready
             .ok_or_else(|| Problem::Engine("it gave no readyok after uginewgame".into(), READY))?;
         self.ask(&format!("{position}\ngo {limits}\n"), allowed)

@@ -5,7 +5,8 @@ mod engine;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use ninefold::game::{Move, Player as Side};
+use ninefold::game::{Move, Player as Side, Position};
+use ninefold::protocol::{Command, Reply, Setup};
 use ninefold::text::quoted;
 
 use self::engine::{Engine, ONE_ANSWER, Outcome, TIMEOUT, unless_unflushed};
@@ -14,7 +15,7 @@ use super::handshake::{self, SLOW_START};
 use super::rules::{Rule, Sample, samples};
 use crate::tournament::Limit;
 use crate::tournament::header::Settings;
-use crate::tournament::player::ugi::position_command;
+use crate::tournament::player::ugi::best_move;
 use crate::tournament::process::Shared;
 use crate::tournament::program::Program;
 
@@ -36,7 +37,7 @@ pub fn check(program: &Program, settings: &Settings, shared: Shared) -> Result<V
         Ok(findings)
     };
     match handshake::time_to_ugiok(|| engine.spawn(), margin) {
-        Ok(time) => findings.push(Finding::new("start", judge_start(time, margin))?),
+        Ok(time) => findings.push(Finding::new("start", judge_start(time, margin))?.optional()),
         Err(problem) => return skip_the_rest(vec![Finding::new("start", Err(problem))?]),
     }
     for (name, check) in
@@ -51,13 +52,17 @@ pub fn check(program: &Program, settings: &Settings, shared: Shared) -> Result<V
     }
     findings.push(engine.run("movetime", Engine::keeps_movetime)?);
     findings.push(engine.run("clock", Engine::keeps_clock)?);
-    findings.push(engine.run("stop", Engine::stops)?);
+    findings.push(engine.run("stop", Engine::stops)?.optional());
     findings.push(engine.run("nodes", Engine::keeps_nodes)?.optional());
     for &rule in Rule::all(settings.game) {
         findings.push(engine.run(rule.name(), |engine| engine.knows(rule))?);
     }
     findings.push(engine.run("fen", Engine::reads_fen)?.optional());
     Ok(findings)
+}
+
+fn position_command(start: &Position, moves: &[Move]) -> String {
+    Command::Position(Setup::new(start, moves)).to_string()
 }
 
 fn judge_start(time: Duration, margin: Duration) -> Outcome {
@@ -116,7 +121,7 @@ impl Engine<'_> {
                 None => problem,
             });
         };
-        if line.split_whitespace().nth(1).is_none_or(|word| word.parse::<Move>().is_err()) {
+        if !matches!(line.parse(), Ok(Reply::BestMove { best: Some(_), .. })) {
             return Err(Problem::Engine(
                 format!("it answered {}, which names no move", quoted(&line)),
                 ONE_ANSWER,
@@ -230,13 +235,10 @@ impl Engine<'_> {
     ) -> Result<(), Problem> {
         let fault = match self.go(command, &self.short_limit(), TIMEOUT.saturating_add(self.margin))
         {
-            Ok(Some(line)) => {
-                match sample.position.parse_move(line.split_whitespace().nth(1).unwrap_or_default())
-                {
-                    Ok(_) => return Ok(()),
-                    Err(cause) => format!("it answered {}: {cause}", quoted(&line)),
-                }
-            }
+            Ok(Some(line)) => match best_move(line.parse(), &sample.position) {
+                Some(Err(cause)) => format!("it answered {}: {cause}", quoted(&line)),
+                _ => return Ok(()),
+            },
             Ok(None) => format!("it gave no move within {} s", TIMEOUT.as_secs()),
             Err(Problem::Engine(detail, _)) => detail,
             Err(fatal) => return Err(fatal),
