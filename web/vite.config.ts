@@ -26,6 +26,14 @@ const offline = VitePWA({
     // The worker answers only for the page's own files. By default it would answer for every page in its folder.
     navigateFallback: null,
     ignoreURLParametersMatching: [/./],
+    // An opening book is cached once it has been asked for. The limit drops those of earlier builds.
+    runtimeCaching: [
+      {
+        urlPattern: /\/assets\/(draw|count)-[\w-]+\.book$/,
+        handler: "CacheFirst",
+        options: { cacheName: "ninefold-books", expiration: { maxEntries: 4 } },
+      },
+    ],
   },
   manifest: {
     name: "ninefold",
@@ -41,5 +49,7 @@ export default defineConfig({
   // The site works in any folder of any host.
   base: "./",
   plugins: [securityPolicy, offline],
+  // The security policy allows no `data:` URLs.
+  build: { assetsInlineLimit: 0 },
   server: { fs: { allow: [".", "../bindings/js/dist"] } },
 });

@@ -4,6 +4,7 @@ import { effect } from "@preact/signals";
 import { Engine } from "ninefold";
 import { render } from "preact";
 import { followAddress } from "./browser/address";
+import { cacheEarlyBooks } from "./browser/books";
 import { ignoreRepeatedGestures } from "./browser/gestures";
 import { followStorage } from "./browser/storage";
 import { watchForUpdates } from "./browser/updates";
@@ -15,6 +16,7 @@ const page = new Page(location.hash, () => localStorage, Engine.create, history.
 followAddress(page);
 followStorage(page);
 watchForUpdates(page);
+cacheEarlyBooks();
 ignoreRepeatedGestures();
 effect(() => {
   document.documentElement.dataset.theme = page.library.settings.value.theme ?? "system";

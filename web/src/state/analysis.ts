@@ -1,9 +1,10 @@
 // The engine's work on the position that the analysis board shows.
 
 import { computed, signal } from "@preact/signals";
-import type { Position } from "ninefold";
+import { type Move, Position } from "ninefold";
 import type { Editor, Snapshot } from "./editor";
 import { deepen, Evaluation, type Outcome, type Value } from "./evaluation";
+import { Explorer } from "./explorer";
 import type { Library } from "./library";
 import { played } from "./round";
 import type { Job } from "./thinker";
@@ -17,7 +18,10 @@ const SETTLE_MS = 40;
 /** What the engine has found in a position so far. */
 export interface Thought {
   position: Position;
+  /** Of every move, best first. */
   values: Value[];
+  /** One of `values` for each set of mirror images, with the others. */
+  lines: (Value & { same: Move[] })[];
   proven: Outcome | undefined;
   depth: number;
   nodes: number;
@@ -29,7 +33,8 @@ export class Analysis {
   readonly #library: Library;
   readonly #thought = signal<Thought | undefined>(undefined);
   readonly #deeperAt = signal<Position | undefined>(undefined);
-  readonly #start = computed(() => this.editor.study.value.start);
+  /** As text, which an edit of the tree leaves equal. */
+  readonly #start = computed(() => JSON.stringify(this.editor.study.value.game.start));
   readonly #moves = computed(() => this.editor.study.value.path.join(" "));
   readonly #isOn = computed(() => this.#library.settings.value.engine);
   #progress: { position: Position; evaluation: Evaluation; passes: number } | undefined;
@@ -37,7 +42,10 @@ export class Analysis {
   readonly editor: Editor;
   readonly query = computed(() => this.editor.query.value);
   /** The same object until the board changes, so that editing the tree does not restart the engine. */
-  readonly position = computed(() => played(this.#start.value, this.#moves.value.split(" ").filter(Boolean)));
+  readonly position = computed(() =>
+    played(new Position(this.#start.value), this.#moves.value.split(" ").filter(Boolean)),
+  );
+  readonly explorer = new Explorer(this.position);
   /** The engine's latest thought, which for a moment after a move is of the position before. */
   readonly lastThought = computed(() => (this.#isOn.value ? this.#thought.value : undefined));
   readonly thought = computed(() => {
@@ -67,7 +75,16 @@ export class Analysis {
     const { evaluation } = progress;
     const publish = (state: Thought["state"]) => {
       const { depth, nodes } = evaluation;
-      this.#thought.value = { position, values: evaluation.values(), proven: evaluation.proven(), depth, nodes, state };
+      const values = evaluation.values();
+      this.#thought.value = {
+        position,
+        values,
+        lines: foldMirrors(position, values),
+        proven: evaluation.proven(),
+        depth,
+        nodes,
+        state,
+      };
     };
     return async (task) => {
       if (progress.passes > 0) publish("thinking");
@@ -80,4 +97,13 @@ export class Analysis {
       publish(evaluation.isComplete() || passes === PASSES.length ? "done" : "resting");
     };
   }
+}
+
+function foldMirrors(position: Position, values: Value[]): Thought["lines"] {
+  const groups = position.distinctMoves();
+  return values.flatMap((value) => {
+    const index = groups.findIndex((group) => group.includes(value.move));
+    const [group] = index < 0 ? [] : groups.splice(index, 1);
+    return group ? [{ ...value, same: group.filter((move) => move !== value.move) }] : [];
+  });
 }

@@ -1,12 +1,12 @@
 // The game on the analysis board: its edits, their undo, and its copy in the library.
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import { type Move, Position } from "ninefold";
+import { type Game, type Move, Position, type Tiebreak } from "ninefold";
 import type { Library } from "./library";
-import { played } from "./round";
+import { fromQuery, gameQuery, toQuery } from "./query";
 import { newId } from "./store";
-import { emptyStudy, fromQuery, gameQuery, isEmpty, isSameGame, type Study, toQuery } from "./study";
-import { leaves, mainLine, type Path, promoted, subtree, type Tree, withoutPath, withPath } from "./tree";
+import { edited, emptyStudy, isEmpty, isSameGame, type Study } from "./study";
+import { leaves, mainLine, type Path, repliesAt } from "./tree";
 
 interface Version {
   /** That of its record in the library. */
@@ -46,7 +46,7 @@ export class Editor {
     this.#library = library;
     this.#onStep = onStep;
     const version = (snapshot && versionOf(snapshot)) ?? newVersion();
-    this.#known.set(version.id, gameQuery(version.study));
+    this.#known.set(version.id, gameQuery(version.study.game));
     this.#version = signal(version);
     if (!snapshot) this.resume();
   }
@@ -55,9 +55,9 @@ export class Editor {
   open(query: URLSearchParams, snapshot?: Snapshot): void {
     if (!snapshot && query.size === 0) return;
     const [current, study] = [this.#version.peek(), fromQuery(query)];
-    const game = gameQuery(study);
-    const hasGrown = snapshot?.revision === current.revision && includes(current.study, study);
-    if (hasGrown || game === gameQuery(current.study)) this.show(study.path);
+    const game = gameQuery(study.game);
+    const hasGrown = snapshot?.revision === current.revision && includes(current.study.game, study.game);
+    if (hasGrown || game === gameQuery(current.study.game)) this.show(study.path);
     else if (snapshot) this.#edit(this.#returnTo({ id: snapshot.id, revision: snapshot.revision, study }));
     else this.#edit(this.#returnTo({ id: this.#idFor(study), revision: newId(), study }));
   }
@@ -65,70 +65,67 @@ export class Editor {
   /** The study with the board's variations added, if the board holds the same game. */
   combined(study: Study): Study {
     const current = this.study.value;
-    if (!isSameGame(current, study)) return study;
-    return { ...current, tree: leaves(study.tree).reduce(withPath, current.tree), path: study.path };
+    if (!isSameGame(current.game, study.game)) return study;
+    return edited(current, study.path, (game) => {
+      for (const line of leaves(study.game.tree)) game.add(line);
+    });
   }
 
   show(path: Path): void {
     const version = this.#version.peek();
-    if (subtree(version.study.tree, path)) this.#version.value = { ...version, study: { ...version.study, path } };
+    if (repliesAt(version.study.game, path)) this.#version.value = { ...version, study: { ...version.study, path } };
   }
 
   /** The path shown, continued to the end of its line. */
   line(): Move[] {
-    const { tree, path } = this.study.value;
-    return [...path, ...mainLine(subtree(tree, path) ?? [])];
+    const { game, path } = this.study.value;
+    return [...path, ...mainLine(repliesAt(game, path) ?? [])];
   }
 
   /** Shows the next or the previous alternative to the last move. */
   switchVariation(step: 1 | -1): void {
-    const { tree, path } = this.study.peek();
-    const siblings = subtree(tree, path.slice(0, -1)) ?? [];
+    const { game, path } = this.study.peek();
+    const siblings = repliesAt(game, path.slice(0, -1)) ?? [];
     const next = siblings[siblings.findIndex(({ move }) => move === path.at(-1)) + step];
     if (next && path.length) this.show([...path.slice(0, -1), next.move]);
   }
 
   /** Adds moves after the position shown, as a variation if there are others, and shows the first `shown` of them. */
   play(moves: Path, shown = moves.length): void {
-    const { start, tree, path } = this.study.peek();
-    const [line, next] = [
-      [...path, ...moves],
-      [...path, ...moves.slice(0, shown)],
-    ];
-    played(start, line);
-    if (subtree(tree, line)) this.show(next);
-    else this.#edit({ ...this.#version.peek(), study: this.#withTree(withPath(tree, line), next) });
+    const study = this.study.peek();
+    const line = [...study.path, ...moves];
+    const path = line.slice(0, study.path.length + shown);
+    if (repliesAt(study.game, line)) this.show(path);
+    else this.#edit({ ...this.#version.peek(), study: edited(study, path, (game) => game.add(line)) });
   }
 
   promote(): void {
-    const { tree, path } = this.study.peek();
-    this.revise(this.#withTree(promoted(tree, path), path));
+    const study = this.study.peek();
+    this.#revise(edited(study, study.path, (game) => game.promote(study.path)));
   }
 
   /** Deletes the last move shown, and all that follows it. */
   remove(): void {
-    const { tree, path } = this.study.peek();
-    this.revise(this.#withTree(withoutPath(tree, path), path.slice(0, -1)));
+    const study = this.study.peek();
+    this.#revise(edited(study, study.path.slice(0, -1), (game) => game.remove(study.path)));
+  }
+
+  setTiebreak(tiebreak: Tiebreak): void {
+    const study = this.study.peek();
+    const start = new Position(study.game.start.fen(), { tiebreak });
+    this.#revise(edited(study, study.path, (game) => Object.assign(game, { start })));
   }
 
   clear(): void {
-    const { game, tiebreak } = this.study.peek().start;
-    if (!isEmpty(this.study.peek())) this.revise(emptyStudy(new Position({ game, tiebreak })));
-  }
-
-  /** Replaces the analysis, as a step that both Undo and Back take back. */
-  revise(study: Study): void {
-    batch(() => {
-      this.#edit({ id: this.#version.peek().id, revision: newId(), study });
-      this.#onStep();
-    });
+    const { game, tiebreak } = this.study.peek().game.start;
+    this.#revise(emptyStudy(new Position({ game, tiebreak })));
   }
 
   /** If the board is empty, opens the analysis that the settings name. */
   resume(): void {
     const stored = this.#stored(this.#library.settings.peek().analysis);
-    if (!stored || !isEmpty(this.study.peek())) return;
-    this.#known.set(stored.id, gameQuery(stored.study));
+    if (!stored || !isEmpty(this.study.peek().game)) return;
+    this.#known.set(stored.id, gameQuery(stored.study.game));
     this.#version.value = stored;
   }
 
@@ -143,6 +140,14 @@ export class Editor {
 
   redo(): void {
     this.#travel(this.#undone, this.#done);
+  }
+
+  /** Replaces the analysis, as a step that both Undo and Back take back. */
+  #revise(study: Study): void {
+    batch(() => {
+      this.#edit({ id: this.#version.peek().id, revision: newId(), study });
+      this.#onStep();
+    });
   }
 
   #travel(from: Signal<Version[]>, to: Signal<Version[]>): void {
@@ -166,8 +171,8 @@ export class Editor {
 
   /** A game that only adds lines to the board's, or that the library has, needs no record of its own. */
   #idFor(study: Study): string {
-    const [game, current] = [gameQuery(study), this.#version.peek()];
-    if (isSameGame(current.study, study) && game === gameQuery(this.combined(study))) return current.id;
+    const [game, current] = [gameQuery(study.game), this.#version.peek()];
+    if (isSameGame(current.study.game, study.game) && game === gameQuery(this.combined(study).game)) return current.id;
     return this.#library.analyses.all().find(({ query }) => query === game)?.id ?? newId();
   }
 
@@ -175,21 +180,21 @@ export class Editor {
   #returnTo(version: Version): Version {
     const stored = version.id === this.#version.peek().id ? undefined : this.#stored(version.id);
     if (!stored) return version;
-    if (!includes(stored.study, version.study)) return { ...version, id: newId() };
-    this.#known.set(stored.id, gameQuery(stored.study));
+    if (!includes(stored.study.game, version.study.game)) return { ...version, id: newId() };
+    this.#known.set(stored.id, gameQuery(stored.study.game));
     return { ...version, study: { ...stored.study, path: version.study.path } };
   }
 
   /** If another tab has edited the same analysis, this tab's becomes a copy, so that both are kept. */
   #save(version: Version): void {
     const { analyses } = this.#library;
-    const [stored, query] = [analyses.fresh(version.id), gameQuery(version.study)];
+    const [stored, query] = [analyses.fresh(version.id), gameQuery(version.study.game)];
     const id = stored && stored.query !== this.#known.get(version.id) ? newId() : version.id;
     for (const versions of id === version.id ? [] : [this.#done, this.#undone]) {
       versions.value = versions.peek().map((other) => (other.id === version.id ? { ...other, id } : other));
     }
     this.#known.set(id, query);
-    analyses.set(id, isEmpty(version.study) ? undefined : { id, query, savedAt: Date.now() });
+    analyses.set(id, isEmpty(version.study.game) ? undefined : { id, query, savedAt: Date.now() });
     this.#library.configure({ analysis: id });
     this.#version.value = { ...version, id };
   }
@@ -198,17 +203,10 @@ export class Editor {
     const stored = this.#library.analyses.fresh(id);
     return stored && versionOf({ ...stored, revision: newId() });
   }
-
-  /** A stated result belongs to one main line, so it goes when that changes. */
-  #withTree(tree: Tree, path: Path): Study {
-    const study = this.study.peek();
-    const result = String(mainLine(tree)) === String(mainLine(study.tree)) ? study.result : "none";
-    return { ...study, tree, path, result };
-  }
 }
 
-function includes(whole: Study, part: Study): boolean {
-  return whole.start.equals(part.start) && leaves(part.tree).every((line) => subtree(whole.tree, line));
+function includes(whole: Game, part: Game): boolean {
+  return whole.start.equals(part.start) && leaves(part.tree).every((line) => whole.node(line));
 }
 
 function newVersion(): Version {

@@ -4,6 +4,7 @@ import { batch, computed } from "@preact/signals";
 import * as v from "valibot";
 import { Collection, latestFirst, TimeSchema } from "./collection";
 import { DEFAULT_PROFILE, profileKey, profileName } from "./profile";
+import { fromQuery } from "./query";
 import { leaderboard } from "./ranking";
 import {
   DEFAULT_SETUP,
@@ -18,7 +19,6 @@ import {
   SetupSchema,
 } from "./round";
 import { type Change, newId, type Store } from "./store";
-import { fromQuery } from "./study";
 
 const SettingsSchema = v.object({
   theme: v.optional(v.picklist(["light", "dark"])),

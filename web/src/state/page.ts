@@ -9,9 +9,10 @@ import { Library } from "./library";
 import { messageOf, Notices } from "./notices";
 import { Play } from "./play";
 import { Puzzles } from "./puzzles";
+import { toQuery } from "./query";
 import { Review } from "./review";
 import { Store } from "./store";
-import { type Study, toQuery } from "./study";
+import type { Study } from "./study";
 import { type Job, Thinker } from "./thinker";
 
 export const TABS = ["play", "analyse", "review", "puzzles", "games", "rules"] as const;

@@ -13,8 +13,8 @@ const SOLVE_FACTOR = 400;
 interface Value {
   expected: number;
   isProven: boolean;
-  /** The best line after it. */
-  refutation: Move[];
+  /** The best reply, if a search of this move has found it. */
+  reply?: Move | undefined;
 }
 
 export type Attempt =
@@ -60,12 +60,14 @@ export class Retry {
     this.#nodes = nodes;
   }
 
-  /** The review has already valued the move played and the best move. */
+  /** The review has already valued the move played and the best move, and so their mirror images. */
   try(move: Move): void {
     const [error, position] = [this.error.peek(), this.position.peek()];
     if (!error || !position || this.isSettled.peek()) return;
-    if (move === error.better) this.#judge({ move, verdict: "best", ...bestValue(error) });
-    else if (move === error.move) this.#judge({ move, verdict: "same", ...playedValue(error) });
+    const images = position.distinctMoves().find((group) => group.includes(move)) ?? [];
+    const verdict = move === error.move ? "same" : "poor";
+    if (images.includes(error.better ?? "")) this.#judge({ move, verdict: "best", ...bestValue(error) });
+    else if (images.includes(error.move)) this.#judge({ move, verdict, ...playedValue(error) });
     else this.#judge({ move, verdict: "checking" });
   }
 
@@ -97,12 +99,12 @@ export class Retry {
 
   /** Only the try's own value is used: a review of one move knows less about the other moves than the game's review. */
   async #evaluate(task: Task, position: Position, move: Move, error: MoveReview): Promise<Value> {
-    const [note] = (await task.review(new Game(position, [move]), { nodes: this.#nodes })).moves;
-    const value = playedValue(note as MoveReview);
+    const note = (await task.review(new Game(position, [move]), { nodes: this.#nodes })).moves[0] as MoveReview;
+    const value = { ...playedValue(note), reply: note.better ? note.refutation[0] : note.pv[1] };
     if (value.isProven || !(error.beforeProven || error.afterProven)) return value;
     const { solution, pv } = await task.solve(position.after(move), { nodes: SOLVE_FACTOR * this.#nodes });
     if (!solution || solution === "unknown") return value;
-    return { expected: { win: 0, draw: 0.5, loss: 1 }[solution], isProven: true, refutation: pv };
+    return { expected: { win: 0, draw: 0.5, loss: 1 }[solution], isProven: true, reply: pv[0] };
   }
 
   #judge(attempt: Attempt): void {
@@ -114,10 +116,10 @@ export class Retry {
   }
 }
 
-function bestValue({ before, beforeProven, pv }: MoveReview): Value {
-  return { expected: before, isProven: beforeProven, refutation: pv.slice(1) };
+function bestValue({ before, beforeProven }: MoveReview): Value {
+  return { expected: before, isProven: beforeProven };
 }
 
 function playedValue({ after, afterProven }: MoveReview): Value {
-  return { expected: after, isProven: afterProven, refutation: [] };
+  return { expected: after, isProven: afterProven };
 }

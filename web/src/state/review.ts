@@ -1,19 +1,30 @@
 // The review of one game.
 
 import { batch, computed, signal } from "@preact/signals";
-import { type Review as Findings, Game, type Side } from "ninefold";
+import type { Review as Findings, Game, Side } from "ninefold";
+import { fromQuery, gameQuery, toQuery } from "./query";
 import { isError, type Progress, Retry } from "./retry";
 import { played } from "./round";
-import { fromQuery, gameQuery, isSameGame, type Study, toQuery } from "./study";
+import { edited, isSameGame, type Study } from "./study";
 import type { Job } from "./thinker";
-import { mainLine, sharedLength } from "./tree";
+import { type Path, sharedLength } from "./tree";
 
 /** For each search. The deep review is that of `ninefold review`. */
 const NODES = { quick: 20_000, deep: 100_000 };
 
+/** A line that the board shows in place of the game: an error's refutation, or the better move's line. */
+export interface Sideline {
+  kind: "refutation" | "better";
+  /** The game's moves before it. */
+  before: Path;
+  moves: Path;
+  /** How many of `moves` are on the board. */
+  shown: number;
+}
+
 export class Review {
   /** The game, whatever move is shown. Only its main line is reviewed. */
-  readonly #study = signal<Study | undefined>(undefined);
+  readonly #game = signal<Game | undefined>(undefined);
   /** The retry that the link asked for. It starts once there are findings. */
   readonly #asked = signal<Progress | undefined>(undefined);
   readonly #ply = signal(0);
@@ -23,17 +34,27 @@ export class Review {
   /** How many moves the review under way has judged. */
   readonly judged = signal(0);
   readonly retry = computed(() => {
-    const [study, found, asked] = [this.#study.value, this.#found.value, this.#asked.value];
-    if (!study || !found || !asked) return undefined;
-    return new Retry(new Game(study.start, mainLine(study.tree)), found.findings.moves, found.nodes, asked);
+    const [game, found, asked] = [this.#game.value, this.#found.value, this.#asked.value];
+    if (!game || !found || !asked) return undefined;
+    return new Retry(game, found.findings.moves, found.nodes, asked);
   });
-  readonly moves = computed(() => mainLine(this.#study.value?.tree ?? []));
+  readonly moves = computed(() => this.#game.value?.moves ?? []);
   readonly study = computed(() => {
-    const study = this.#study.value;
-    return study && { ...study, path: this.moves.value.slice(0, this.#ply.value) };
+    const game = this.#game.value;
+    return game && { game, path: game.moves.slice(0, this.#ply.value) };
+  });
+  /** What there is to say about the last move shown. */
+  readonly note = computed(() => this.findings.value?.moves[this.#ply.value - 1]);
+  readonly sideline = signal<Sideline | undefined>(undefined);
+  /** The study with any sideline added to it, at the position that the board shows. */
+  readonly shown = computed((): Study | undefined => {
+    const [study, line] = [this.study.value, this.sideline.value];
+    if (!study || !line) return study;
+    const path = [...line.before, ...line.moves.slice(0, line.shown)];
+    return edited(study, path, (game) => game.add([...line.before, ...line.moves]));
   });
   readonly query = computed(() => this.queryWith(this.retry.value?.progress.value ?? this.#asked.value));
-  readonly position = computed(() => this.study.value && played(this.study.value.start, this.study.value.path));
+  readonly position = computed(() => this.shown.value && played(this.shown.value.game.start, this.shown.value.path));
   readonly findings = computed(() => this.#found.value?.findings);
   readonly isRunning = computed(() => this.#found.value?.nodes !== this.#nodes.value);
   readonly canDeepen = computed(() => this.#nodes.value !== NODES.deep);
@@ -41,11 +62,12 @@ export class Review {
   /** The game under review keeps its findings. */
   open(query: URLSearchParams): void {
     const study = query.size ? fromQuery(query) : undefined;
-    if (study?.tree.length === 0) throw new Error("a review needs a game with moves");
-    const old = this.#study.peek();
-    const isSame = old && study && isSameGame(old, study);
+    if (study?.game.moves.length === 0) throw new Error("a review needs a game with moves");
+    const old = this.#game.peek();
+    const isSame = old && study && isSameGame(old, study.game);
     batch(() => {
-      if (!isSame || gameQuery(old) !== gameQuery(study)) this.#study.value = study;
+      if (!isSame || gameQuery(old) !== gameQuery(study.game)) this.#game.value = study?.game;
+      this.sideline.value = undefined;
       this.#ply.value = sharedLength(study?.path ?? [], this.moves.peek());
       this.#asked.value = progressOf(query);
       if (!isSame) this.#found.value = undefined;
@@ -72,7 +94,18 @@ export class Review {
   }
 
   show(ply: number): void {
-    this.#ply.value = Math.max(0, Math.min(ply, this.moves.peek().length));
+    batch(() => {
+      this.#ply.value = Math.max(0, Math.min(ply, this.moves.peek().length));
+      this.sideline.value = undefined;
+    });
+  }
+
+  /** Plays some moves of one of the shown error's lines on the board. */
+  showSideline(kind: Sideline["kind"], shown: number): void {
+    const note = this.note.peek();
+    if (!note) return;
+    const [plies, moves] = kind === "better" ? [note.ply - 1, note.pv] : [note.ply, note.refutation];
+    this.sideline.value = { kind, before: this.moves.peek().slice(0, plies), moves, shown };
   }
 
   /** The ply of the next error, or of the previous one. */
@@ -87,16 +120,16 @@ export class Review {
   }
 
   plan(): Job | undefined {
-    const [study, nodes] = [this.#study.value, this.#nodes.value];
+    const [game, nodes] = [this.#game.value, this.#nodes.value];
     if (this.retry.value) return this.retry.value.plan();
-    if (!study || !this.isRunning.value) return undefined;
+    if (!game || !this.isRunning.value) return undefined;
     return async (task) => {
       const onProgress = (judged: number) => {
         this.judged.value = judged;
       };
       onProgress(0);
       this.#found.value = {
-        findings: await task.review(new Game(study.start, mainLine(study.tree)), { nodes, onProgress }),
+        findings: await task.review(game, { nodes, onProgress }),
         nodes,
       };
     };

@@ -2,15 +2,19 @@ import { Position } from "ninefold";
 import { useMemo, useState } from "preact/hooks";
 import { analysisLink, type Page, reviewLink } from "../state/page";
 import { played } from "../state/round";
-import { emptyStudy, isEmpty, toPgn } from "../state/study";
-import { mainLine, type Path, sharedLength } from "../state/tree";
+import { emptyStudy, isEmpty } from "../state/study";
+import { type Path, sharedLength } from "../state/tree";
 import { Bar } from "./Bar";
 import { Board } from "./Board";
 import { Button, Select, Stepper } from "./controls";
 import { badgeOf, EngineCard } from "./EngineCard";
-import { Export, Import, RULES, type Rules, readingOf, rulesOf } from "./Exchange";
+import { ExplorerCard } from "./ExplorerCard";
+import { Export } from "./Export";
 import { useKeys } from "./hooks";
+import { Import } from "./Import";
 import { MoveList } from "./Moves";
+import { ResultWarning } from "./ResultWarning";
+import { RULES, type Rules, readingOf, rulesOf } from "./rules";
 import { Stage, Status } from "./Stage";
 import { sideOf, situation } from "./words";
 
@@ -18,10 +22,12 @@ export function AnalyseTab({ page }: { page: Page }) {
   const { analysis, library, play } = page;
   const { editor } = analysis;
   const [study, position, thought] = [editor.study.value, analysis.position.value, analysis.thought.value];
-  const { start, tree, path } = study;
+  const { game, path } = study;
+  const { start, tree } = game;
   const [pointed, setPointed] = useState<{ from: Position; moves: Path } | undefined>(undefined);
   const preview = pointed?.from === position ? pointed.moves : undefined;
   const state = useMemo(() => played(position, preview ?? []).state(), [position, preview]);
+  const onPreview = (moves: Path | undefined) => setPointed(moves && { from: position, moves });
   const line = editor.line();
 
   const [best] = thought?.values ?? [];
@@ -39,7 +45,7 @@ export function AnalyseTab({ page }: { page: Page }) {
   const changeRules = (rules: Rules) => {
     const empty = new Position(readingOf(rules));
     if (empty.game !== start.game) page.go(analysisLink(emptyStudy(empty)));
-    else editor.revise({ ...study, start: new Position(start.fen(), readingOf(rules)), result: "none" });
+    else editor.setTiebreak(empty.tiebreak);
   };
   const playFromHere = () => {
     play.restart({ game: position.game, tiebreak: position.tiebreak, fen: position.fen(), side: position.toMove() });
@@ -93,7 +99,7 @@ export function AnalyseTab({ page }: { page: Page }) {
               kind="bare"
               icon="promote"
               label="Make this the main line"
-              disabled={sharedLength(path, mainLine(tree)) === path.length}
+              disabled={sharedLength(path, game.moves) === path.length}
               onClick={() => editor.promote()}
             />
             <Button
@@ -106,7 +112,7 @@ export function AnalyseTab({ page }: { page: Page }) {
           </div>
           <div class="row tools">
             <Import page={page} tab="analyse" rules={rulesOf(start)} />
-            <Export texts={() => ({ FEN: position.fen(), PGN: toPgn(study) })} />
+            <Export texts={() => ({ FEN: position.fen(), PGN: game.pgn() })} />
             <Button
               icon="review"
               label="Review"
@@ -114,13 +120,15 @@ export function AnalyseTab({ page }: { page: Page }) {
               onClick={() => page.go(reviewLink(study))}
             />
             <Button icon="play" label="Play on" disabled={position.isOver()} onClick={playFromHere} />
-            <Button icon="close" label="Clear" disabled={isEmpty(study)} onClick={() => editor.clear()} />
+            <Button icon="close" label="Clear" disabled={isEmpty(game)} onClick={() => editor.clear()} />
           </div>
         </>
       }
     >
-      <EngineCard page={page} onPreview={(moves) => setPointed(moves && { from: position, moves })} />
-      <MoveList start={start} tree={tree} path={path} onShow={(path) => editor.show(path)}>
+      <ResultWarning game={game} />
+      <EngineCard page={page} onPreview={onPreview} />
+      <ExplorerCard page={page} onPreview={onPreview} />
+      <MoveList start={start} tree={tree} comment={game.comment} path={path} onShow={(path) => editor.show(path)}>
         Make a move, or paste a game or a position. Any other move starts a variation.
       </MoveList>
     </Stage>

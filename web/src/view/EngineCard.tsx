@@ -6,14 +6,12 @@ import { opponentOf } from "../state/round";
 import type { Path } from "../state/tree";
 import type { Badge } from "./Board";
 import { Button, Switch } from "./controls";
-import { Line } from "./Moves";
-import { capital, count, letter, percent } from "./words";
+import { Line, Mirrors } from "./Moves";
+import { capital, compact, count, letter, percent } from "./words";
 
 const LINES = [0, 1, 2];
 /** Of an estimated line, whose later moves are little more than guesses. */
 const LINE_PLIES = 12;
-
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** The engine's switches, its verdict and its best lines. */
 export function EngineCard({ page, onPreview }: { page: Page; onPreview: (moves: Path | undefined) => void }) {
@@ -43,7 +41,7 @@ export function EngineCard({ page, onPreview }: { page: Page; onPreview: (moves:
             )}
           </div>
           {LINES.map((rank) => {
-            const value = thought?.values[rank];
+            const value = thought?.lines[rank];
             if (!value) return <div key={rank} class="pv" />;
             const moves = value.proven ? value.pv : value.pv.slice(0, LINE_PLIES);
             const { text, tone } = badgeOf(value, thought.values[0] ?? value);
@@ -53,6 +51,7 @@ export function EngineCard({ page, onPreview }: { page: Page; onPreview: (moves:
                 <Line
                   from={position}
                   moves={moves}
+                  afterFirst={<Mirrors moves={value.same} />}
                   onPoint={(shown) => onPreview(shown ? moves.slice(0, shown) : undefined)}
                   onShow={(shown) => analysis.editor.play(moves, shown)}
                 />

@@ -2,8 +2,8 @@ import { latestFirst } from "../state/collection";
 import type { Deleted, SavedAnalysis } from "../state/library";
 import { linkTo, type Page } from "../state/page";
 import { profileKey } from "../state/profile";
+import { fromQuery } from "../state/query";
 import { gameOf, POINTS } from "../state/round";
-import { fromQuery } from "../state/study";
 import { leaves } from "../state/tree";
 import { BackupCard } from "./BackupCard";
 import { Button, LinkButton } from "./controls";
@@ -52,14 +52,14 @@ export function GamesTab({ page }: { page: Page }) {
 
 function Analyses({ page: { library, analysis } }: { page: Page }) {
   const row = ({ id, query, savedAt }: SavedAnalysis) => {
-    const study = fromQuery(new URLSearchParams(query));
+    const { game } = fromQuery(new URLSearchParams(query));
     const remove = () => {
-      library.deleteAnalysis(id, titleOf(study));
+      library.deleteAnalysis(id, titleOf(game));
       analysis.editor.close(id);
     };
-    const details = [rulesName(study.start), count(leaves(study.tree).length, "line")];
+    const details = [rulesName(game.start), count(leaves(game.tree).length, "line")];
     return (
-      <Row key={id} title={<bdi>{titleOf(study)}</bdi>} details={details} savedAt={savedAt}>
+      <Row key={id} title={<bdi>{titleOf(game)}</bdi>} details={details} savedAt={savedAt}>
         <LinkButton label="Open" href={linkTo("analyse", query)} />
         <Button kind="bare" icon="remove" label="Delete" onClick={remove} />
       </Row>

@@ -1,17 +1,22 @@
 // Moves as text that can be clicked.
 
-import type { Move, MoveReview, Position } from "ninefold";
-import type { ComponentChildren } from "preact";
+import type { Move, MoveReview, Node, Position, Tree } from "ninefold";
+import { type ComponentChildren, Fragment } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { numbering, prefix, tokens } from "../state/movetext";
-import type { Path, Tree } from "../state/tree";
+import type { Path } from "../state/tree";
+import { numbering, prefix, tokens } from "./numbering";
 import { GLYPHS } from "./words";
+
+/** PGN's glyphs from 1 on. */
+const PGN_GLYPHS = ["!", "?", "!!", "??", "!?", "?!"];
 
 interface MoveListProps {
   start: Position;
   tree: Tree;
   path: Path;
   onShow: (path: Path) => void;
+  /** The comment before the first move. */
+  comment?: string;
   /** On the main line's moves. */
   notes?: MoveReview[] | undefined;
   /** What shows while there are no moves. */
@@ -19,7 +24,7 @@ interface MoveListProps {
 }
 
 /** The main line in two columns, broken by its variations. Only the current move is a tab stop. */
-export function MoveList({ start, tree, path, onShow, notes, children }: MoveListProps) {
+export function MoveList({ start, tree, path, onShow, comment, notes, children }: MoveListProps) {
   const list = useRef<HTMLElement>(null);
   const numberOf = useMemo(() => numbering(start), [start]);
   const current = String(path);
@@ -42,17 +47,21 @@ export function MoveList({ start, tree, path, onShow, notes, children }: MoveLis
       {text}
     </button>
   );
-  const variation = (branch: Tree[number], before: Path) => (
+  const remark = (text: string | undefined) => text && <span class="comment"> {text} </span>;
+  const variation = (branch: Node, before: Path) => (
     <div key={`${before}/${branch.move}`} class="variation">
-      {[...tokens([branch], before)].map((token) =>
-        typeof token === "string"
-          ? token
-          : button(
-              token.path,
-              "",
-              `${prefix(numberOf(token.path.length - 1), token.startsRun)} ${token.path.at(-1)}`.trim(),
-            ),
-      )}
+      {[...tokens([branch], before)].map((token) => {
+        if (typeof token === "string") return token;
+        const { node, path, startsRun } = token;
+        const text = `${prefix(numberOf(path.length - 1), startsRun)} ${node.move}${glyphsOf(node)}`.trim();
+        return (
+          <Fragment key={String(path)}>
+            {remark(node.commentBefore)}
+            {button(path, "", text)}
+            {remark(node.comment)}
+          </Fragment>
+        );
+      })}
     </div>
   );
   const rows = ([main, ...others]: Tree, before: Path, startsRun: boolean): ComponentChildren[] => {
@@ -60,22 +69,55 @@ export function MoveList({ start, tree, path, onShow, notes, children }: MoveLis
     const [to, { number, side }] = [[...before, main.move], numberOf(before.length)];
     const label = notes?.[before.length]?.label;
     const glyph = label && GLYPHS[label];
-    const text = [main.move, glyph && <b aria-hidden="true">{glyph}</b>, glyph && <span class="unseen"> {label}</span>];
+    const verdict = glyph && [
+      <b key="glyph" aria-hidden="true">
+        {glyph}
+      </b>,
+      <span key="label" class="unseen">
+        {" "}
+        {label}
+      </span>,
+    ];
+    const paragraph = (key: string, text: string | undefined) =>
+      text && (
+        <p key={`${to}${key}`} class="comment">
+          {text}
+        </p>
+      );
     return [
-      (side === "x" || startsRun) && (
+      paragraph("<", main.commentBefore),
+      (side === "x" || startsRun || main.commentBefore) && (
         <span key={`${to}.`} class="number">
           {number}
         </span>
       ),
-      button(to, `by-${side} ${glyph ? label : ""}`, text),
+      button(to, `by-${side} ${glyph ? label : ""}`, [main.move, verdict || glyphsOf(main)]),
+      paragraph(">", main.comment),
       ...others.map((other) => variation(other, before)),
-      ...rows(main.replies, to, others.length > 0),
+      ...rows(main.replies, to, others.length > 0 || Boolean(main.comment)),
     ];
   };
   return (
     <section ref={list} class="card moves" aria-label="Moves">
+      {comment && <p class="comment">{comment}</p>}
       {tree.length ? <div class="columns">{rows(tree, [], true)}</div> : <p class="aside">{children}</p>}
     </section>
+  );
+}
+
+function glyphsOf({ glyphs = [] }: Node): string {
+  return glyphs.map((glyph) => PGN_GLYPHS[glyph - 1] ?? ` $${glyph}`).join("");
+}
+
+/** How many other moves are mirror images of one, and so have its value. */
+export function Mirrors({ moves }: { moves: Move[] }) {
+  if (moves.length === 0) return null;
+  const text = `or its mirror image${moves.length > 1 ? "s" : ""} ${moves.join(", ")}`;
+  return (
+    <small class="mirrors" title={text}>
+      <span aria-hidden="true">+{moves.length}</span>
+      <span class="unseen">, {text}</span>
+    </small>
   );
 }
 
@@ -85,12 +127,14 @@ interface LineProps {
   /** How many of them the board shows. */
   shown?: number;
   onShow: (shown: number) => void;
+  /** What follows the first move. */
+  afterFirst?: ComponentChildren;
   /** Is told how many moves lead to the one under the mouse. */
   onPoint?: (shown: number | undefined) => void;
 }
 
 /** One line of play, as running text. */
-export function Line({ from, moves, shown, onShow, onPoint }: LineProps) {
+export function Line({ from, moves, shown, onShow, afterFirst, onPoint }: LineProps) {
   const numberOf = useMemo(() => numbering(from), [from]);
   return (
     <div class="line" onPointerLeave={() => onPoint?.(undefined)}>
@@ -106,6 +150,7 @@ export function Line({ from, moves, shown, onShow, onPoint }: LineProps) {
         >
           <small>{prefix(numberOf(ply), ply === 0)}</small>
           {move}
+          {ply === 0 && afterFirst}
         </button>
       ))}
     </div>

@@ -66,8 +66,8 @@ export function PlayTab({ page }: { page: Page }) {
       {hasBegun || hasEnded ? (
         <>
           <MoveList
-            start={study.start}
-            tree={study.tree}
+            start={study.game.start}
+            tree={study.game.tree}
             path={round.moves.slice(0, ply)}
             onShow={(path) => play.show(path.length)}
           />

@@ -1,9 +1,9 @@
+import { Game } from "ninefold";
 import { useMemo } from "preact/hooks";
 import { analysisLink, linkTo, type Page } from "../state/page";
 import { PUZZLES, puzzleQuery, type Step } from "../state/puzzles";
 import { opponentOf, played } from "../state/round";
-import { emptyStudy } from "../state/study";
-import { withPath } from "../state/tree";
+import { studyOf } from "../state/study";
 import { Board } from "./Board";
 import { Button, Choice, LinkButton, Stepper } from "./controls";
 import { Line } from "./Moves";
@@ -22,7 +22,7 @@ export function PuzzlesTab({ page }: { page: Page }) {
   const isSolved = step.kind === "solved";
 
   const [wrong] = step.kind === "wrong" && step.shown > 0 ? step.line : [];
-  const study = { ...emptyStudy(start), tree: withPath([], puzzles.path.value) };
+  const study = studyOf(new Game(start, puzzles.path.value));
   return (
     <Stage
       state={state}

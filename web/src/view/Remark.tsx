@@ -1,6 +1,6 @@
 import type { MoveReview } from "ninefold";
-import { prefix } from "../state/movetext";
 import type { Badge } from "./Board";
+import { prefix } from "./numbering";
 import { capital, GLYPHS, letter, percent } from "./words";
 
 const VERDICTS = {

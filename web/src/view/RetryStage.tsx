@@ -82,7 +82,7 @@ export function RetryStage({ retry, fallback, onLeave }: RetryProps) {
           <p>
             Your <b>{attempt.move}</b> {attempt.verdict === "good" ? "keeps" : "leaves"}{" "}
             {percent(attempt.expected, attempt.isProven)}%{attempt.isProven && ", proven"}.
-            {attempt.verdict === "poor" && attempt.refutation[0] && ` The best reply is ${attempt.refutation[0]}.`}
+            {attempt.verdict === "poor" && attempt.reply && ` The best reply is ${attempt.reply}.`}
           </p>
         )}
       </section>
@@ -96,7 +96,7 @@ function feedback(error: MoveReview, attempt: Attempt | undefined): string {
     checking: `Checking ${attempt.move}`,
     best: `Right: ${attempt.move} is the best move`,
     good: `Right: ${attempt.move} will do, as would ${error.better}`,
-    same: `${attempt.move} is ${attempt.move === error.move ? "" : "a mirror image of "}the game's move. Try another`,
+    same: `${attempt.move} is the game's move. Try another`,
     poor: `${attempt.move} is not good enough. Try another`,
     shown: `The best move is ${attempt.move}`,
   }[attempt.verdict];

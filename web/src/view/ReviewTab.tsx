@@ -1,22 +1,29 @@
-import type { Review as Findings, MoveReview, Position } from "ninefold";
+import type { Review as Findings, Game, Move, MoveReview, Position } from "ninefold";
 import { useMemo } from "preact/hooks";
 import { analysisLink, linkTo, type Page } from "../state/page";
 import { isError } from "../state/retry";
+import type { Review, Sideline } from "../state/review";
 import { played, winnerOf } from "../state/round";
-import { type Study, toPgn } from "../state/study";
-import { withPath } from "../state/tree";
+import { edited, playerOf, type Study } from "../state/study";
+import { withoutVariations } from "../state/tree";
 import { Bar } from "./Bar";
 import { Board } from "./Board";
 import { Chart, scoreAt } from "./Chart";
 import { Button, LinkButton, Stepper } from "./controls";
-import { Export, Import, ImportForm, rulesOf } from "./Exchange";
+import { Export } from "./Export";
 import { GameList } from "./GameList";
+import { useKeys } from "./hooks";
 import { Mark } from "./Icon";
+import { Import, ImportForm } from "./Import";
 import { Line, MoveList } from "./Moves";
 import { flagOf, Remark } from "./Remark";
+import { ResultWarning } from "./ResultWarning";
 import { RetryStage } from "./RetryStage";
+import { rulesOf } from "./rules";
 import { Stage, Status } from "./Stage";
-import { letter, resultName, sideOf, situation } from "./words";
+import { count, letter, resultName, sideOf, situation } from "./words";
+
+const SIDELINES = { refutation: "Refutation", better: "Better" };
 
 export function ReviewTab({ page }: { page: Page }) {
   const { review } = page;
@@ -44,13 +51,15 @@ function Chooser({ page }: { page: Page }) {
 
 function Reviewed({ page, study, position }: { page: Page; study: Study; position: Position }) {
   const { review } = page;
-  const [findings, ply, last] = [review.findings.value, study.path.length, review.moves.value.length];
+  const [findings, note, sideline] = [review.findings.value, review.note.value, review.sideline.value];
+  const [{ game }, ply, shown] = [study, study.path.length, review.shown.value ?? study];
+  const last = game.moves.length;
   const state = useMemo(() => position.state(), [position]);
-  const note = findings?.moves[ply - 1];
-  const flag = note && flagOf(note);
-  const score = findings && scoreAt(findings.moves, ply);
-  const isResigned = ply === last && state.result === "none" && study.result !== "none";
+  const flag = note && sideline?.kind !== "better" && flagOf(note);
+  const score = findings && scoreAt(findings.moves, sideline ? sideline.before.length : ply);
+  const isResigned = !sideline && ply === last && state.result === "none" && game.result !== "none";
   const show = (ply: number) => review.show(ply);
+  useKeys(sideline ? { Escape: () => show(ply) } : {});
   const toError = (label: string, icon: "previous" | "next", step: 1 | -1) => {
     const target = review.errorBeside(step);
     return (
@@ -66,19 +75,22 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
     );
   };
   const analysed = (study: Study) => analysisLink(page.analysis.editor.combined(study));
-  /** Opens the analysis board with a line as a variation after some of the game's moves. */
-  const explore = (from: number, moves: string[], shown: number) => {
-    const before = study.path.slice(0, from);
-    const tree = withPath(study.tree, [...before, ...moves]);
-    page.go(analysed({ ...study, tree, path: [...before, ...moves.slice(0, shown)] }));
+  /** The next move of the line shown steps on. Any other opens the analysis board with it. */
+  const onMove = (move: Move) => {
+    const path = [...shown.path, move];
+    if (sideline && move === sideline.moves[sideline.shown]) review.showSideline(sideline.kind, sideline.shown + 1);
+    else if (!sideline && move === game.moves[ply]) show(ply + 1);
+    else page.go(analysed(edited(shown, path, (game) => game.add(path))));
   };
+  const heading =
+    sideline && `${SIDELINES[sideline.kind]}: ${sideline.shown} of ${count(sideline.moves.length, "move")}`;
   return (
     <Stage
       state={state}
       head={
         <>
-          <Status side={isResigned ? winnerOf(study.result) : sideOf(state)}>
-            {isResigned ? resultName(study.result) : situation(state)}
+          <Status side={isResigned ? winnerOf(game.result) : sideOf(state)}>
+            {heading ? <b>{heading}</b> : isResigned ? resultName(game.result) : situation(state)}
           </Status>
           <Bar expected={score?.expected} isProven={score?.isProven ?? false} />
         </>
@@ -87,22 +99,37 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
         <Board
           key={state.game}
           state={state}
-          onMove={(move) => (move === review.moves.value[ply] ? show(ply + 1) : explore(ply, [move], 1))}
-          hint={(flag && note.better) || undefined}
-          badges={flag && { [note.move]: flag }}
+          onMove={onMove}
+          hint={(flag && !sideline && note.better) || undefined}
+          badges={flag ? { [note.move]: flag } : undefined}
+          isPreview={Boolean(sideline)}
         />
       }
-      controls={<Stepper ply={ply} last={last} onShow={show} />}
+      controls={
+        sideline ? (
+          <div class="row">
+            <Stepper
+              ply={sideline.shown}
+              last={sideline.moves.length}
+              onShow={(shown) => review.showSideline(sideline.kind, shown)}
+            />
+            <Button label="Back to the game" onClick={() => show(ply)} />
+          </div>
+        ) : (
+          <Stepper ply={ply} last={last} onShow={show} />
+        )
+      }
       footer={
         <div class="row tools">
-          <Import page={page} tab="review" rules={rulesOf(study.start)} />
-          <Export texts={() => ({ FEN: position.fen(), PGN: toPgn(study) })} />
-          <LinkButton icon="analyse" label="Analyse" href={analysed(study)} />
+          <Import page={page} tab="review" rules={rulesOf(game.start)} />
+          <Export texts={() => ({ FEN: position.fen(), PGN: game.pgn() })} />
+          <LinkButton icon="analyse" label="Analyse" href={analysed(shown)} />
           <Button icon="add" label="Deeper" disabled={!review.canDeepen.value} onClick={() => review.deepen()} />
           <LinkButton icon="close" label="Close" href={linkTo("review")} />
         </div>
       }
     >
+      <ResultWarning game={game} />
       {review.isRunning.value && !page.thinker.failure.value && (
         <label class="card prose field">
           <span>
@@ -117,9 +144,7 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
             <div aria-live="polite">
               {note ? <Remark note={note} /> : <p class="aside">Step through the game, or go straight to an error.</p>}
             </div>
-            {note && isError(note) && (
-              <BetterLine study={study} note={note} onShow={(shown) => explore(ply - 1, note.pv, shown)} />
-            )}
+            {note && isError(note) && <Sidelines review={review} game={game} note={note} />}
             <div class="row">
               {toError("Previous error", "previous", -1)}
               {toError("Next error", "next", 1)}
@@ -130,8 +155,8 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
         </>
       )}
       <MoveList
-        start={study.start}
-        tree={withPath([], review.moves.value)}
+        start={game.start}
+        tree={withoutVariations(game.tree)}
         path={study.path}
         notes={findings?.moves}
         onShow={(path) => show(path.length)}
@@ -140,12 +165,26 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
   );
 }
 
-function BetterLine({ study, note, onShow }: { study: Study; note: MoveReview; onShow: (shown: number) => void }) {
+/** An error's refutation and the better move's line, each of which plays on the board. */
+function Sidelines({ review, game, note }: { review: Review; game: Game; note: MoveReview }) {
+  const sideline = review.sideline.value;
+  const row = (kind: Sideline["kind"], plies: number, moves: Move[]) =>
+    moves.length > 0 && (
+      <div class="pv">
+        <span class={`score ${kind === "better" ? "best" : "poor"}`}>{SIDELINES[kind]}</span>
+        <Line
+          from={played(game.start, game.moves.slice(0, plies))}
+          moves={moves}
+          shown={sideline?.kind === kind ? sideline.shown : 0}
+          onShow={(shown) => review.showSideline(kind, shown)}
+        />
+      </div>
+    );
   return (
-    <div class="pv">
-      <span class="score best">Better</span>
-      <Line from={played(study.start, study.path.slice(0, -1))} moves={note.pv} onShow={onShow} />
-    </div>
+    <>
+      {row("refutation", note.ply, note.refutation)}
+      {row("better", note.ply - 1, note.pv)}
+    </>
   );
 }
 
@@ -162,7 +201,7 @@ function Summary({ page, study, findings }: { page: Page; study: Study; findings
         return (
           <div key={side} class="row">
             <Mark side={side} />
-            <bdi>{study.names[side] ?? letter(side)}</bdi>
+            <bdi>{playerOf(study.game, side) ?? letter(side)}</bdi>
             {columns.map(([plural, label, glyph]) => (
               <span key={label} class={tally[plural] ? `tally ${label}` : "tally aside"} title={plural}>
                 {tally[plural]}

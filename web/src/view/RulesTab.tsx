@@ -29,6 +29,8 @@ const SIGNS = {
   "Green, struck through": "The winning three",
   "Outlined mark": "The last move",
   "Ringed cell": "A hint, or in a review the better move",
+  "Dashed blue outline": "The board shows a line of the engine, and not the game",
+  "+3 after a move": "Three other moves are its mirror images, and as good",
   "A number on a cell": "The mover's expected score in percent, with a draw as half",
 };
 

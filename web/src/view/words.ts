@@ -1,15 +1,17 @@
 // Phrases that several views share.
 
-import type { MoveReview, Result, Side, State } from "ninefold";
+import type { Game, MoveReview, Result, Side, State } from "ninefold";
 import { profileKey } from "../state/profile";
 import { isWon, ownSide, type Round, resultOf, winnerOf } from "../state/round";
-import type { Study } from "../state/study";
-import { mainLine } from "../state/tree";
+import { playerOf } from "../state/study";
 
 const TITLE_MOVES = 6;
+const TITLE_NAME = 60;
 const PLACES = ["top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"];
 
 export const GLYPHS: Partial<Record<MoveReview["label"], string>> = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+export const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 export function letter(side: Side): string {
   return side.toUpperCase();
@@ -71,9 +73,10 @@ export function verdict(round: Round, viewer: string): string {
 }
 
 /** A game's players, or else its first moves, or else its position. */
-export function titleOf({ start, tree, names }: Study): string {
-  if (names.x || names.o) return `${names.x ?? "X"} against ${names.o ?? "O"}`;
-  const moves = mainLine(tree);
+export function titleOf(game: Game): string {
+  const { start, moves } = game;
+  const [x, o] = (["x", "o"] as const).map((side) => playerOf(game, side)?.slice(0, TITLE_NAME));
+  if (x || o) return `${x ?? "X"} against ${o ?? "O"}`;
   if (moves.length === 0) return `${letter(start.toMove())} to move, at move ${start.state().moveNumber}`;
   return moves.slice(0, TITLE_MOVES).join(" ") + (moves.length > TITLE_MOVES ? " …" : "");
 }

@@ -37,6 +37,11 @@ for (const [name, look] of Object.entries(LOOKS)) {
       await expect(you.button("Try again")).toBeVisible();
       await check("a refutation");
 
+      await you.open("#analyse?comment-0=A+comment");
+      await expect(page.getByRole("region", { name: "Opening explorer" }).getByRole("listitem")).toHaveCount(15);
+      await page.getByRole("switch", { name: "Engine" }).click();
+      await check("the explorer");
+      await page.getByRole("switch", { name: "Engine" }).click();
       await you.open(`#analyse?game=classic&moves=${CLASSIC_BLUNDER.join("")}.1-a1&at=a3`);
       await expect(page.getByText("Proven")).toBeVisible();
       await check("an analysis");
@@ -47,6 +52,8 @@ for (const [name, look] of Object.entries(LOOKS)) {
       await you.button("Review").click();
       await you.button("Next error").click();
       await check("a review");
+      await page.locator(".pv .move").first().click();
+      await check("a review's refutation");
       await you.button("Retry O").click();
       await you.mark("a1");
       await expect(you.status).toContainText("not good enough");

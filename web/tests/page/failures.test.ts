@@ -55,6 +55,30 @@ for (const [word, spoil] of Object.entries(SPOILERS)) {
 test.describe("with its service worker", () => {
   test.use({ serviceWorkers: "allow" });
 
+  test("the book is fetched only for the explorer, which then works offline", async ({ you, page, context }) => {
+    const books: string[] = [];
+    context.on("request", (request) => request.url().endsWith(".book") && books.push(request.url()));
+    await you.open();
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    expect(books).toEqual([]);
+    await you.follow("Analyse");
+    const rows = page.getByRole("region", { name: "Opening explorer" }).getByRole("listitem");
+    await expect(rows).toHaveCount(15);
+    await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
+    await context.setOffline(true);
+    await page.reload();
+    await rows.getByRole("button", { name: /^1\. ?e5/ }).click();
+    await expect(you.cell("e5")).toHaveAccessibleName(/X, last move/);
+    await expect(rows).toHaveCount(2);
+  });
+
+  test("a book that is fetched before the worker is ready is cached too", async ({ you, page }) => {
+    await you.open("#analyse?tiebreak=count");
+    await expect
+      .poll(() => page.evaluate(async () => (await (await caches.open("ninefold-books")).keys()).length))
+      .toBe(1);
+  });
+
   test("the page reloads, plays and analyses offline", async ({ you, page, context }) => {
     await you.open();
     await page.waitForFunction(() => navigator.serviceWorker.controller);

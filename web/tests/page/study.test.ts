@@ -16,7 +16,9 @@ test("analysis: values, variations, a line to step through, and a link that rest
   await expect(page.getByRole("gridcell", { name: /\d%/ })).toHaveCount(9);
   await expect(page.getByRole("img", { name: /Expected score: X \d+%/ })).toBeVisible();
   // Of a line of at least two moves.
-  await page.locator(".pv .move:not(:last-child)").first().click();
+  await page.locator(".engine .move:not(:last-child)").first().hover();
+  await expect(you.status).toContainText("Preview");
+  await page.locator(".engine .move:not(:last-child)").first().click();
   await page.mouse.move(0, 0);
   await you.press("ArrowRight");
   await expect(page.locator(".cell .mark")).toHaveCount(4);
@@ -54,6 +56,14 @@ test("a paste opens anywhere, Back undoes it, and a bad one keeps its text", asy
   await expect(you.cell("d6")).toHaveAccessibleName(/O, last move/);
 });
 
+test("a paste of several games offers a choice, and keeps comments as text", async ({ you, page }) => {
+  await you.open("#analyse");
+  await you.paste('[White "Ada"]\n\n1. a1 *\n\n[White "Bo"]\n\n1. e5! {<b>Best</b>} d6 (1... e6?! {Or this.}) *\n');
+  await page.getByRole("dialog").getByRole("listitem").filter({ hasText: "Bo" }).getByRole("button").click();
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Moves" })).toContainText(/e5!<b>Best<\/b>.*e6\?! Or this\./);
+});
+
 test("a pasted game is reviewed, and its error retried", async ({ you, page }) => {
   await you.open("#review");
   await page.getByRole("textbox").fill(`[Variant "classic"]\r\n[Black "<i>Bo"]\r\n\r\n${CLASSIC_BLUNDER.join(" ")}`);
@@ -62,6 +72,13 @@ test("a pasted game is reviewed, and its error retried", async ({ you, page }) =
   await you.button("Next error").click();
   await expect(page.getByRole("region", { name: "This move" })).toContainText(/2\.\.\. c3 is a blunder.*double threat/);
   await expect(page.locator(".chart .flag")).toHaveText(["??"]);
+  await page.locator(".pv", { hasText: "Refutation" }).getByRole("button").first().click();
+  await expect(you.status).toContainText("Refutation: 1 of");
+  await expect(you.cell("a1")).toHaveAccessibleName(/X, last move/);
+  await you.press("ArrowRight");
+  await expect(you.status).toContainText("Refutation: 2 of");
+  await you.button("Back to the game").click();
+  await expect(you.cell("c3")).toHaveAccessibleName(/O, last move/);
   await page.getByRole("slider").press("End");
   await expect(you.status).toContainText("X wins");
 

@@ -42,3 +42,14 @@ test("an estimate neither replaces a proof nor outranks a solved position", () =
     { move: "a1", expected: 0.5, proven: undefined },
   ]);
 });
+
+test("the engine's lines and the book's moves each stand for all their mirror images", async ({ tab }) => {
+  const { analysis } = tab("#analyse");
+  const { lines } = await until(() => analysis.thought.value);
+  expect(analysis.explorer.book.value).toBeUndefined();
+  await analysis.explorer.load();
+  for (const rows of [lines, analysis.explorer.moves.value]) {
+    expect(rows).toHaveLength(15);
+    expect(rows.flatMap(({ move, same }) => [move, ...same]).sort()).toEqual(analysis.position.value.moves());
+  }
+});

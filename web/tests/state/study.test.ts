@@ -1,16 +1,19 @@
-import { Position } from "ninefold";
+import { Game, Position, type Reading } from "ninefold";
+import { fromText } from "../../src/state/paste";
+import { fromQuery, toQuery } from "../../src/state/query";
 import { played } from "../../src/state/round";
-import { emptyStudy, fromQuery, fromText, type Study, toPgn, toQuery } from "../../src/state/study";
-import { leaves, mainLine, withPath } from "../../src/state/tree";
+import { isResultWrong, type Study } from "../../src/state/study";
+import { leaves } from "../../src/state/tree";
+import { NO_LINE } from "../games";
 import { expect, test } from "./fixtures";
 
 test.use({ hasEngine: false });
 
 const STARTS = [
-  new Position(),
+  new Position({ tiebreak: "draw" }),
   new Position({ tiebreak: "count" }),
   new Position({ game: "classic" }),
-  new Position("9/1o2o2o1/9/3xxx3/9/9/9/5x3/9 o 4 f2"),
+  new Position("9/1o2o2o1/9/3xxx3/9/9/9/5x3/9 o 4 f2", { tiebreak: "draw" }),
 ];
 
 /** A random walk that now and then goes back, and so branches. */
@@ -20,37 +23,40 @@ function randomStudy(seed: number): Study {
     state = (state * 48271) % 0x7fffffff;
     return state % bound;
   };
-  const study = { ...emptyStudy(STARTS[seed % STARTS.length]), names: { x: 'A "b" & (c4)', o: "名前 #1 {" } };
+  const game = new Game(STARTS[seed % STARTS.length]);
+  Object.assign(game, { tags: { White: 'A "b" & (c4)', Black: "名前 #1 {", Event: "e=mc²" }, comment: "a1 & so on" });
+  let path: string[] = [];
   for (let step = 0; step < 40; step++) {
-    if (below(5) === 0) study.path = study.path.slice(0, below(study.path.length + 1));
-    const moves = played(study.start, study.path).moves();
-    if (moves.length) study.path = [...study.path, moves[below(moves.length)] ?? ""];
-    study.tree = withPath(study.tree, study.path);
+    if (below(5) === 0) path = path.slice(0, below(path.length + 1));
+    const moves = played(game.start, path).moves();
+    if (moves.length) path = [...path, moves[below(moves.length)] ?? ""];
+    game.add(path, below(4) ? {} : { comment: `100% (step ${step})`, glyphs: [1 + below(20)] });
   }
-  return study;
+  return { game, path };
 }
 
-const plain = (study: Study) => ({ ...study, start: study.start.toJSON() });
+const pasted = (text: string, reading?: Reading) => (fromText(text, reading).studies[0] as Study).game;
+const throughLink = (study: Study) => fromQuery(new URLSearchParams(toQuery(study)));
 
-test("a link restores a study whole, and a PGN its moves, variations and names", () => {
+test("a game keeps its rules, variations, comments and tags through a link, a PGN and a paste", () => {
   for (let seed = 1; seed <= 100; seed++) {
     const study = randomStudy(seed);
-    expect(plain(fromQuery(new URLSearchParams(toQuery(study))))).toEqual(plain(study));
-    const { study: read, warnings } = fromText(toPgn(study));
-    expect(plain({ ...read, path: study.path, result: "none" })).toEqual(plain(study));
-    expect(warnings).toEqual([]);
+    const { game, path } = throughLink(study);
+    expect([game.pgn(), path]).toEqual([study.game.pgn(), study.path]);
+    const read = pasted(game.pgn(), { game: "classic", tiebreak: seed % 3 ? "count" : "draw" });
+    expect([throughLink({ game: read, path }).game.pgn(), read.warnings]).toEqual([game.pgn(), []]);
   }
 });
 
 test("a link keeps its form", () => {
   const query = "tiebreak=count&x=Ada&result=p1win&moves=e5d6c8.1-d4b2&at=e5d4";
   const study = fromQuery(new URLSearchParams(query));
-  expect(leaves(study.tree)).toEqual([
+  expect(leaves(study.game.tree)).toEqual([
     ["e5", "d6", "c8"],
     ["e5", "d4", "b2"],
   ]);
   expect(toQuery(study)).toBe(query);
-  expect(toPgn(study)).toContain("\n\n1. e5 d6 (1... d4 2. b2) 2. c8 1-0\n");
+  expect(study.game.pgn()).toContain("\n\n1. e5 d6 (1... d4 2. b2) 2. c8 1-0\n");
 });
 
 const PASTED = {
@@ -74,23 +80,45 @@ const PASTED = {
 };
 for (const [name, text] of Object.entries(PASTED)) {
   test(`pasting reads ${name}`, () => {
-    expect(leaves(fromText(text).study.tree)).toEqual([["e5", "d6", "c8"]]);
+    expect(leaves(pasted(text).tree)).toEqual([["e5", "d6", "c8"]]);
   });
 }
 
 test("pasting reads numbers only in a named notation", () => {
   expect(() => fromText("40 36 5")).toThrow("numbers");
-  expect(mainLine(fromText("4 4\r\n3 3\r\n", { notation: "rowcol" }).study.tree)).toEqual(["e5", "d6"]);
+  expect(pasted("4 4\r\n3 3\r\n", { notation: "rowcol" }).moves).toEqual(["e5", "d6"]);
 });
 
-test("an illegal variation is left out, with a warning", () => {
-  const { study, warnings } = fromText("1. e5 d6 (1... a1) 2. c8 *");
-  expect(leaves(study.tree)).toHaveLength(1);
-  expect(warnings).toEqual([expect.stringContaining("variations are left out")]);
+test("an illegal variation is not played, and gets a warning", () => {
+  const { tree, warnings } = pasted("1. e5 d6 (1... a1) 2. c8 *");
+  expect([leaves(tree).length, warnings]).toEqual([1, [expect.stringContaining("variation")]]);
+});
+
+test("a paste of several games gives each, and the error of any that is bad", () => {
+  const { studies, errors } = fromText(
+    '[White "A"]\n\n1. e5 d6 *\n\n[White "B"]\n\n1. e5 a1 *\n\n[White "C"]\n\n1. a1 *\n',
+  );
+  expect(studies.map(({ game }) => game.tags.White)).toEqual(["A", "C"]);
+  expect(errors).toEqual([expect.stringContaining("a1")]);
+});
+
+test("where nothing names the rule, a result that fits only one chooses it", () => {
+  const moves = NO_LINE.join(" ");
+  expect(pasted(`${moves} 1-0`, { tiebreak: "draw" }).start.tiebreak).toBe("count");
+  expect(pasted(`${moves} 1/2-1/2`, { tiebreak: "count" }).start.tiebreak).toBe("draw");
+  expect(pasted("e5 d6", { tiebreak: "count" }).start.tiebreak).toBe("count");
+  expect(fromQuery(new URLSearchParams(`result=p1win&moves=${NO_LINE.join("")}`)).game.start.tiebreak).toBe("count");
+});
+
+test("a result that contradicts the named rule is noticed, also in the game's link", () => {
+  const game = pasted(`[Tiebreak "draw"]\n\n${NO_LINE.join(" ")} 1-0`);
+  const linked = throughLink({ game, path: [] }).game;
+  expect([game.warnings.length, linked.start.tiebreak, isResultWrong(linked)]).toEqual([1, "draw", true]);
 });
 
 test("bad text is refused with its cause", () => {
   expect(() => fromText("e5 a1")).toThrow(/move 2.*a1/);
+  expect(() => fromText("https://example.org/games/12")).toThrow(/address|link/);
   expect(() => fromText(" \r\n")).toThrow("neither a position nor");
   expect(() => fromText("e5 ".repeat(40_000))).toThrow("longer than");
 });
