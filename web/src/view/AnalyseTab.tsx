@@ -76,7 +76,7 @@ export function AnalyseTab({ page }: { page: Page }) {
       footer={
         <>
           <div class="row editing">
-            <Select label="Rules" options={RULES} value={rulesOf(start)} onChange={changeRules} />
+            <Select label="Rules" hidesLabel options={RULES} value={rulesOf(start)} onChange={changeRules} />
             <Button
               kind="bare"
               icon="undo"

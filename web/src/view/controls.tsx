@@ -75,11 +75,19 @@ export function Choice<T extends string>({ label, options, value, onChange }: Ch
   );
 }
 
-export function Select<T extends string>({ label, options, value, onChange }: ChoiceProps<T>) {
+export function Select<T extends string>({
+  label,
+  options,
+  value,
+  onChange,
+  hidesLabel,
+}: ChoiceProps<T> & { hidesLabel?: boolean }) {
   const id = useId();
   return (
     <div class="field">
-      <label for={id}>{label}</label>
+      <label for={id} class={hidesLabel ? "unseen" : undefined}>
+        {label}
+      </label>
       <select id={id} value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>
         {(Object.keys(options) as T[]).map((option) => (
           <option key={option} value={option}>

@@ -1,8 +1,6 @@
 import type { Retry } from "../../src/state/retry";
-import { CLASSIC_BLUNDER } from "../games";
 import { expect, test, until } from "./fixtures";
 
-const CLASSIC = `#review?game=classic&moves=${CLASSIC_BLUNDER.join("")}`;
 /** O loses a drawn game with b3, X gives the win back with b1, and O loses again with a2. */
 const TWO_ERRORS = "#review?game=classic&moves=b2b3b1a2a1c2";
 const ULTIMATE =
@@ -18,20 +16,25 @@ async function judge(retry: Retry, move: string) {
 }
 
 test("a retry refuses the game's move and another error, and takes any move that holds", async ({ tab }) => {
-  const { review } = tab(`${CLASSIC}&at=start&retry=o`);
+  // After an edge, O draws only with the centre, the opposite edge or a corner beside X.
+  const { review } = tab("#review?game=classic&moves=a2b1&at=start&retry=o");
   const retry = await until(() => review.retry.value);
-  expect([review.errorBeside(-1), review.errorBeside(1)]).toEqual([undefined, 4]);
-  expect(await judge(retry, "c3")).toMatchObject({ verdict: "same" });
-  expect(await judge(retry, "a1")).toMatchObject({ verdict: "poor", expected: 0, isProven: true });
-  const edge = ["a2", "b1"].find((edge) => edge !== retry.error.value?.better) ?? "";
-  expect(await judge(retry, edge)).toMatchObject({ verdict: "good", expected: 0.5 });
+  expect([review.errorBeside(-1), review.errorBeside(1)]).toEqual([undefined, 2]);
+  expect(await judge(retry, "b1")).toMatchObject({ verdict: "same" });
+  for (const move of ["b3", "c1"]) {
+    expect(await judge(retry, move)).toMatchObject({ verdict: "poor", expected: 0, isProven: true });
+  }
+  const other = ["b2", "c2"].find((move) => move !== retry.error.value?.better) ?? "";
+  expect(await judge(retry, other)).toMatchObject({ verdict: "good", expected: 0.5 });
   retry.next();
-  expect([retry.error.value, retry.corrected.value]).toEqual([undefined, [4]]);
+  expect([retry.error.value, retry.corrected.value]).toEqual([undefined, [2]]);
 });
 
 test("every try is judged against the review's own figures", async ({ tab }) => {
-  const { review } = tab(`${ULTIMATE}&retry=o&from=24`);
+  const { review } = tab(`${ULTIMATE}&retry=o`);
   const retry = await until(() => review.retry.value);
+  // Which moves are errors depends on the network, but O has lost this game by one of them.
+  retry.index.value = retry.errors.length - 1;
   const [error, position] = [await until(() => retry.error.value), await until(() => retry.position.value)];
   for (const move of position.moves().slice(0, 4)) {
     const { verdict, expected } = await judge(retry, move);
