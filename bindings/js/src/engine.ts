@@ -39,8 +39,8 @@ export interface ReviewOptions extends Limits {
 /** Ends the worker of an engine that was dropped without `close`. */
 const dropped = new FinalizationRegistry<Channel>((channel) => channel.abandon());
 
-/** About what a worker takes with the default `hash`. */
-const WORKER_BYTES = 32 * 2 ** 20;
+/** Enough that a few dropped engines make the garbage collector run. */
+const PRESSURE_BYTES = 32 * 2 ** 20;
 
 /**
  * An engine in a worker of its own. Calls run in the order made.
@@ -57,7 +57,7 @@ export class Engine {
    * count this buffer, which is never touched and so takes no real memory.
    */
   // biome-ignore lint/correctness/noUnusedPrivateClassMembers: it only has to exist.
-  #pressure: ArrayBuffer | undefined = new ArrayBuffer(WORKER_BYTES);
+  #pressure: ArrayBuffer | undefined = new ArrayBuffer(PRESSURE_BYTES);
 
   private constructor(channel: Channel) {
     if (!(channel instanceof Channel)) throw new TypeError("an engine is made by `await Engine.create(options)`");

@@ -15,13 +15,12 @@ CHUNK_BYTES = 1 << 20
 def opened(source: Source) -> Iterator[Callable[[], bytes]]:
     """Gives a function that reads the next bytes. A file that is opened here is closed again, and no other."""
     with ExitStack() as stack:
-        file: IO[Any]
         file = stack.enter_context(Path(source).open("rb")) if isinstance(source, str | os.PathLike) else source
         if not hasattr(file, "read"):
             raise TypeError(f"expected a path or an open file, not {type(source).__name__}")
         # Neither `readline` nor `read1` waits for a pipe to fill a whole chunk.
         if is_text(file):
-            yield lambda: file.readline(CHUNK_BYTES).encode()
+            yield lambda: str(file.readline(CHUNK_BYTES)).encode()
         else:
             yield lambda: getattr(file, "read1", file.read)(CHUNK_BYTES)
 
