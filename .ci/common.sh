@@ -1,4 +1,4 @@
-# What the jobs share. Each installs what it needs and the machine lacks.
+# What the jobs share. Each job installs the tools that it needs, unless the machine has them.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -47,6 +47,12 @@ need_rust_targets() {
     step flock .ci micromamba install --quiet --yes --prefix "$prefix" --channel conda-forge \
         "rust=$version" "${libraries[@]/%/=$version}"
     PATH="$prefix/bin:$PATH"
+}
+
+# Puts `ninefold` on PATH. Building the tests too gives the very binary that `cargo test` builds.
+build_program() {
+    step cargo test --locked --no-run
+    PATH="$CARGO_TARGET_DIR/debug:$PATH"
 }
 
 # Builds the Python package's wheel, and sets $wheel. The dev profile shares its dependencies with `cargo test`.

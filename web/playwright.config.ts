@@ -9,5 +9,6 @@ export default defineConfig({
   projects: [
     { name: "state", testDir: "tests/state" },
     { name: "page", testDir: "tests/page", use: { serviceWorkers: "block", reducedMotion: "reduce" } },
+    { name: "review", testDir: "tests/review" },
   ],
 });
