@@ -35,6 +35,8 @@ pub fn read_result(word: &str) -> Option<Outcome> {
         Some(("1", "0")) => Some(Outcome::XWins),
         Some(("0", "1")) => Some(Outcome::OWins),
         Some(("1/2", "1/2") | ("½", "½") | ("0.5", "0.5")) => Some(Outcome::Draw),
+        // Every word of a game comes here, and a failed parse allocates its error.
+        _ if word.len() < "draw".len() => None,
         _ => word.parse().ok(),
     }
 }

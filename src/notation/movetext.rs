@@ -128,6 +128,7 @@ impl Movetext {
             self.fail(Error::Unclosed("comment"));
         }
         if let Some((_, Note::Comment(earlier))) = self.line().notes.last_mut() {
+            earlier.reserve(comment.len() + 1);
             earlier.extend([" ", comment]);
         }
         self.in_comment = rest.is_none();

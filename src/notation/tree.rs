@@ -136,6 +136,7 @@ pub fn positions(start: Position, moves: &[Move]) -> impl Iterator<Item = Positi
 
 /// Adds words to a comment, with one space between them.
 fn append(comment: &mut String, text: &str) {
+    comment.reserve(text.len());
     for word in text.split_whitespace() {
         comment.extend([if comment.is_empty() { "" } else { " " }, word]);
     }

@@ -2,8 +2,9 @@
 
 use std::io;
 
+use super::array::Array;
 use super::games::{self, Chain, record_of_text, unquote};
-use super::json::{self, Array, Item, Json};
+use super::json::{self, Item, Json};
 use super::objects::Journal;
 use super::source::{Input, Line, Source, is_comment};
 use super::table::{Header, LOOK_AHEAD};
@@ -121,7 +122,11 @@ impl<'a> Detector<'a> {
         let (mut value, rest) = json::read(line, &mut self.source, may_span)?;
         if let Some(rest) = rest.filter(|_| value.is_ok()) {
             let text = rest.text().trim_start_matches([',', ' ', '\t', '\u{FEFF}']);
-            if is_named || text.is_empty() || text.starts_with(['{', '[']) || is_comment(text) {
+            if is_named
+                || notation::is_blank(text)
+                || text.starts_with(['{', '['])
+                || is_comment(text)
+            {
                 json::unread_rest(rest, &mut self.source);
             } else {
                 value = Err(EntryError::Json("other text follows the object".into()));

@@ -188,6 +188,8 @@ fn a_tree_reads_back_from_pgn() {
 
 #[test]
 fn a_result_chooses_an_unstated_tiebreak_and_is_checked_against_a_stated_one() {
+    let epd: Game = format!("{AFTER_C8} id one; tiebreak count;").parse().unwrap();
+    assert_eq!(epd.start.stated_tiebreak(), Some(Tiebreak::Count));
     let mut games = (0..).map(|seed| random_game(Variant::Ultimate, seed));
     let outcomes = |game: &Game| {
         [Tiebreak::Draw, Tiebreak::Count].map(|rule| game.end().with_tiebreak(rule).outcome())

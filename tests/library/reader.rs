@@ -490,6 +490,7 @@ fn a_bad_json_value_spoils_only_itself() {
         r#"[{"moves": "e5"}, {"moves": e5}, {"moves": "e5"}]"#,
         "[\n{\"moves\": \"e5\"},\n{\"moves\": \"e5},\n{\"moves\": \"e5\"}\n]",
         "[\n  \"startpos moves e5\",\n  {\n    \"id\": oops,\n    \"moves\": [\n      \"d4\"\n    ]\n  },\n  \"1. e5 *\"\n]",
+        "[\n  \"1. e5 *\",\n    \"id\": 2,\n    \"moves\": [\n      \"d4\"\n    ]\n  \"1. e5 *\"\n]",
         "e5\n{\n  \"id\": 1\n  \"moves\": [\n    \"d4\"\n  ]\n}\n{\n  \"moves\": \"e5\"\n}",
         "e5\n[\n  \"d4\",\n  a1,\n  \"c3\"\n]\ne5",
     ] {
