@@ -20,8 +20,9 @@ pub struct Array {
     items: VecDeque<Item>,
     has_games: bool,
     needs_comma: bool,
-    /// The line of the latest item, if the rest of that line cannot be read; or 0.
-    bad_line: u64,
+    /// The line of the latest item, and whether the rest of that line cannot be read.
+    line: u64,
+    is_broken: bool,
     /// That of the first item to start a line. After a bad item, deeper lines are the rest of it.
     indent: Option<usize>,
     is_done: bool,
@@ -32,7 +33,7 @@ impl Array {
     pub fn open(line: Line, source: &mut Source) -> Self {
         let (first_line, length) = (line.number, line.text().find('[').map_or(0, |at| at + 1));
         source.unread([line.skip(length)]);
-        Self { first_line, ..Self::default() }
+        Self { first_line, line: first_line, ..Self::default() }
     }
 
     /// The next item; `None` after the array's end.
@@ -52,9 +53,11 @@ impl Array {
             (line.text().len() - text.len(), line.is_remainder() || line.is_continued);
         let starts_value =
             text.starts_with(|symbol: char| "{[\"-".contains(symbol) || symbol.is_ascii_digit());
-        let is_deeper =
-            self.bad_line > 0 && !is_mid_line && self.indent.is_some_and(|indent| space > indent);
-        if text.is_empty() || is_comment(text) || number == self.bad_line || is_deeper {
+        let is_deeper = !is_mid_line && self.indent.is_some_and(|indent| space > indent);
+        if text.is_empty()
+            || is_comment(text)
+            || (self.is_broken && (number == self.line || is_deeper))
+        {
             return Ok(());
         } else if text.starts_with(',') {
             self.needs_comma = false;
@@ -82,20 +85,23 @@ impl Array {
         self.has_games |= self.count > 3 * Move::COUNT as u64
             || value.as_ref().is_ok_and(|value| !is_move(value, notation));
         self.items.push_back(Item { line: number, place: Some(self.count), value });
-        (self.needs_comma, self.bad_line) = (rest.is_some(), 0);
+        (self.line, self.needs_comma, self.is_broken) = (number, rest.is_some(), rest.is_none());
         match rest {
             Some(rest) => source.unread([rest]),
             // The closing bracket is most likely lost with the rest of the line.
             None if number == self.first_line => self.end(),
-            None => self.bad_line = number,
+            None => {}
         }
         Ok(())
     }
 
     fn end_unclosed(&mut self) {
         let cause = format!("the array that opens on line {} is never closed", self.first_line);
-        let line = self.items.back().map_or(self.bad_line.max(self.first_line), |item| item.line);
-        self.items.push_back(Item { line, place: None, value: Err(EntryError::Json(cause)) });
+        self.items.push_back(Item {
+            line: self.line,
+            place: None,
+            value: Err(EntryError::Json(cause)),
+        });
         self.end();
     }
 

@@ -45,9 +45,13 @@ pub struct Item {
     pub value: Result<Json, EntryError>,
 }
 
-/// Whether a text starts an object, and not a comment of PGN.
+/// Whether a text starts an object, and not a comment of PGN. A mistyped one may lack the quote before its first key.
 pub fn starts_object(text: &str) -> bool {
+    let inside = text.trim_start().strip_prefix('{').unwrap_or_default().trim_start();
+    let is_key =
+        |key| inside.strip_prefix(key).is_some_and(|rest: &str| rest.starts_with([':', '"']));
     starts(text, '{', &['"', '\'', '}'])
+        || ["id", "fen", "moves", "position"].into_iter().any(is_key)
 }
 
 /// Whether a text starts an array, and not a tag of PGN or a list of bare moves.

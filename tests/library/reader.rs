@@ -458,7 +458,7 @@ fn only_an_entry_that_may_go_on_waits_for_the_next_line() {
         "[\"e5\"]",
         "{\"moves\": \"e5\"}",
         "{\"moves\": \"e5\"",
-        "{oops}, x",
+        "{moves: e5}",
         "\"e5\"",
     ] {
         assert_eq!(ready(&format!("{line}\n")) + ready(&format!("e5\r{line}\r")), 3, "{line}");
