@@ -11,6 +11,10 @@ const FORMAT: &str = "1";
 /// In place of a parent's number: a FEN follows.
 const NO_PARENT: u32 = u32::MAX;
 
+/// In bytes.
+const SHORTEST_RECORD: usize = 12;
+const USUAL_EDGE: usize = 6;
+
 /// The bits of a move's flags. The lowest three give the length of its tail.
 const VOTES_SHIFT: u8 = 3;
 const EXACT: u8 = 1 << 5;
@@ -60,6 +64,7 @@ pub fn read(bytes: &[u8]) -> Result<Graph, Cause> {
     if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
         return Err(Cause::Checksum);
     }
+    graph.reserve(len.min(records.len() / SHORTEST_RECORD), records.len() / USUAL_EDGE);
     let (mut reader, mut edges) = (Reader(records), Vec::new());
     for number in 1..=len {
         reader.node(&mut graph, &mut edges).ok_or(Cause::Record(number))?;

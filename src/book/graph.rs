@@ -87,6 +87,13 @@ impl Graph {
         }
     }
 
+    pub fn reserve(&mut self, nodes: usize, edges: usize) {
+        self.nodes.reserve(nodes);
+        self.by_key.reserve(nodes);
+        self.edges.reserve(edges);
+        self.keys_after.reserve(edges);
+    }
+
     pub fn find(&self, key: u64) -> Option<usize> {
         self.by_key.get(&key).copied()
     }

@@ -22,6 +22,7 @@ pub(crate) mod graph;
 mod key;
 mod lookup;
 mod minimax;
+mod pgn;
 mod proof;
 mod shipped;
 pub(crate) mod value;
@@ -139,6 +140,12 @@ impl Book {
             Contents::Built(openings) => openings.entry(&state, counted),
             Contents::Proof(proof) => proof.entry(&state, keep_going)?,
         })
+    }
+
+    /// The position, under the book's tiebreak unless it states its own.
+    fn with_rule(&self, position: &Position) -> Position {
+        let rule = position.stated_tiebreak().or(self.tiebreak());
+        position.with_tiebreak(rule.unwrap_or(position.tiebreak()))
     }
 
     /// Does now whatever reading the first look-up under this tiebreak would do.

@@ -29,7 +29,7 @@ mod lexer;
 mod moves;
 mod movetext;
 mod parser;
-mod pgn;
+pub(crate) mod pgn;
 mod position;
 mod setup;
 mod tree;

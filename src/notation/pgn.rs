@@ -27,17 +27,25 @@ impl Game {
     /// # Ok::<(), ninefold::notation::Error>(())
     /// ```
     pub fn to_pgn(&self) -> String {
+        let (mut words, mut movetext) = (Vec::new(), Wrapped::default());
+        add_comment(&mut words, &self.comment);
+        add_moves(&mut words, self.start, &self.moves, &self.annotations);
+        for word in words {
+            movetext.push(&word);
+        }
+        self.pgn_around(movetext)
+    }
+
+    /// The game's tags, this text for its moves, and its result.
+    pub(crate) fn pgn_around(&self, mut movetext: Wrapped) -> String {
         let result = match self.end().outcome().or(self.result) {
             Some(Outcome::XWins) => "1-0",
             Some(Outcome::OWins) => "0-1",
             Some(Outcome::Draw) => "1/2-1/2",
             None => "*",
         };
-        let mut words = Vec::new();
-        add_comment(&mut words, &self.comment);
-        add_moves(&mut words, self.start, &self.moves, &self.annotations);
-        words.push(result.into());
-        format!("{}\n{}\n\n", self.tag_section(result), wrap(words))
+        movetext.push(result);
+        [&self.tag_section(result), "\n", &movetext.text, "\n\n"].concat()
     }
 
     fn tag_section(&self, result: &str) -> String {
@@ -87,11 +95,7 @@ fn add_moves(
 ) {
     let mut is_interrupted = true;
     for (index, (position, mv)) in positions(start, moves).zip(moves).enumerate() {
-        words.push(match position.mover() {
-            Player::X => format!("{}. {mv}", position.move_number()),
-            Player::O if is_interrupted => format!("{}... {mv}", position.move_number()),
-            Player::O => mv.to_string(),
-        });
+        words.push(numbered(&position, *mv, is_interrupted));
         is_interrupted = false;
         let Some(Annotation { glyphs, comment, variations }) = annotations.get(&index) else {
             continue;
@@ -123,19 +127,41 @@ fn add_comment(words: &mut Vec<String>, comment: &str) {
     }
 }
 
-/// Joins words into lines. A word that ends with a line break ends its line.
-fn wrap(words: Vec<String>) -> String {
-    let (mut text, mut column) = (String::new(), 0);
-    for word in words {
-        if column + word.len() >= MAX_COLUMNS && column > 0 {
-            text.push('\n');
-            column = 0;
-        }
-        text.extend([if column == 0 { "" } else { " " }, &word]);
-        column =
-            if word.ends_with('\n') { 0 } else { column + usize::from(column > 0) + word.len() };
+/// A move with its number, which O's needs only at the start, and after a comment or a variation.
+pub(crate) fn numbered(position: &Position, mv: Move, is_interrupted: bool) -> String {
+    match position.mover() {
+        Player::X => format!("{}. {mv}", position.move_number()),
+        Player::O if is_interrupted => format!("{}... {mv}", position.move_number()),
+        Player::O => mv.to_string(),
     }
-    text
+}
+
+/// Words joined into lines. A word that ends with a line break ends its line.
+#[derive(Default)]
+pub(crate) struct Wrapped {
+    text: String,
+    column: usize,
+}
+
+impl Wrapped {
+    pub fn push(&mut self, word: &str) {
+        if self.column > 0 {
+            let is_full = self.column + word.len() >= MAX_COLUMNS;
+            self.text.push(if is_full { '\n' } else { ' ' });
+            self.column = if is_full { 0 } else { self.column + 1 };
+        }
+        self.text.push_str(word);
+        self.column = if word.ends_with('\n') { 0 } else { self.column + word.len() };
+    }
+
+    /// Adds a variation's closing parenthesis to the last word, if the line has room.
+    pub fn close_variation(&mut self) {
+        if self.column >= MAX_COLUMNS {
+            return self.push(")");
+        }
+        self.text.push(')');
+        self.column += 1;
+    }
 }
 
 fn escape_controls(text: &str) -> String {

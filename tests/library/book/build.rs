@@ -144,7 +144,7 @@ fn a_damaged_or_foreign_file_is_refused_with_its_cause() {
         let checksum = crc32fast::hash(&damaged[..end]);
         damaged[end..].copy_from_slice(&checksum.to_le_bytes());
         if let Ok(book) = Book::from_bytes(damaged) {
-            Export::default().game(&book, &book.root()).unwrap().check().unwrap();
+            Export::default().pgn(&book, &book.root()).unwrap();
         }
     }
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("cut short"));

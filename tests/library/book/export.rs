@@ -38,7 +38,7 @@ fn a_repertoire_has_one_move_for_its_side_and_every_reply() {
 #[test]
 fn the_pgn_has_every_move_once_with_its_value_for_x() {
     let book = book();
-    let game: Game = Export::default().game(&book, &start()).unwrap().to_pgn().parse().unwrap();
+    let game: Game = Export::default().pgn(&book, &start()).unwrap().parse().unwrap();
     assert_eq!((game.start, &game.warnings[..]), (start(), &[][..]));
     let rows = |position: &Position| book.moves(position).unwrap();
     assert!(rows(&start())[0].pv.starts_with(&game.moves));

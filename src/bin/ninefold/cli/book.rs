@@ -204,7 +204,7 @@ fn export(args: &ExportArgs) -> Result<()> {
         }
     }
     match args.format {
-        Format::Pgn => out.write_all(export.game(&book, &root)?.to_pgn().as_bytes())?,
+        Format::Pgn => out.write_all(export.pgn(&book, &root)?.as_bytes())?,
         Format::Jsonl => {
             for exported in export.positions(&book, &root) {
                 let Exported { position, line, moves, .. } = exported?;
