@@ -100,6 +100,8 @@ fn line_of(root: &Ultimate, row: &BookMove) -> Option<Line> {
             let plies = if root.after(row.mv).is_over() { 1 } else { root.plies_left() };
             Some(Line::new(Score::mate(true, plies.into()), vec![row.mv]))
         }
+        // Where no move can lose, the certificate's is arbitrary, and a search may find a win.
+        (.., Some(Bound::Lower)) if !root.may_win(root.mover().opponent()) => None,
         (_, Some(Solution::Draw), None | Some(Bound::Lower)) => {
             Some(Line::proven_draw(vec![row.mv]))
         }
