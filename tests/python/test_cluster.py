@@ -15,7 +15,8 @@ import psutil
 import pytest
 from distributed import Client
 
-import cluster
+from cluster_driver import inputs, jobs, store
+from cluster_driver.worker import Order, unpack
 
 ROOT = Path(__file__).resolve().parents[2]
 DRIVER = [sys.executable, ROOT / "scripts/cluster.py"]
@@ -150,7 +151,7 @@ def test_an_interruption_ends_the_engines_on_the_workers(farm):
     with subprocess.Popen(endless, stderr=subprocess.PIPE) as driver:
         engine = wait_for(lambda: child_with(nodes, farm.steady))
         driver.terminate()
-        assert driver.communicate(timeout=PATIENCE)[1].endswith(b"interrupted: the same command carries on\n")
+        assert driver.communicate(timeout=PATIENCE)[1].endswith(b"interrupted: the same command resumes\n")
     wait_for(lambda: has_ended(engine))
 
 
@@ -181,11 +182,11 @@ def test_a_journal_passes_between_one_machine_and_the_cluster_and_only_grows(far
     assert (games_in("both"), len(games_in("both"))) == (games_in("alone"), 16)
 
 
-def test_self_play_carries_on_from_a_torn_file_to_the_same_bytes(farm):
+def test_self_play_resumes_from_a_torn_file_to_the_same_bytes(farm):
     words = ["selfplay", "--nodes", "30", "--games", "23", "--out"]
     run("ninefold", *words, "alone")
     whole = Path("alone").read_bytes()
-    Path("spread").write_bytes(whole[: -16 * cluster.RECORD_BYTES - 100])
+    Path("spread").write_bytes(whole[: -16 * jobs.RECORD_BYTES - 100])
     assert run(*spread(farm, 5), *words, "spread").returncode == 0
     assert Path("spread").read_bytes() == whole
 
@@ -201,8 +202,8 @@ def test_an_interrupted_analysis_keeps_its_finished_shards_but_for_damaged_ones(
         [kept] = wait_for(lambda: list(Path().glob(".ninefold-shards/*/0..3")))
         driver.kill()
     whole = run("ninefold", *words).stdout
-    cluster.keep(kept, b"kept\n" + kept.read_bytes(), b"")
-    cluster.keep(kept.with_name("3..6"), b"damaged\n", b"")
+    store.keep(kept, b"kept\n" + kept.read_bytes(), b"")
+    store.keep(kept.with_name("3..6"), b"damaged\n", b"")
     kept.with_name("3..6").write_bytes(b"")
     kept.with_name("27..30").write_bytes(b"stray\n")
     done = run(*spread(farm, 3), *words)
@@ -237,11 +238,11 @@ def test_a_worker_that_lacks_the_input_files_gets_copies(tmp_path):
     for name in ("old", "my.net", "book", "engine.log"):
         Path(name).write_text(f"the bytes of {name}")
     words = ["match", "cmd=./old", "arg=engine.log", "option.EvalFile=my.net", "--openings", str(tmp_path / "book")]
-    order, scratch = cluster.Order("", words, tmp_path, list(cluster.attachments(words))), tmp_path / "worker"
-    assert cluster.unpack(order, scratch) == (words, tmp_path)
+    order, scratch = Order("", words, tmp_path, list(inputs.attachments(words))), tmp_path / "worker"
+    assert unpack(order, scratch) == (words, tmp_path)
 
     Path("my.net").write_text("another network")
-    found, folder = cluster.unpack(order, scratch)
+    found, folder = unpack(order, scratch)
     assert (found[:-1], folder) == (words[:-1], scratch)
     copies = [scratch / "old", scratch / "my.net", Path(found[-1])]
     assert sorted(path for path in scratch.rglob("*") if path.is_file()) == sorted(copies)
