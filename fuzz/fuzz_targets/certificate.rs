@@ -15,7 +15,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         changed.splice(offset..changed.len().min(offset + usize::from(removed % 8)), [inserted]);
     }
     for file in [input, &changed] {
-        let Ok((position, solution)) = verify(file).map_err(|error| error.to_string()) else { continue };
+        let Ok((position, solution)) = verify(file).map_err(|error| error.to_string()) else {
+            continue;
+        };
         let mut options = Options::for_rules(position.variant(), position.tiebreak());
         options.hash = 1;
         let mut engine = Engine::new(options).unwrap();

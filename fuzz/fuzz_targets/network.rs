@@ -1,17 +1,17 @@
-//! Network files. The input is tried as a file, and as patches to a sound file whose checksum is then mended.
+//! Network files. The input is tried as a file, and as patches to a valid file whose checksum is then corrected.
 
 #![no_main]
 
 use ninefold::engine::{Engine, Limits, Network, Options};
 
-const SOUND: &[u8] = include_bytes!("../../tests/data/format-1.net");
+const VALID: &[u8] = include_bytes!("../../tests/data/format-1.net");
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     _ = Network::from_bytes(input).map_err(|error| error.to_string());
 
     // A patch is an offset of three bytes, the logarithm of a length, and four bytes to repeat over that length.
-    let mut file = SOUND.to_vec();
-    let (body, checksum) = file.split_at_mut(SOUND.len() - 4);
+    let mut file = VALID.to_vec();
+    let (body, checksum) = file.split_at_mut(VALID.len() - 4);
     for &[a, b, c, scale, ref pattern @ ..] in input.as_chunks::<8>().0 {
         let offset = u32::from_le_bytes([a, b, c, 0]) as usize % body.len();
         let patched = body[offset..].iter_mut().take(1 << (scale % 16));
