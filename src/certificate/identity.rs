@@ -1,7 +1,7 @@
 //! When two positions are the same game from here on.
 
 use crate::game::grid::{self, FULL, Mask};
-use crate::game::{Game, Player, Tiebreak, Ultimate};
+use crate::game::{Game, Player, Symmetry, Tiebreak, Ultimate};
 
 const SIDES: [Player; 2] = [Player::X, Player::O];
 
@@ -9,10 +9,17 @@ const SIDES: [Player; 2] = [Player::X, Player::O];
 ///
 /// A line is *open* to a side that may still complete it. Its places that are not free are that side's already. A set of
 /// open lines is given by the places on them, which loses nothing: a line with no blocked place is open.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity([u32; 11]);
 
 impl Identity {
+    /// The least identity of a position's rotations and reflections.
+    pub fn up_to_symmetry(state: &Ultimate) -> Self {
+        Symmetry::all()
+            .map(|symmetry| Self::of(&state.transformed(symmetry)))
+            .fold(Self::of(state), Self::min)
+    }
+
     pub fn of(state: &Ultimate) -> Self {
         let mut words = [0; 11];
         for board in grid::places(state.open()) {

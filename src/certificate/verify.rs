@@ -57,13 +57,13 @@ fn check(file: &mut impl BufRead) -> Result<(Position, Solution), Cause> {
         }
         if lemma.is_tree { check_tree(&lemma, &moves) } else { check_step(&lemma, &proven) }
             .map_err(|fault| Cause::Lemma { number, heading: printable(line.trim_end()), fault })?;
-        proven.insert((Identity::of(&lemma.state.canonical()), lemma.goal));
+        proven.insert((Identity::up_to_symmetry(&lemma.state), lemma.goal));
     }
     if !file.fill_buf()?.is_empty() {
         return Err(Cause::RunsOn);
     }
 
-    let identity = Identity::of(&root.canonical());
+    let identity = Identity::up_to_symmetry(&root);
     let shows = |prover, must_win| proven.contains(&(identity, Goal { prover, must_win }));
     let (mover, opponent) = (root.mover(), root.mover().opponent());
     match solution {
@@ -106,7 +106,7 @@ fn check_tree(lemma: &Lemma, moves: &[u8]) -> Result<(), Fault> {
 
 fn check_step(&Lemma { state, goal, bytes, .. }: &Lemma, proven: &Proven) -> Result<(), Fault> {
     let is_proven =
-        |mv: &Move| proven.contains(&(Identity::of(&state.after(*mv).canonical()), goal));
+        |mv: &Move| proven.contains(&(Identity::up_to_symmetry(&state.after(*mv)), goal));
     if bytes > 0 {
         Err(Fault::SpareMoves)
     } else if state.is_over() || state.mover() == goal.prover {
