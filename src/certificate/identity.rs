@@ -5,7 +5,7 @@ use crate::game::{Game, Player, Symmetry, Tiebreak, Ultimate};
 
 const SIDES: [Player; 2] = [Player::X, Player::O];
 
-/// All that bears on the rest of a game under a given tiebreak, in full and not as a hash.
+/// Everything that affects the rest of a game under a given tiebreak, in full and not as a hash.
 ///
 /// A line is *open* to a side that may still complete it. Its places that are not free are that side's already. A set of
 /// open lines is given by the places on them, which loses nothing: a line with no blocked place is open.

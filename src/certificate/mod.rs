@@ -1,6 +1,6 @@
 //! Certificates: proofs of a position's value that anyone can check. `docs/proofs.md` gives the format.
 //!
-//! [`verify`] rests on the rules alone. It uses no search and no network, and tells positions apart by their contents.
+//! [`verify`] depends only on the rules. It uses no search and no network, and tells positions apart by their contents.
 //!
 //! ```
 //! use ninefold::certificate::{self, Attempt, Claim};

@@ -96,7 +96,7 @@ def test_check_names_the_rule_that_is_wrong(tmp_path, source, check, passes):
 @pytest.mark.parametrize(
     ("source", "check", "detail"),
     [(BOT, None, ""), (PLAYS_IN_WON_BOARD, "free move", "illegal move"), (NO_FLUSH, None, "")],
-    ids=["sound", "won", "flushed by input"],
+    ids=["working", "won", "flushed by input"],
 )
 def test_check_does_so_for_a_codingame_bot(tmp_path, source, check, detail):
     found = failures(tmp_path, as_codingame_bot(source), "proto=codingame")

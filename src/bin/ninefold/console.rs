@@ -1,4 +1,4 @@
-//! What is written for a terminal, where other people's text must stay text.
+//! Output for a terminal, with control codes escaped, so that untrusted text cannot act on it.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! Lines of bounded length, from input that nobody vouches for.
+//! Lines of bounded length, from untrusted input.
 
 use std::io::{self, BufRead, Read};
 

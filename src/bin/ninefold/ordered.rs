@@ -1,6 +1,6 @@
 //! Work on several threads, with the results in the order of the input.
 //!
-//! Each thread takes the next task, does it, and delivers whatever results are then due. So no task changes hands,
+//! Each thread takes the next task, does it, and delivers any results that are next in order. So no task passes between threads,
 //! and a result goes out at once, even while the input is silent.
 
 use std::collections::BTreeMap;

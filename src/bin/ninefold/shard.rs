@@ -28,7 +28,7 @@ impl Shard {
         }
     }
 
-    /// This shard's item that has `place` others before it.
+    /// The number of this shard's item at `place`, counted from 0.
     pub fn item(self, place: u64) -> u64 {
         match self {
             Self::Dealt { index, count } => place * u64::from(count) + u64::from(index - 1),
@@ -40,7 +40,7 @@ impl Shard {
         self.share(item + 1) > self.share(item)
     }
 
-    /// No item from this one on is the shard's.
+    /// The number above all of the shard's items.
     pub fn end(self) -> u64 {
         match self {
             Self::Dealt { .. } => u64::MAX,

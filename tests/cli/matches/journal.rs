@@ -1,4 +1,4 @@
-//! Journals: carried on, refused and merged.
+//! Journals: resumed, refused and merged.
 
 use std::fs;
 
@@ -9,7 +9,7 @@ use super::scripted;
 use super::{DUEL, Folder, NINEFOLD};
 
 #[test]
-fn a_torn_journal_is_carried_on() {
+fn a_torn_journal_is_resumed() {
     let folder = Folder::new();
     let words = format!("{DUEL} --games 4 --out j");
     let result = folder.json(&words);
@@ -68,7 +68,7 @@ fn another_match_is_refused_and_the_journal_kept() {
 }
 
 #[test]
-fn a_file_that_is_no_sound_journal_is_refused_and_kept() {
+fn a_file_that_is_no_valid_journal_is_refused_and_kept() {
     let folder = Folder::new();
     let words = format!("{DUEL} --games 2 --out j");
     folder.json(&words);

@@ -98,7 +98,7 @@ fn without_times(mut value: Value) -> Value {
     value
 }
 
-/// A match of the scripted engine, `bad`, against a sound one.
+/// A match of the scripted engine, `bad`, against a working one.
 #[cfg(unix)]
 fn scripted(mode: &str, flags: &str) -> String {
     format!(

@@ -73,7 +73,7 @@ fn the_seed_decides_the_games_and_jobs_and_shards_do_not() {
 }
 
 #[test]
-fn a_run_cut_off_anywhere_carries_on_to_the_same_file() {
+fn a_run_cut_off_anywhere_resumes_to_the_same_file() {
     let folder = tempfile::tempdir().unwrap();
     let (path, whole) = (folder.path().join("games"), fresh("--games 4"));
     let header = whole.len() - 4 * RECORD;

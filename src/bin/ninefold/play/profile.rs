@@ -27,7 +27,7 @@ pub enum ProfileError {
 }
 
 impl Profile {
-    pub const WIDEST: usize = 20;
+    const WIDEST: usize = 20;
 
     /// What all the spellings of one name share.
     pub fn key(&self) -> String {
@@ -48,11 +48,9 @@ impl PartialEq for Profile {
     }
 }
 
-/// Pads by columns, not by characters.
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let padding = f.width().unwrap_or(0).saturating_sub(self.0.width());
-        write!(f, "{}{:padding$}", self.0, "")
+        f.write_str(&self.0)
     }
 }
 
@@ -118,10 +116,5 @@ mod tests {
         ] {
             assert_eq!(name.parse::<Profile>().unwrap_err(), error, "{name:?}");
         }
-    }
-
-    #[test]
-    fn padding_counts_columns() {
-        assert_eq!(format!("{:6}|{:6}|", profile("名前"), profile("../a")), "名前  |../a  |");
     }
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::Profile;
 use super::setup::Setup;
 use super::store::Finished;
+use crate::table::table;
 
 /// Every profile that has finished a ranked game, best first.
 #[derive(Debug, Default, Serialize)]
@@ -87,18 +88,16 @@ impl Standing {
 /// A heading, then a row for each profile.
 impl fmt::Display for Leaderboard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const NAME: usize = Profile::WIDEST;
         if self.profiles.is_empty() {
             return writeln!(f, "No results yet. Beat the computer at Ultimate to earn points.");
         }
-        writeln!(f, "  #  {:NAME$}  Points   Won  Drawn  Lost  Best win", "Profile")?;
-        for Standing { rank, profile, points, wins, draws, losses, best } in &self.profiles {
-            write!(f, "{rank:3}  {profile:NAME$} {points:7} {wins:5} {draws:6} {losses:5}  ")?;
-            match best.first() {
-                Some(Win { level, moves }) => writeln!(f, "{level} in {moves} moves")?,
-                None => writeln!(f, "-")?,
-            }
-        }
-        Ok(())
+        let row = |Standing { rank, profile, points, wins, draws, losses, best }: &Standing| {
+            let best = best.first().map(|Win { level, moves }| format!("{level} in {moves} moves"));
+            let counts = [points, wins, draws, losses].map(u64::to_string);
+            [&[rank.to_string(), profile.to_string()][..], &counts, &[best.unwrap_or("-".into())]]
+                .concat()
+        };
+        let titles = ["#", "<Profile", "Points", "Won", "Drawn", "Lost", "<Best win"];
+        f.write_str(&table(&titles, self.profiles.iter().map(row)))
     }
 }

@@ -19,7 +19,7 @@ pub struct Details {
     #[serde(flatten)]
     pub setup: Setup,
     pub seed: u64,
-    /// Whether there has been a hint or an undo. Nothing takes it back.
+    /// Whether there has been a hint or an undo. It is never cleared.
     pub assisted: bool,
     /// The side that gave the round up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -101,7 +101,7 @@ impl Round {
         if self.winner() == Some(self.setup().side) { self.points_for_a_win() } else { 0 }
     }
 
-    /// Whether this round follows one that its player won against the same opponent, for over half of that one's moves.
+    /// Whether this round repeats over half of the moves of one that its player won against the same opponent.
     ///
     /// The computer answers the same moves in the same way, so such a win could be played from notes.
     pub fn repeats(&self, earlier: &Self) -> bool {
@@ -124,7 +124,7 @@ impl Round {
     }
 }
 
-/// A number that no other call gives: the system's randomness keys the hasher.
+/// A random number: the system seeds the standard hasher.
 fn random_u64() -> u64 {
     RandomState::new().hash_one((SystemTime::now(), std::process::id()))
 }

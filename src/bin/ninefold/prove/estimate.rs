@@ -52,7 +52,7 @@ struct Descent {
     mover_succeeds: bool,
 }
 
-/// The answers that the descents share, as they start alike. Each is worked out once.
+/// A cache of answers, as all descents start with the same jobs.
 #[derive(Clone, Default)]
 struct Answers(Arc<Mutex<HashMap<Key, Arc<AnswerCell>>>>);
 

@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 
 /// A move with this chance of success is expected to succeed, so that no other is worked on.
 pub const LIKELY: f64 = 0.5;
-/// A job's nodes over those of the solver's first try.
+/// The solver's first try gets the job's nodes divided by this.
 const FIRST_TRY_DIVISOR: u64 = 64;
-/// A job's nodes over those of the search that values every move.
+/// The same, for the search that values every move.
 const ALL_MOVES_DIVISOR: u64 = 128;
-/// A job's nodes over those of the search that chooses the best move.
+/// The same, for the search that chooses the best move.
 const BEST_MOVE_DIVISOR: u64 = 16;
 /// A solve goes on after its first try if the solver's guess at the rest is within this many times the job's nodes.
 const MAX_PREDICTED_COST: f64 = 2.5;

@@ -1,4 +1,4 @@
-//! The tree of jobs. It follows from the answers alone, in any order, so a proof carries on from its journal.
+//! The tree of jobs. It follows from the answers alone, in any order, so a proof can resume from its journal.
 
 use std::collections::{HashMap, HashSet};
 
@@ -59,9 +59,9 @@ impl Tree {
             Finding::Split(ref ranked) => {
                 let mut moves: Vec<_> = ranked.iter().map(|&(mv, _)| mv).collect();
                 moves.sort();
-                let is_sound = ranked.iter().all(|&(_, prior)| prior > 0.0 && prior < 1.0);
+                let is_valid = ranked.iter().all(|&(_, prior)| prior > 0.0 && prior < 1.0);
                 ensure!(
-                    is_sound && !moves.is_empty() && moves == job.position.moves(),
+                    is_valid && !moves.is_empty() && moves == job.position.moves(),
                     "an answer does not rank the legal moves"
                 );
                 let edge = |&(mv, prior)| Ok(Edge { mv, key: key(&job.after(mv)?), prior });

@@ -102,7 +102,7 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// A shard never stops itself: that needs the other shards' games.
+    /// A shard never stops early, as a verdict needs the other shards' games.
     fn may_stop_early(&self) -> bool {
         self.header.settings.shard.is_none()
     }

@@ -23,11 +23,11 @@ use super::store::{SaveLock, Store, StoreError};
 pub enum Message {
     Note(String),
     Refusal(String),
-    /// Asks for the same input once more, before something is given up.
+    /// Asks for the same input again, as a confirmation.
     Question(String, Input),
 }
 
-/// How a finished round stands in the journal.
+/// How a finished round was counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recorded {
     Now,
@@ -143,7 +143,7 @@ impl App {
         self.show_notices();
     }
 
-    /// Takes what has come from the background.
+    /// Collects the results of background work.
     pub fn tick(&mut self) {
         self.poll_review();
         if let Some(search) = self.search.take_if(|search| search.is_ready()) {

@@ -1,4 +1,4 @@
-//! Saving, resuming and counting rounds. A fault in the files is told, and play goes on.
+//! Saving, resuming and counting rounds. A file error is shown to the player, and play goes on.
 
 use ninefold::game::Variant;
 
@@ -13,7 +13,7 @@ use crate::play::round::Round;
 use crate::play::store::{SaveLock, Saved, StoreError};
 
 impl App {
-    /// Counts the rounds whose last move was saved by a program that got no further.
+    /// Counts the rounds whose last move was saved by a program that ended before it could count them.
     pub(super) fn count_interrupted_finishes(&mut self) {
         for saved in self.store.saved_rounds().iter().filter(|saved| saved.round.is_over()) {
             let counted = self.store.lock_saved(&saved.path).and_then(|locked| {
@@ -47,7 +47,7 @@ impl App {
         }
     }
 
-    /// A profile's unfinished rounds, but for the one on the board.
+    /// A profile's unfinished rounds, except the one on the board.
     pub(super) fn other_rounds(&mut self, profile: &Profile) -> Vec<Saved> {
         let mut rounds = self.store.saved_rounds();
         rounds.retain(|Saved { round, .. }| {
@@ -123,7 +123,7 @@ impl App {
         })
     }
 
-    /// Takes in what other programs have added.
+    /// Reloads the games, which other programs may have added to.
     pub(super) fn refresh_leaderboard(&mut self) {
         match self.store.finished_games() {
             Ok(games) => self.leaderboard = Leaderboard::of(&games),

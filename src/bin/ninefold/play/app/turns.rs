@@ -109,7 +109,7 @@ impl App {
         }
     }
 
-    /// Says why not, if it is not.
+    /// If it is not, tells the player why.
     fn is_persons_turn(&mut self) -> bool {
         if self.round.is_over() {
             self.refuse(words::GAME_OVER);
@@ -134,7 +134,7 @@ impl App {
         self.round.details.assisted = true;
         if stake > 0 {
             self.save();
-            // The file would bring the round back with its points intact.
+            // Otherwise resuming from the file would restore the points.
             if self.unsaved && self.lock.is_some() {
                 self.round.details.assisted = false;
                 self.refuse("There is no help while the game cannot be saved.");

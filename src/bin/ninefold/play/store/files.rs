@@ -48,7 +48,7 @@ pub fn set_aside(path: &Path, contents: &[u8]) -> Result<PathBuf, StoreError> {
     }
 }
 
-/// The sole right to change one file. The system takes it back when its holder ends, however that comes.
+/// An exclusive lock on one file. The system releases it when its holder ends, even by a crash.
 ///
 /// It is held on a file of its own, because [`replace`] puts another file in the place of the guarded one.
 #[derive(Debug)]

@@ -33,7 +33,7 @@ pub enum StoreError {
     Newer { path: PathBuf, format: u64 },
 }
 
-/// Why a file's text is not taken.
+/// Why a file is refused.
 enum ParseError {
     Newer(u64),
     Damaged(String),

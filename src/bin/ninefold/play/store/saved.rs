@@ -32,7 +32,7 @@ pub struct Saved {
     time: u64,
 }
 
-/// The sole right to play a saved round.
+/// An exclusive lock on a saved round.
 #[derive(Debug)]
 pub struct SaveLock {
     path: PathBuf,

@@ -60,14 +60,14 @@ fn a_game_is_played_in_one_window_at_a_time() {
 fn a_damaged_game_is_set_aside_and_never_overwritten() {
     let home = Home::new();
     let path = home.leave(&round("player", Setup::default(), &moves("e5 d6")));
-    let sound = fs::read_to_string(&path).unwrap();
+    let valid = fs::read_to_string(&path).unwrap();
     let damaged = [
         String::new(),
-        sound[..sound.len() / 2].into(),
-        sound.replace("\"d6\"", "\"a1\""),
-        sound.replace("player\"", "\\u001b[2J\""),
-        sound.replace("\"id\":\"", "\"id\":\"../"),
-        sound.replace("\"format\":1,", ""),
+        valid[..valid.len() / 2].into(),
+        valid.replace("\"d6\"", "\"a1\""),
+        valid.replace("player\"", "\\u001b[2J\""),
+        valid.replace("\"id\":\"", "\"id\":\"../"),
+        valid.replace("\"format\":1,", ""),
     ];
     for text in &damaged {
         fs::write(&path, text).unwrap();
@@ -95,7 +95,7 @@ fn damage_during_play_is_set_aside_too() {
 }
 
 #[test]
-fn a_damaged_journal_keeps_its_sound_games() {
+fn a_damaged_journal_keeps_its_valid_games() {
     let home = Home::new();
     for level in [Level::Easy, Level::Normal, Level::Expert] {
         home.store().record(&round("ada", against(level), &moves(X_WINS))).unwrap();

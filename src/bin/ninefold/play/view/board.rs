@@ -99,7 +99,7 @@ impl Canvas<'_> {
         if let Some(after) = self.preview().filter(|after| has_move_in(after, board)) {
             let next = after.mover();
             let style = Style::reset().patch(theme.of(next)).bold();
-            // One board should catch the eye; all of them at once should not.
+            // A single playable board is highlighted more strongly than a free choice of boards.
             let style = if after.target().is_some() { style.reversed() } else { style };
             block = block.title_top(Span::styled(format!(" {} next ", letter(next)), style));
         } else if state == BoardState::Dead {

@@ -36,7 +36,7 @@ const RESIGN: Key = ("g", "resign", Input::Resign);
 const NEW: Key = ("n", "new", Input::NewRound);
 const MENU: Key = ("m", "menu", Input::Menu);
 
-/// What the latest drawing found out.
+/// The layout of the latest drawing.
 #[derive(Default)]
 pub struct Drawn {
     clickable: Vec<(Rect, Input)>,
@@ -133,7 +133,7 @@ impl Canvas<'_> {
         self.paragraph(area, vec![line.centered()]);
     }
 
-    /// Where they do not all fit, the last two stay: help names the rest.
+    /// If not all keys fit, the last two are always shown, as the help lists the rest.
     fn keys(&mut self, area: Rect, mut keys: Vec<Key>) {
         let width = |(key, what, _): &Key| (key.chars().count() + 1 + what.len()) as u16;
         let total = |keys: &[Key]| keys.iter().map(|key| width(key) + 2).sum::<u16>() - 2;

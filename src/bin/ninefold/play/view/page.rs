@@ -63,7 +63,7 @@ impl Canvas<'_> {
         let Some(Review::Done(text)) = &self.app.review else {
             return vec!["Going through the game...".into()];
         };
-        // A line that the review would colour is one to look at.
+        // Highlights the lines that the review would colour.
         let line = |text: &str| {
             let plain = anstream::adapter::strip_str(text).to_string();
             let style = if plain == text { Style::new() } else { self.theme.target.bold() };
@@ -103,7 +103,7 @@ fn notice(text: &str) -> [Line<'static>; 2] {
     [Line::default(), sentence.into()]
 }
 
-/// A table's row, known by its double spaces, goes on under its last column where that leaves room.
+/// A table's row, which has double spaces, wraps under its last column if there is room.
 fn wrap(line: &str, width: usize) -> Vec<String> {
     const NARROWEST_COLUMN: usize = 20;
     let indent = " ".repeat(match line.rfind("  ").map(|gap| line[..gap].width() + 2) {

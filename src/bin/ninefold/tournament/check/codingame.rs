@@ -21,9 +21,9 @@ use crate::tournament::program::Program;
 
 /// How long past its limit a turn is waited for.
 const TIMEOUT: Duration = Duration::from_secs(4);
-/// The least and the most games, and the time after which the least are enough.
+/// The fewest and the most games to play, and the time after which no more than the fewest are started.
 const GAMES: (u64, u64, Duration) = (2, 60, Duration::from_secs(4));
-/// That time while a rule is missing.
+/// That time is extended to this while some rule has not been reached.
 const LONGEST: Duration = Duration::from_secs(8);
 /// The random games that choose one move of the bot's opponent.
 const PLAYOUTS: usize = 600;

@@ -74,7 +74,7 @@ impl<'a> Player<'a> {
         if let Some(process) = self.process.as_mut().filter(|_| options.len() == values.len()) {
             process.begin_game(game);
             match ugi::new_game(process, &self.handshake, spec, settings, seed, options) {
-                // Which game follows another depends on the concurrency, so a fault between them loses neither.
+                // Which game follows another depends on the concurrency, so a fault between games is no forfeit.
                 Err(Halt::Forfeit(..)) => {}
                 done => return done,
             }

@@ -151,7 +151,7 @@ impl Adaptive for Rater {
         if matches!(bot_openings, Some(BotOpenings::Vary | BotOpenings::None)) {
             setup.opening = Opening::empty(&self.header.settings);
         }
-        // A step varies with its seed. Changing its moves weakens it, so that waits until a game has repeated.
+        // A step varies with its seed. Replacing its moves weakens it, so that starts only after a repeat.
         if bot_openings == Some(BotOpenings::Vary)
             && self.standings.scores[step].tally().repeats > 0
         {

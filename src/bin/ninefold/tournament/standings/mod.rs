@@ -72,7 +72,7 @@ pub struct Score {
 }
 
 impl Score {
-    /// The games that count. Those after the end do not, as one game at a time would never have reached them.
+    /// The games that count. Those after the verdict do not, as a match without concurrency would not have played them.
     pub fn tally(&self) -> &Tally {
         if self.has_ended() { &self.in_order } else { &self.all }
     }

@@ -22,7 +22,7 @@ use crate::tournament::program::Program;
 const MOVETIME_MS: u64 = 250;
 const CLOCK_MS: u64 = 200;
 const STOP_MS: u64 = 500;
-/// For each rule: the least and the most positions, and the time after which the least are enough.
+/// For each rule: the fewest and the most positions, and the time after which the fewest are enough.
 const RULE_SAMPLES: (usize, usize, Duration) = (4, 24, Duration::from_millis(500));
 
 const KEEP_TIME: &str =
