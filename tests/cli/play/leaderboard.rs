@@ -13,9 +13,9 @@ fn a_format_1_journal_gives_its_table() {
     let output = run(home.path(), &["leaderboard"]);
     assert_eq!(
         String::from_utf8(output.stdout).unwrap(),
-        "  #  Profile               Points   Won  Drawn  Lost  Best win\n  \
-           1  Zoë                      100     2      0     0  expert in 17 moves\n  \
-           2  player                    10     1      1     1  easy in 16 moves\n"
+        "#  Profile  Points  Won  Drawn  Lost  Best win\n\
+         1  Zoë         100    2      0     0  expert in 17 moves\n\
+         2  player       10    1      1     1  easy in 16 moves\n"
     );
     assert!(output.stderr.is_empty());
     assert_eq!(standings(home.path())[0]["best"], json!([{ "level": "expert", "moves": 17 }]));
