@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import * as v from "valibot";
 import { type Change, decode, encode, type Store } from "./store";
 
@@ -8,6 +8,8 @@ export const TimeSchema = v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15))
 /** The stored records of one kind, parsed and kept up to date. */
 export class Collection<T extends object> {
   readonly records = signal<ReadonlyMap<string, T>>(new Map());
+  /** The text of each record. While that is the same, so is the object, and nothing that depends on it restarts. */
+  readonly #texts = new Map<string, string | undefined>();
   readonly #store: Store;
   readonly #prefix: string;
   readonly #parse: (data: unknown) => T;
@@ -57,7 +59,15 @@ export class Collection<T extends object> {
 
   /** Returns whether the change has reached the storage. */
   set(id: string, record: T | undefined): boolean {
-    return this.#store.write([this.change(id, record)]);
+    const change = this.change(id, record);
+    return batch(() => {
+      // This saves parsing it again, which is slow for a large analysis.
+      if (record) {
+        this.#texts.set(id, change[1]);
+        this.records.value = new Map(this.records.peek()).set(id, record);
+      }
+      return this.#store.write([change]);
+    });
   }
 
   /** Whether text from a backup or the trash should be written under one of these keys. Damaged text throws. */
@@ -73,9 +83,10 @@ export class Collection<T extends object> {
     let records: Map<string, T> | undefined;
     for (const key of keys.filter((key) => this.owns(key))) {
       const id = key.slice(this.#prefix.length);
+      const text = this.#store.text(key);
+      if (text === this.#texts.get(id)) continue;
+      this.#texts.set(id, text);
       const record = this.#store.read(key, this.#parse);
-      // An equal record stays the same object, so that nothing that depends on it starts again.
-      if (JSON.stringify(record) === JSON.stringify(old.get(id))) continue;
       records ??= new Map(old);
       if (record) records.set(id, record);
       else records.delete(id);

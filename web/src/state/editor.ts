@@ -67,7 +67,7 @@ export class Editor {
     const current = this.study.value;
     if (!isSameGame(current.game, study.game)) return study;
     return edited(current, study.path, (game) => {
-      for (const line of leaves(study.game.tree)) game.add(line);
+      for (const line of leaves(study.game.tree)) if (!game.node(line)) game.add(line);
     });
   }
 

@@ -15,9 +15,7 @@ type Field = [name: string, value: string | false | undefined];
 export function toQuery({ game, path }: Study): string {
   const { start, result } = game;
   const { moves, annotations } = writeTree(game.tree);
-  const tags = Object.entries(game.tags).filter(
-    ([name, value]) => !DERIVED_TAGS.some((tag) => tag.test(name)) && !UNKNOWN_VALUE.test(value),
-  );
+  const tags = Object.entries(game.tags).filter(([name, value]) => !isDerived(name) && !UNKNOWN_VALUE.test(value));
   const fields: Field[] = [
     ["game", start.game === "classic" && "classic"],
     ["tiebreak", (start.tiebreak === "count" || isResultWrong(game)) && start.tiebreak],
@@ -50,8 +48,9 @@ export function fromQuery(query: URLSearchParams): Study {
   game.result = (["p1win", "p2win", "draw"] as const).find((name) => name === fields.get("result")) ?? "none";
   game.comment = fields.get("comment-0") ?? "";
   for (const [field, value] of fields) {
-    const tag = field === "x" ? "White" : field === "o" ? "Black" : /^tag-(\w+)$/.exec(field)?.[1];
-    if (tag) game.tags[tag] = value;
+    const tag = /^tag-(\w+)$/.exec(field)?.[1];
+    if (field === "x" || field === "o") game.tags[field === "x" ? "White" : "Black"] = value;
+    else if (tag && !isDerived(tag)) game.tags[tag] = value;
   }
   // Where the link names no rule and the result fits only the count, it is the count.
   if (!start.namesTiebreak) {
@@ -111,6 +110,10 @@ function annotate(game: Game, path: Path, glyphs?: string, comment?: string, com
     comment: joined(old?.comment, comment),
     commentBefore: joined(old?.commentBefore, commentBefore),
   });
+}
+
+function isDerived(tag: string): boolean {
+  return DERIVED_TAGS.some((derived) => derived.test(tag));
 }
 
 function split(moves: string): string[] {

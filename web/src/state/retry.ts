@@ -1,4 +1,4 @@
-// Trying one side's errors again, one after another.
+// A second try at one of a side's errors. Each error has its own link, so Back returns to the one before.
 
 import { batch, computed, signal } from "@preact/signals";
 import { Game, type Move, type MoveReview, type Position, type Side } from "ninefold";
@@ -27,7 +27,7 @@ export function isError({ label }: MoveReview): boolean {
 /** Where a retry stands, as its link holds it. */
 export interface Progress {
   side: Side;
-  /** The first error is the one at this ply or the next after it. */
+  /** The current error is the one at this ply or the next after it. */
   from: number;
   /** The plies of the errors that have been corrected without being shown. */
   corrected: number[];
@@ -36,33 +36,35 @@ export interface Progress {
 export class Retry {
   readonly side: Side;
   readonly errors: MoveReview[];
-  readonly index;
+  readonly index: number;
   readonly corrected;
   readonly attempt = signal<Attempt | undefined>(undefined);
-  readonly #positions: Position[];
+  /** undefined after the last one. */
+  readonly error: MoveReview | undefined;
+  /** The position in which the error was made. */
+  readonly position: Position | undefined;
+  readonly #from: number;
   readonly #nodes: number;
 
-  /** undefined after the last one. */
-  readonly error = computed((): MoveReview | undefined => this.errors[this.index.value]);
-  /** The position in which the error was made. */
-  readonly position = computed(() => this.#positions[(this.error.value?.ply ?? 0) - 1]);
   readonly isSettled = computed(() => ["best", "good", "shown"].includes(this.attempt.value?.verdict ?? ""));
   readonly progress = computed((): Progress => {
-    return { side: this.side, from: this.error.value?.ply ?? this.#positions.length, corrected: this.corrected.value };
+    return { side: this.side, from: this.#from, corrected: this.corrected.value };
   });
 
   constructor(game: Game, notes: MoveReview[], nodes: number, { side, from, corrected }: Progress) {
     this.side = side;
     this.errors = notes.filter((note) => note.side === side && isError(note));
-    this.index = signal(this.errors.filter(({ ply }) => ply < from).length);
+    this.index = this.errors.filter(({ ply }) => ply < from).length;
+    this.error = this.errors[this.index];
+    this.position = this.error && game.positions()[this.error.ply - 1];
+    this.#from = this.error?.ply ?? from;
     this.corrected = signal(this.errors.map(({ ply }) => ply).filter((ply) => corrected.includes(ply)));
-    this.#positions = game.positions();
     this.#nodes = nodes;
   }
 
   /** The review has already valued the move played and the best move, and so their mirror images. */
   try(move: Move): void {
-    const [error, position] = [this.error.peek(), this.position.peek()];
+    const { error, position } = this;
     if (!error || !position || this.isSettled.peek()) return;
     const images = position.distinctMoves().find((group) => group.includes(move)) ?? [];
     const verdict = move === error.move ? "same" : "poor";
@@ -72,19 +74,12 @@ export class Retry {
   }
 
   reveal(): void {
-    const error = this.error.peek();
+    const { error } = this;
     if (error?.better) this.attempt.value = { move: error.better, verdict: "shown", ...bestValue(error) };
   }
 
-  next(): void {
-    batch(() => {
-      this.index.value += 1;
-      this.attempt.value = undefined;
-    });
-  }
-
   plan(): Job | undefined {
-    const [attempt, error, position] = [this.attempt.value, this.error.value, this.position.value];
+    const [attempt, { error, position }] = [this.attempt.value, this];
     if (attempt?.verdict !== "checking" || !error || !position) return undefined;
     return async (task) => {
       const value = await this.#evaluate(task, position, attempt.move, error);
@@ -108,7 +103,7 @@ export class Retry {
   }
 
   #judge(attempt: Attempt): void {
-    const [ply, corrected] = [this.error.peek()?.ply ?? 0, this.corrected.peek()];
+    const [ply, corrected] = [this.#from, this.corrected.peek()];
     batch(() => {
       this.attempt.value = attempt;
       if (this.isSettled.peek() && !corrected.includes(ply)) this.corrected.value = [...corrected, ply];

@@ -1,6 +1,6 @@
 import type { MoveReview, Position } from "ninefold";
 import { useMemo } from "preact/hooks";
-import type { Attempt, Retry } from "../state/retry";
+import type { Attempt, Progress, Retry } from "../state/retry";
 import { type Badge, Board } from "./Board";
 import { Button } from "./controls";
 import { flagOf, moveText, Remark, RIGHT, WRONG } from "./Remark";
@@ -11,12 +11,13 @@ interface RetryProps {
   retry: Retry;
   /** What the board shows after the last error. */
   fallback: Position;
-  onLeave: () => void;
+  /** Opens another step of the retry, or with none leaves it. */
+  onGo: (progress?: Progress) => void;
 }
 
-export function RetryStage({ retry, fallback, onLeave }: RetryProps) {
-  const [error, attempt, isSettled] = [retry.error.value, retry.attempt.value, retry.isSettled.value];
-  const position = retry.position.value ?? fallback;
+export function RetryStage({ retry, fallback, onGo }: RetryProps) {
+  const [error, attempt, isSettled] = [retry.error, retry.attempt.value, retry.isSettled.value];
+  const position = retry.position ?? fallback;
   const isPlayed = attempt && (isSettled || attempt.verdict === "checking");
   const shown = isPlayed ? attempt.move : undefined;
   const state = useMemo(() => (shown ? position.after(shown) : position).state(), [position, shown]);
@@ -25,7 +26,7 @@ export function RetryStage({ retry, fallback, onLeave }: RetryProps) {
   if (error && !isPlayed) badges[error.move] = { ...(flagOf(error) ?? WRONG), label: "played in the game" };
   if (attempt?.verdict === "poor") badges[attempt.move] = WRONG;
   if (attempt && isSettled) badges[attempt.move] = RIGHT;
-  const isLast = retry.index.value === retry.errors.length - 1;
+  const isLast = retry.index === retry.errors.length - 1;
   const onward = isSettled ? (isLast ? "Finish" : "Next") : "Skip";
   return (
     <Stage
@@ -56,20 +57,20 @@ export function RetryStage({ retry, fallback, onLeave }: RetryProps) {
               icon="next"
               label={onward}
               shortcut="n"
-              onClick={() => retry.next()}
+              onClick={() => onGo({ ...retry.progress.peek(), from: error.ply + 1 })}
             />
           )}
           <Button
             kind={error ? undefined : "primary"}
             icon="review"
             label={error ? "Leave" : "Back to the review"}
-            onClick={onLeave}
+            onClick={() => onGo()}
           />
         </div>
       }
     >
       <section class="card prose" aria-label="Retry">
-        <h2>{error ? `Error ${retry.index.value + 1} of ${retry.errors.length}` : "That was the last one"}</h2>
+        <h2>{error ? `Error ${retry.index + 1} of ${retry.errors.length}` : "That was the last one"}</h2>
         {error && isSettled && <Remark note={error} />}
         {error && !isSettled && (
           <p>

@@ -1,7 +1,7 @@
 import type { Review as Findings, Game, Move, MoveReview, Position } from "ninefold";
 import { useMemo } from "preact/hooks";
 import { analysisLink, linkTo, type Page } from "../state/page";
-import { isError } from "../state/retry";
+import { isError, type Progress } from "../state/retry";
 import type { Review, Sideline } from "../state/review";
 import { played, winnerOf } from "../state/round";
 import { edited, playerOf, type Study } from "../state/study";
@@ -30,8 +30,8 @@ export function ReviewTab({ page }: { page: Page }) {
   const [study, position, retry] = [review.study.value, review.position.value, review.retry.value];
   if (!study || !position) return <Chooser page={page} />;
   if (!retry) return <Reviewed page={page} study={study} position={position} />;
-  const leave = () => page.go(linkTo("review", review.queryWith(undefined)));
-  return <RetryStage retry={retry} fallback={position} onLeave={leave} />;
+  const go = (progress?: Progress) => page.go(linkTo("review", review.queryWith(progress)));
+  return <RetryStage retry={retry} fallback={position} onGo={go} />;
 }
 
 function Chooser({ page }: { page: Page }) {

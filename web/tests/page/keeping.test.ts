@@ -94,5 +94,7 @@ test("a retry lasts through Back and a reload", async ({ you, page }) => {
   await page.reload();
   await expect(page.getByRole("heading", { level: 2 })).toHaveText("Error 2 of 2");
   await page.goBack();
+  await expect(page.getByRole("heading", { level: 2 })).toHaveText("Error 1 of 2");
+  await page.goBack();
   await expect(you.button("Retry O")).toBeVisible();
 });

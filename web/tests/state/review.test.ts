@@ -1,3 +1,4 @@
+import type { MoveReview, Position } from "ninefold";
 import type { Retry } from "../../src/state/retry";
 import { expect, test, until } from "./fixtures";
 
@@ -24,18 +25,18 @@ test("a retry refuses the game's move and another error, and takes any move that
   for (const move of ["b3", "c1"]) {
     expect(await judge(retry, move)).toMatchObject({ verdict: "poor", expected: 0, isProven: true });
   }
-  const other = ["b2", "c2"].find((move) => move !== retry.error.value?.better) ?? "";
+  const other = ["b2", "c2"].find((move) => move !== retry.error?.better) ?? "";
   expect(await judge(retry, other)).toMatchObject({ verdict: "good", expected: 0.5 });
-  retry.next();
-  expect([retry.error.value, retry.corrected.value]).toEqual([undefined, [2]]);
+  expect(retry.corrected.value).toEqual([2]);
 });
 
 test("every try is judged against the review's own figures", async ({ tab }) => {
-  const { review } = tab(`${ULTIMATE}&retry=o`);
-  const retry = await until(() => review.retry.value);
+  const page = tab(`${ULTIMATE}&retry=o`);
+  const { errors } = await until(() => page.review.retry.value);
   // Which moves are errors depends on the network, but O has lost this game by one of them.
-  retry.index.value = retry.errors.length - 1;
-  const [error, position] = [await until(() => retry.error.value), await until(() => retry.position.value)];
+  page.open(`${ULTIMATE}&retry=o&from=${errors.at(-1)?.ply}`);
+  const retry = page.review.retry.value as Retry;
+  const [error, position] = [retry.error as MoveReview, retry.position as Position];
   for (const move of position.moves().slice(0, 4)) {
     const { verdict, expected } = await judge(retry, move);
     expect(retry.isSettled.value, move).toBe(error.before - expected < 0.0495);
@@ -53,8 +54,8 @@ test("a retry starts at the error shown, and its link restores it", async ({ tab
   review.show(plies[1] ?? 0);
   page.go(`#review?${review.queryWith(review.retryOf("o"))}`);
   const retry = await until(() => review.retry.value);
-  expect(retry.index.value).toBe(1);
-  retry.try(retry.error.value?.better ?? "");
+  expect(retry.index).toBe(1);
+  retry.try(retry.error?.better ?? "");
 
   const reloaded = tab(page.link.value).review;
   expect((await until(() => reloaded.retry.value)).progress.value).toEqual(retry.progress.value);
