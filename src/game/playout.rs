@@ -33,7 +33,7 @@ impl List {
         LISTS[usize::from(set & FULL)]
     }
 
-    /// One of the places. It spends the top of `dice`, and leaves the rest for the next throw.
+    /// A random one of the places. It uses the high bits of `dice`, and leaves the rest for the next call.
     #[inline]
     fn pick(self, dice: &mut u32) -> usize {
         let product = u64::from(*dice) * (self.0 >> 60);
@@ -83,7 +83,7 @@ impl Playout for Ultimate {
 /// The arrays have room for any four bits, so that indexing needs no check.
 struct PlayoutState {
     marks: [[Mask; 16]; 2],
-    /// Each board's empty cells, kept as a list so that the next move waits for as little as can be.
+    /// Each board's empty cells, kept as a list, which makes choosing a random one faster.
     empty: [List; 16],
     won: [Mask; 2],
     open: Mask,
@@ -173,7 +173,7 @@ mod tests {
 
     use super::*;
 
-    /// Plays out every position of some random games, and holds each playout against the rules.
+    /// Plays out every position of some random games, and checks each playout against the rules.
     fn check_playouts<G: Playout + Debug>(start: G, completes_line: impl Fn(&G) -> bool) {
         let mut rng = ChaCha8Rng::seed_from_u64(2);
         for mut from in [start; 150] {

@@ -285,7 +285,7 @@ impl Game for Ultimate {
         next
     }
 
-    /// Only a move that closes its board is played out. Any other leaves the target's cells, less its own.
+    /// Only a move that closes its board is played. After any other, the replies are the target board's empty cells.
     #[inline]
     fn reply_count(&self) -> u64 {
         let mut replies = 0;

@@ -11,6 +11,17 @@ use super::source::{Line, Source, is_comment};
 use crate::game::Move;
 use crate::notation::Notation;
 
+/// What was read last.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Last {
+    /// Or the opening bracket.
+    #[default]
+    Comma,
+    Item,
+    /// An item that took the rest of its line with it.
+    BrokenItem,
+}
+
 /// An array, read an item at a time.
 #[derive(Default)]
 pub struct Array {
@@ -19,10 +30,9 @@ pub struct Array {
     /// The items that have been read. They are held back while none is a game, as an array of moves is one game.
     items: VecDeque<Item>,
     has_games: bool,
-    needs_comma: bool,
-    /// The line of the latest item, and whether the rest of that line cannot be read.
+    last: Last,
+    /// The line of the latest item.
     line: u64,
-    is_broken: bool,
     /// That of the first item to start a line. After a bad item, deeper lines are the rest of it.
     indent: Option<usize>,
     is_done: bool,
@@ -56,24 +66,24 @@ impl Array {
         let is_deeper = !is_mid_line && self.indent.is_some_and(|indent| space > indent);
         if text.is_empty()
             || is_comment(text)
-            || (self.is_broken && (number == self.line || is_deeper))
+            || (self.last == Last::BrokenItem && (number == self.line || is_deeper))
         {
             return Ok(());
         } else if text.starts_with(',') {
-            self.needs_comma = false;
+            self.last = Last::Comma;
             source.unread([line.skip(space + 1)]);
             return Ok(());
         } else if text.starts_with(']') {
             json::unread_rest(line.skip(space + 1), source);
             self.end();
             return Ok(());
-        } else if !is_mid_line && space == 0 && (self.needs_comma || !starts_value) {
+        } else if !is_mid_line && space == 0 && (self.last == Last::Item || !starts_value) {
             source.unread([line]);
             self.end_unclosed();
             return Ok(());
         }
         self.indent = self.indent.or((!is_mid_line).then_some(space));
-        let (mut value, mut rest) = if is_mid_line && self.needs_comma {
+        let (mut value, mut rest) = if is_mid_line && self.last == Last::Item {
             (Err(EntryError::Json("expected `,` or `]` before it".into())), None)
         } else {
             json::read(line.skip(space), source, true)?
@@ -85,7 +95,8 @@ impl Array {
         self.has_games |= self.count > 3 * Move::COUNT as u64
             || value.as_ref().is_ok_and(|value| !is_move(value, notation));
         self.items.push_back(Item { line: number, place: Some(self.count), value });
-        (self.line, self.needs_comma, self.is_broken) = (number, rest.is_some(), rest.is_none());
+        (self.line, self.last) =
+            (number, if rest.is_some() { Last::Item } else { Last::BrokenItem });
         match rest {
             Some(rest) => source.unread([rest]),
             // The closing bracket is most likely lost with the rest of the line.

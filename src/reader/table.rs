@@ -56,8 +56,13 @@ impl Header {
     /// The header that a line is, if it names a column of positions or moves.
     pub fn read(line: &str) -> Option<Self> {
         // Every bad row is tried as a header, and a splitter is slow to make.
-        let letters = fields::normalize(line);
-        ["pos", "fen", "moves"].into_iter().find(|word| letters.contains(word))?;
+        let letters = fields::normalize(&line.replace('\t', ","));
+        let names_positions = |cell: &str| {
+            ["pos", "position", "fen", "moves"]
+                .iter()
+                .any(|end| cell.trim_end_matches('"').ends_with(end))
+        };
+        letters.split(DELIMITERS).any(names_positions).then_some(())?;
         let headers =
             DELIMITERS.into_iter().filter_map(|delimiter| Self::split_at(line, delimiter));
         headers.max_by_key(|header| header.columns.len())

@@ -8,7 +8,8 @@ use crate::game::{Move, Position, State, Variant};
 // The solver's limits are multiples of the nodes of one search.
 /// For all of a game's positions with [`ENDGAME_MARKS`] or more, together.
 const ENDGAME_SOLVES: u64 = 400;
-/// A position before the endgame whose move loses may use what is left of this total, as it may hold the decisive error.
+/// Before the endgame, a move that is proven to lose may be the decisive error. Solving its position may use what is
+/// left of this total.
 const DECISIVE_SOLVES: u64 = 150;
 /// For each other position of the game.
 const EARLY_SOLVE: u64 = 10;
@@ -73,7 +74,7 @@ impl<'a> GameEvaluator<'a> {
             .map_or_else(|| self.search(position, &moves), Ok)
     }
 
-    /// The best move in a position of the game, given the value of the one played. That one wins a tie.
+    /// The best move in a position of the game, given the value of the move played. In a tie, the move played is best.
     pub fn best_move(
         &mut self,
         position: &Position,
@@ -111,9 +112,9 @@ impl<'a> GameEvaluator<'a> {
         self.search(position, moves)
     }
 
-    /// The move played, unless another still beats it once the position after it is evaluated too.
+    /// Returns the move played, unless an alternative is still better after a search of the position that it leads to.
     ///
-    /// The move played has been seen a ply deeper than a search of the others sees them.
+    /// That search makes the comparison fair: the move played was also valued from the position after it.
     fn verified_best(
         &mut self,
         position: &Position,

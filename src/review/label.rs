@@ -13,7 +13,7 @@ const COSTS: [(f64, Label); 4] = [
     (0.01, Label::Good),
 ];
 
-/// A move that is not proven to spoil a win has missed it only if it leaves less than this.
+/// Without a proof that a move loses the win, it counts as a missed win only if its score is below this.
 const STILL_WINNING: f64 = 0.7;
 
 /// What a move is called, by the expected score that it costs. It prints and serializes in lower case.
@@ -62,7 +62,7 @@ pub fn misses_win(played: &Evaluation, best: &Evaluation) -> bool {
     best.wins() && played.score < STILL_WINNING
 }
 
-/// Whether the alternative to a move would have been an error. Only a proof counts against a proof.
+/// Whether the alternative to a move would have been an error. If the move's value is proven, the alternative's must be too.
 pub fn is_needed(played: &Evaluation, alternative: &Evaluation) -> bool {
     played.score - alternative.score >= INACCURACY && (alternative.is_proven || !played.is_proven)
 }

@@ -127,7 +127,7 @@ impl Reviewer {
         })
     }
 
-    /// Sets the options for later reviews, which report any that the engine refuses.
+    /// Sets the options for later reviews. If the engine refuses one, the next review returns that error.
     pub fn set_options(&mut self, options: Options) {
         self.options = options;
     }

@@ -17,7 +17,7 @@ const BOARD_NAMES: [&str; 9] = [
     "bottom left", "bottom", "bottom right",
 ];
 
-/// The plies of a line that are easy to follow, and the most that a reason quotes.
+/// A reason looks at the first `SHORT_LINE` plies of a line, and as a last resort at `LONG_LINE`.
 const SHORT_LINE: usize = 6;
 const LONG_LINE: usize = 12;
 /// Giving a board away is a sacrifice only if it leaves at least this score.
@@ -61,7 +61,7 @@ impl<'a> Explainer<'a> {
                 if reasons.is_empty() {
                     reasons.extend(self.consequence(state, SHORT_LINE));
                 }
-                // Beside a proof, a positional fact would explain nothing.
+                // A proof is the whole reason, so no positional fact is added.
                 if reasons.is_empty() && !self.played.loses() {
                     reasons.extend(
                         self.positional(state).or_else(|| self.consequence(state, LONG_LINE)),
@@ -79,7 +79,8 @@ impl<'a> Explainer<'a> {
         reasons
     }
 
-    /// The praise for a best move that offers a board, and the moves that offer none. It is due if those are worse.
+    /// For a best move that offers a board: the reason `Sacrifice`, and the moves that offer no board. The caller gives
+    /// the reason only if those moves are worse.
     pub fn sacrifice(&self, label: Label) -> Option<(Reason, Vec<Move>)> {
         let State::Ultimate(state) = *self.position.state() else { return None };
         let is_sound = label == Label::Best && self.played.score >= SOUND;
