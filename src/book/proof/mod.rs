@@ -24,6 +24,8 @@ use crate::solution::Solution;
 
 /// Walks are kept for later look-ups while their trees have no more than this many bytes together.
 const KEPT_BYTES: u64 = 2 << 20;
+/// A tree counts as this large at least, as its walk's table is never smaller than one for this size.
+const LEAST_BYTES: u64 = 1 << 16;
 
 pub struct Proof {
     pub root: Position,
@@ -187,7 +189,7 @@ impl Proof {
         task: impl FnOnce(&mut TreeWalk) -> Result<T, Cause>,
     ) -> Result<T, Cause> {
         let mut walks = self.walks.lock().unwrap_or_else(PoisonError::into_inner);
-        let bytes = |lemma: usize| self.lemmas[lemma].lemma.bytes;
+        let bytes = |lemma: usize| self.lemmas[lemma].lemma.bytes.max(LEAST_BYTES);
         let place = walks.iter().position(|(walked, _)| *walked == lemma);
         let mut walk = if let Some((_, walk)) = place.and_then(|place| walks.remove(place)) {
             walk
