@@ -32,8 +32,9 @@ main()
 
 def test_the_guide_runs(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "bots.md").read_text(encoding="utf-8"), re.DOTALL)
-    check, rate, match, tune, review = (
+    guide = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)
+    check, rate, match, tune, review, book = (
         subprocess.check_output(["sh", "-ec", block], cwd=tmp_path, text=True) for block in blocks
     )
     assert re.findall(r"^(?:warn|FAIL|skip) +(\w+)", check, re.MULTILINE) == ["fen"]
@@ -41,6 +42,10 @@ def test_the_guide_runs(tmp_path):
     assert "H1 accepted" in match
     assert int(re.search(r"FreeMove +0\.\.200 +0 +(\d+)", tune)[1]) > 0
     assert "Slowest move" in review and "blunder" in review
+    assert "600 positions under the draw rule, 400 of them new" in book
+    lookup = re.search(r"A book for my bot.*?```python\n(.*?)```", guide, re.DOTALL)[1]
+    lookup += "assert len(book) > 3000 and read_move(book[*position.boards, position.target]) in position.moves()"
+    subprocess.run([sys.executable, "-c", lookup], cwd=tmp_path, check=True)
 
 
 def failures(folder, source, *words):

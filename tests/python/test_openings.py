@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+
 from openings import RULES, agreement, page, picture, study
 
 DOCS = Path(__file__).parents[2] / "docs"
