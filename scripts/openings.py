@@ -168,8 +168,8 @@ ends with no line of three boards is a draw under the first, and goes to the sid
 
 The 81 first moves are 15 once mirror images are merged. Every value here is X's, in centipawns: at +100 X expects 64%
 of the points, and at −100 36%. The chances are those of the engine playing both sides. Positions counts the book's
-positions below a move. To go further down any line, use `ninefold book show "e5 d6" --tiebreak count`, or the page's
-analysis board.
+positions below a move. To go further down any line, use `ninefold book show "e5 d6" --tiebreak count`, or the
+[web page](web.md)'s analysis board.
 
 {sections}
 
