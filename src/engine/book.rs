@@ -19,6 +19,11 @@ pub fn open(file: Option<&Path>) -> Result<Book, Error> {
 }
 
 impl Engine {
+    /// The book that `OwnBook` plays from.
+    pub fn book(&self) -> &Book {
+        &self.book
+    }
+
     /// With `OwnBook`, plays from this book until `BookFile` changes or is reloaded.
     pub fn set_book(&mut self, book: Book) {
         self.book = book;

@@ -5,6 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
+use crate::common::ugi;
 use crate::matches::Folder;
 
 const BUILD: &str = "book build --nodes 1000 --hash 1";
@@ -133,4 +134,17 @@ fn a_certificate_gives_its_move_or_says_that_it_has_none() {
         text.contains("does not cover") && text.contains(root["fen"].as_str().unwrap()),
         "{text}"
     );
+}
+
+#[test]
+fn the_protocol_warns_of_a_book_for_the_other_tiebreak() {
+    let book = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.book");
+    let go = "position startpos moves e5 d6\ngo nodes 9\n";
+    let script = format!(
+        "setoption name BookFile value {book}\n{go}setoption name Tiebreak value count\n{go}"
+    );
+    let lines = ugi::run(&["--own-book"], script);
+    let warning = "info string warning: BookFile is not used, as it is for Tiebreak count";
+    assert_eq!((&lines[0][..], ugi::starting(&lines, "info string").len()), (warning, 1));
+    assert_eq!(ugi::field(ugi::last_info(&lines), "nodes"), "0");
 }

@@ -107,6 +107,12 @@ impl<'a> Session<'a> {
         // First, so that no later command is answered ahead of the refusal.
         self.engine.check_limits(limits)?;
         let (options, output, control) = (self.engine.options(), self.output, work.control.clone());
+        let book_rule = self.engine.book().tiebreak().filter(|_| options.own_book);
+        if let Some(rule) = book_rule.filter(|&rule| rule != options.tiebreak) {
+            output.send(Reply::Warning(format!(
+                "BookFile is not used, as it is for Tiebreak {rule}"
+            )));
+        }
         let (show_wdl, names_reply) = (options.show_wdl, options.ponder);
         let is_unlimited = options.is_unlimited(limits, &control);
         work.unlimited = is_unlimited.then(|| (options.clone(), limits.clone()));
