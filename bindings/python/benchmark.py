@@ -1,6 +1,7 @@
-"""Times the installed package beside OpenSpiel, beside the binary, and on two threads. It needs Linux.
+"""Times the installed package beside OpenSpiel, beside the binary, on two threads, and at reading self-play.
 
-The two sides take turns. Times are CPU time, but wall time for the threads, which need two idle cores.
+It needs Linux. The two sides take turns. Times are CPU time, but wall time for the threads, which need two
+idle cores.
 """
 
 import argparse
@@ -8,10 +9,12 @@ import math
 import random
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import pyspiel
 
@@ -19,6 +22,7 @@ import ninefold
 
 GAMES = 500
 NODES = 500_000
+SELFPLAY_GAMES = 20_000
 #: Student's t at 97.5%, for one less than ROUNDS.
 ROUNDS, T_QUANTILE = 15, 2.145
 
@@ -79,6 +83,19 @@ def search_binary(binary: "subprocess.Popen[str]") -> int:
     return NODES
 
 
+def compare_selfplay(program: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "games"
+        subprocess.run([program, "selfplay", f"--games={SELFPLAY_GAMES}", "--nodes=1", "--out", path], check=True)
+
+        def expand() -> int:
+            data = ninefold.read_selfplay(path)
+            return min(len(data.planes), len(data.legal))
+
+        title = "Self-play positions with planes and legal moves, against without"
+        compare(title, rate(expand), rate(lambda: len(ninefold.read_selfplay(path))))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--engine", default="ninefold", help="a release build of the same code (default: %(default)s)")
@@ -89,6 +106,7 @@ def main() -> None:
     compare("Steps of random play, against OpenSpiel", rate(play_ninefold), rate(play_openspiel))
     with subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as binary:
         compare("Nodes, against the binary", rate(alone), rate(lambda: search_binary(binary), cpu_clock(binary.pid)))
+    compare_selfplay(program)
     with ThreadPoolExecutor(2) as pool:
         both = rate(lambda: sum(pool.map(search, engines)), time.CLOCK_MONOTONIC)
         compare("Nodes on two threads, against one", both, rate(alone, time.CLOCK_MONOTONIC))

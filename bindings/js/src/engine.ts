@@ -101,7 +101,7 @@ export class Engine {
 
   /** As `search`, for the exact value. The report's `solution` is "unknown" if a limit or the signal comes first. */
   async solve(position: Position, options: SearchOptions = {}): Promise<Report> {
-    const solving = { ...expectObject(options), solve: true };
+    const solving = { solve: true, ...expectObject(options) };
     return this.search(position, solving);
   }
 

@@ -83,10 +83,12 @@ def test_a_review_takes_the_engines_rules():
         lambda: Position(Position(tiebreak="draw"), tiebreak="count"),
         lambda: Position(FEN, game="classic"),
         lambda: Game(Position(tiebreak="draw"), tags={"Tiebreak": "count"}).pgn(),
+        lambda: Game(tags={"Variant": "classic"}).pgn(),
+        lambda: Game(tags={"FEN": "3/1x1/3 o"}).pgn(),
     ],
 )
 def test_two_stated_rules_that_differ_are_an_error(call):
-    with pytest.raises(ValueError, match=r"but '\w+' was given"):
+    with pytest.raises(ValueError, match=r"but '.+' was given"):
         call()
 
 

@@ -81,7 +81,7 @@ class Engine:
 
     def solve(self, position: Position, **keywords: Any) -> Report:
         """As `search`, for the exact value. The report's `solution` is "unknown" if a limit comes first."""
-        return self.search(position, **{**keywords, "solve": True})
+        return self.search(position, **{"solve": True, **keywords})
 
     def review(self, game: Game | str, **limits: Limit) -> Review:
         """Judges each move of a game, as `ninefold review` does. The limits are for each of its searches.
