@@ -34,7 +34,7 @@ def test_the_guide_runs(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     guide = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)
-    check, rate, match, tune, review, book = (
+    check, rate, match, tune, review, book, _ = (
         subprocess.check_output(["sh", "-ec", block], cwd=tmp_path, text=True) for block in blocks
     )
     assert re.findall(r"^(?:warn|FAIL|skip) +(\w+)", check, re.MULTILINE) == ["fen"]
@@ -46,6 +46,10 @@ def test_the_guide_runs(tmp_path):
     lookup = re.search(r"A book for my bot.*?```python\n(.*?)```", guide, re.DOTALL)[1]
     lookup += "assert len(book) > 3000 and read_move(book[*position.boards, position.target]) in position.moves()"
     subprocess.run([sys.executable, "-c", lookup], cwd=tmp_path, check=True)
+    training = re.search(r"Data for my network.*?```python\n(.*?)```", guide, re.DOTALL)[1]
+    training += "chance = (1 / batch.legal.sum(axis=1)).mean()\n"
+    training += "assert (policy.argmax(dim=1).numpy() == batch.best).mean() > 1.3 * chance"
+    subprocess.run([sys.executable, "-c", training], cwd=tmp_path, check=True)
 
 
 def failures(folder, source, *words):
