@@ -1,6 +1,6 @@
 //! What holds back the lower levels, and the steps of `Skill`.
 
-use super::options::FULL_SKILL;
+use super::ladder::{LADDER, Player};
 use super::{Level, Options};
 use crate::eval::{Evaluator, MAX_VALUE, Noisy};
 use crate::game::{Game, Move, Variant};
@@ -29,41 +29,13 @@ const SHORT_SEARCH_ERROR: i32 = 12;
 /// The nodes for each line of the search that values a weak player's moves. The classic game is searched to its end.
 const APPRAISAL_NODES: u64 = 200;
 
-const fn careless(attention: u32, error: i32) -> Handicap {
-    Handicap::Careless(Careless { attention, error })
-}
-
-const fn short_search(nodes: u64) -> Handicap {
-    Handicap::ShortSearch { nodes }
-}
-
-/// `Skill` 1 and up. `scripts/ladder.py` measures the steps.
-const SKILLS: [Handicap; FULL_SKILL as usize - 1] = [
-    careless(0, 1500),
-    careless(7, 450),
-    careless(22, 290),
-    careless(40, 215),
-    careless(56, 178),
-    careless(71, 148),
-    careless(83, 120),
-    careless(92, 90),
-    careless(97, 55),
-    careless(100, 15),
-    short_search(32),
-    short_search(60),
-    short_search(145),
-    short_search(290),
-    short_search(580),
-    short_search(1200),
-    short_search(2700),
-    short_search(7800),
-    short_search(26_000),
-];
-
 impl Handicap {
     pub fn of(options: &Options) -> Option<Self> {
         match options.level {
-            Level::Expert => SKILLS.get(usize::from(options.skill) - 1).copied(),
+            Level::Expert => Some(match LADDER.get(usize::from(options.skill) - 1)?.player {
+                Player::Careless(player) => Self::Careless(player),
+                Player::ShortSearch { nodes } => Self::ShortSearch { nodes },
+            }),
             Level::Normal => Some(Self::Handcrafted { depth: 3, nodes: 1000, error: 40 }),
             Level::Easy => Some(Self::Handcrafted { depth: 1, nodes: 200, error: 1000 }),
         }

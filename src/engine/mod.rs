@@ -19,6 +19,7 @@ mod background;
 mod book;
 mod error;
 mod expand;
+mod ladder;
 mod level;
 mod network;
 mod options;
@@ -35,6 +36,7 @@ use rayon::ThreadPool;
 #[cfg(not(target_family = "wasm"))]
 pub use self::background::Running;
 pub use self::error::Error;
+pub use self::ladder::SKILL_ELO;
 pub use self::network::{Evaluation, Network};
 pub use self::options::{Level, MctsLeaf, Options, Search};
 use self::pool::Pool;

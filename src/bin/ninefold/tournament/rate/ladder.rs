@@ -1,11 +1,6 @@
-//! The strength of each step of the engine's `Skill`.
+//! From a rating to a place on the ladder of `Skill` steps.
 
-/// The Elo of `Skill` 1 to 19 over `Skill` 1, from `scripts/ladder.py`.
-/// `Skill` 20 has no cap on nodes, and so no fixed strength.
-pub const ELO: [f64; 19] = [
-    0.0, 109.0, 214.0, 344.0, 456.0, 566.0, 680.0, 805.0, 905.0, 993.0, 1140.0, 1270.0, 1394.0,
-    1513.0, 1637.0, 1754.0, 1887.0, 2017.0, 2140.0,
-];
+use ninefold::engine::SKILL_ELO as ELO;
 
 /// The `Skill` that an Elo stands for: linear between the steps, and beyond the ends.
 pub fn skill_at(elo: f64) -> f64 {

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use anyhow::{Result, ensure};
+use ninefold::engine::SKILL_ELO;
 use ninefold::text::{printable, quoted};
 use serde::Serialize;
 
@@ -24,7 +25,7 @@ use crate::record::Record;
 use crate::stats;
 use crate::table::table;
 
-const STEPS: usize = ladder::ELO.len();
+const STEPS: usize = SKILL_ELO.len();
 const LOOKAHEAD: u64 = 16;
 
 /// `run` has the engine to rate.
@@ -109,8 +110,8 @@ impl Rater {
     /// The skill, and half the width of its 95% interval.
     fn estimate(&self) -> (f64, f64) {
         let results: Vec<_> =
-            ladder::ELO.into_iter().zip(self.tallies().map(|tally| tally.pentanomial)).collect();
-        let rating = stats::performance(&results, ladder::ELO[STEPS / 2]);
+            SKILL_ELO.into_iter().zip(self.tallies().map(|tally| tally.pentanomial)).collect();
+        let rating = stats::performance(&results, SKILL_ELO[STEPS / 2]);
         let [low, skill, high] =
             [-1.0, 0.0, 1.0].map(|side| ladder::skill_at(rating.elo + side * rating.elo_error));
         (skill, (high - low) / 2.0)
