@@ -4,14 +4,19 @@
 
 use ninefold::engine::{Engine, Limits, Network, Options};
 
-const VALID: &[u8] = include_bytes!("../../tests/data/format-1.net");
+const VALID: [&[u8]; 3] = [
+    include_bytes!("../../tests/data/format-1.net"),
+    include_bytes!("../../tests/data/format-2.net"),
+    include_bytes!("../../src/eval/nnue/default.net"),
+];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     _ = Network::from_bytes(input).map_err(|error| error.to_string());
 
     // A patch is an offset of three bytes, the logarithm of a length, and four bytes to repeat over that length.
-    let mut file = VALID.to_vec();
-    let (body, checksum) = file.split_at_mut(VALID.len() - 4);
+    let valid = VALID[input.len() % VALID.len()];
+    let mut file = valid.to_vec();
+    let (body, checksum) = file.split_at_mut(valid.len() - 4);
     for &[a, b, c, scale, ref pattern @ ..] in input.as_chunks::<8>().0 {
         let offset = u32::from_le_bytes([a, b, c, 0]) as usize % body.len();
         let patched = body[offset..].iter_mut().take(1 << (scale % 16));

@@ -109,7 +109,7 @@ fn evaluate(evaluator: &mut Nnue, position: &Position) -> Option<Evaluation> {
     }
     let model = WdlModel::new(state, evaluator);
     let Line { score, wdl, .. } =
-        model.line(Score::Centipawns(evaluator.evaluate(state).value), Vec::new());
+        model.line(Score::Centipawns(evaluator.evaluate(state).value), Vec::new(), 0);
     let mut logits: Vec<_> = state.moves().into_iter().map(|mv| (0, mv)).collect();
     evaluator.policy(state, &mut logits);
     let top = logits.iter().map(|&(logit, _)| logit).max()?;

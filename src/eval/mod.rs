@@ -1,10 +1,12 @@
 //! Static evaluation: the value of a position, without searching.
 
+mod calibration;
 mod handcrafted;
 mod nnue;
 mod noisy;
 pub mod simd;
 
+pub use calibration::Calibration;
 pub use handcrafted::Handcrafted;
 pub use nnue::{Model, NetworkError, Nnue};
 pub use noisy::Noisy;
@@ -33,25 +35,6 @@ pub struct WdlEval {
     pub value: i32,
     /// 400·log10(d / (1 − d)), where P(draw) = d · 2 · min(p, 1 − p) for an expected score p.
     pub drawishness: i32,
-}
-
-/// Turns an evaluator's outputs into the chances that games bear out. Only reports use it, so it changes no search.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Calibration {
-    pub value_scale: f64,
-    /// The logit of the drawishness becomes scale · logit + offset + per value · |the scaled value's logit|.
-    pub drawishness_scale: f64,
-    pub drawishness_offset: f64,
-    pub drawishness_per_value: f64,
-}
-
-impl Calibration {
-    pub const NONE: Self = Self {
-        value_scale: 1.0,
-        drawishness_scale: 1.0,
-        drawishness_offset: 0.0,
-        drawishness_per_value: 0.0,
-    };
 }
 
 /// What a search knows of the game beyond its rules.

@@ -5,3 +5,6 @@
 pub mod games;
 #[cfg(feature = "cli")]
 pub mod ugi;
+
+/// For tests whose results depend on the network. Only the pins may depend on the embedded one.
+pub const FROZEN_NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-2.net");

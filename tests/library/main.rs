@@ -18,10 +18,11 @@ mod rules;
 use ninefold::engine::{Engine, Options};
 use proptest::test_runner::{Config, RngSeed};
 
-/// An engine with a small table, and these options by name.
+/// An engine with a small table, the frozen network, and these options by name.
 fn engine(settings: &[(&str, &str)]) -> Engine {
     let mut options = Options::default();
     options.hash = 4;
+    options.eval_file = Some(common::FROZEN_NETWORK.into());
     for (name, value) in settings {
         options.set(name, value).unwrap();
     }

@@ -9,7 +9,6 @@ use fearless_simd::{Level, dispatch};
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 use super::features::{BoardView, GridView};
-use super::layer::Block;
 use super::model::{FeatureRow, Model, PolicyBiases, Slot};
 
 // Each slot has sets of its own, so that one position's rows never evict each other.
@@ -82,17 +81,15 @@ impl RowCache {
     fn compute(&mut self, level: Level, network: &Model, feature: Feature, index: usize) {
         let (slot, code) = match feature {
             Feature::Board(board, view) => {
-                let encoded = network.board_code(level, view);
-                self.policy_biases[index] = encoded.policy_biases;
-                (Slot::Board(board), [Block(encoded.code)])
+                let code = network.board_code(level, view);
+                self.policy_biases[index] = network.policy_biases(code);
+                (Slot::Board(board), code)
             }
-            Feature::Target(board, view) => {
-                (Slot::Target(board), [Block(network.board_code(level, view).code)])
-            }
-            Feature::FreeMove => (Slot::FreeMove, Default::default()),
-            Feature::Grid(view) => (Slot::Grid, network.grid_code(level, view)),
+            Feature::Target(board, view) => (Slot::Target(board), network.board_code(level, view)),
+            Feature::FreeMove => (Slot::FreeMove, &Default::default()),
+            Feature::Grid(view) => (Slot::Grid, &network.grid_code(level, view)),
         };
         let row = &mut self.rows[index];
-        dispatch!(level, simd => network.project(simd, slot, &code, row));
+        dispatch!(level, simd => network.project(simd, slot, code, row));
     }
 }

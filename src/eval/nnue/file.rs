@@ -8,17 +8,19 @@ use std::sync::OnceLock;
 use thiserror::Error;
 
 use super::features::FEATURES;
-use super::layer::{Dense, Group, LANES, Neuron, WEIGHT_BITS};
+use super::layer::{Dense, Group, LANES, Neuron};
 use super::model::{
-    ACCUMULATOR, ANYWHERE, BOARD_ENCODER, BoardEncoder, CODE, GRID_ENCODER, GridEncoder, HEAD,
-    HIDDEN, Head, Model, PRODUCTS, Projection, SENDING_BIAS, Slot,
+    ACCUMULATOR, ANYWHERE, Encoder, HEAD, HIDDEN, Head, MAX_CODE, MAX_WIDTH, Model, PRODUCTS,
+    SENDING_BIAS, Slot,
 };
 use crate::eval::Calibration;
 use crate::game::{Move, grid};
 
 const MAGIC: &[u8] = b"ninefold-net";
-/// The length of every file of format 1, and of format 2.
-const LENGTHS: [usize; 2] = [247_920, 331_704];
+/// The most hidden layers of an encoder.
+const MAX_LAYERS: usize = 4;
+/// More than the largest network takes.
+const MAX_BYTES: u64 = 4 << 20;
 /// What stands for 1 in a calibration.
 const CALIBRATION_ONE: f64 = 4096.0;
 /// The codes that the projection reads: the nine boards', the target's and the grid's.
@@ -38,11 +40,13 @@ enum Cause {
     NotAFile,
     #[error("it is not a ninefold network")]
     NotANetwork,
-    #[error("it has format {0}, and this version reads formats 1 and 2")]
+    #[error("it has format {0}, and this version reads formats 1 to 3")]
     Format(u32),
-    #[error("it is cut short: {0} of {1} bytes")]
-    Short(usize, usize),
-    #[error("it is damaged: it runs on past a network's {0} bytes")]
+    #[error("it is damaged: its layers have sizes that no network has")]
+    Shape,
+    #[error("it is cut short, at {0} bytes")]
+    Short(usize),
+    #[error("it is damaged: it runs on past the network's {0} bytes")]
     Long(usize),
     #[error("it is damaged: its checksum does not match")]
     Checksum,
@@ -55,149 +59,169 @@ impl Model {
             return Err(Cause::NotAFile.into());
         }
         let mut bytes = Vec::new();
-        let read = |file: File| file.take(LENGTHS[1] as u64 + 1).read_to_end(&mut bytes);
+        let read = |file: File| file.take(MAX_BYTES).read_to_end(&mut bytes);
         File::open(path).and_then(read).map_err(Cause::from)?;
         Self::from_bytes(&bytes)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        Ok(Self::read(bytes)?)
-    }
-
-    fn read(bytes: &[u8]) -> Result<Self, Cause> {
-        let rest = bytes.strip_prefix(MAGIC).ok_or(Cause::NotANetwork)?;
-        let (format, rest) =
-            rest.split_first_chunk().ok_or(Cause::Short(bytes.len(), LENGTHS[0]))?;
-        let format = u32::from_le_bytes(*format);
-        let length = match format {
-            1..=2 => LENGTHS[format as usize - 1],
-            _ => return Err(Cause::Format(format)),
-        };
-        let (weights, checksum) = match rest.split_last_chunk() {
-            _ if bytes.len() > length => return Err(Cause::Long(length)),
-            Some((weights, checksum)) if bytes.len() == length => {
-                (weights, u32::from_le_bytes(*checksum))
-            }
-            _ => return Err(Cause::Short(bytes.len(), length)),
-        };
-        if checksum != crc32fast::hash(&bytes[..length - 4]) {
-            return Err(Cause::Checksum);
+        if !bytes.starts_with(MAGIC) {
+            return Err(Cause::NotANetwork.into());
         }
-        Ok(Reader(weights).network(format, checksum))
+        let mut reader = Reader { bytes, offset: MAGIC.len() };
+        let model = reader.model()?;
+        if reader.offset < bytes.len() {
+            Err(Cause::Long(reader.offset).into())
+        } else if model.checksum != crc32fast::hash(&bytes[..bytes.len() - 4]) {
+            Err(Cause::Checksum.into())
+        } else {
+            Ok(model)
+        }
     }
 }
 
-/// Reads the layers, in the file's order, from bytes whose length has been checked.
-struct Reader<'a>(&'a [u8]);
+/// The sizes that differ between networks.
+struct Shape {
+    code: usize,
+    /// The widths of each encoder's hidden layers.
+    board: Vec<usize>,
+    grid: Vec<usize>,
+}
+
+/// Reads the parts of a file in their order.
+struct Reader<'a> {
+    bytes: &'a [u8],
+    offset: usize,
+}
 
 impl Reader<'_> {
-    /// Format 1 has a smaller board encoder, one bucket and no calibration. It becomes a model of the same outputs.
-    fn network(mut self, format: u32, checksum: u32) -> Model {
-        let is_first = format == 1;
-        let board = if is_first { self.board_encoder_of_format_1() } else { self.board_encoder() };
-        let grid = GridEncoder {
-            first: self.layer(FEATURES, GRID_ENCODER).dense(),
-            last: self.layer(GRID_ENCODER, CODE).dense(),
+    fn model(&mut self) -> Result<Model, Cause> {
+        let format = self.word()?;
+        let Shape { code, board, grid } = match format {
+            1 => Shape { code: 32, board: vec![64], grid: vec![64] },
+            2 => Shape { code: 32, board: vec![128, 128], grid: vec![64] },
+            3 => Shape { code: self.width(MAX_CODE)?, board: self.widths()?, grid: self.widths()? },
+            _ => return Err(Cause::Format(format)),
         };
-        let projections = self.projections();
-        let hidden = self.buckets(if is_first { 1 } else { TARGETS });
-        let (heads, policy) = ([self.head(), self.head()], self.layer(PRODUCTS, Move::COUNT));
-        let policy = (0..Move::COUNT).map(|cell| policy.neuron(cell)).collect();
-        let calibrations =
-            [(); 2].map(|()| if is_first { Calibration::NONE } else { self.calibration() });
-        debug_assert!(self.0.is_empty());
-        let board_codes = vec![OnceLock::new(); grid::PATTERNS].into();
-        Model {
-            checksum,
-            board,
-            board_codes,
-            grid,
-            projections,
-            hidden,
-            heads,
-            calibrations,
-            policy,
+        // Format 1 has six more outputs, which nothing reads.
+        let policy_biases = if format == 1 { 16 } else { SENDING_BIAS + 1 };
+        Ok(Model {
+            code_blocks: code / LANES,
+            board: self.encoder(&board, code + policy_biases)?,
+            board_codes: vec![OnceLock::new(); grid::PATTERNS].into(),
+            grid: self.encoder(&grid, code)?,
+            projections: self.projections(code)?,
+            heads: self.heads(format)?,
+            policy: self.layer(PRODUCTS, Move::COUNT)?.neurons(),
+            calibrations: [self.calibration(format)?, self.calibration(format)?],
+            checksum: self.word()?,
+        })
+    }
+
+    fn widths(&mut self) -> Result<Vec<usize>, Cause> {
+        match self.word()? as usize {
+            layers @ 1..=MAX_LAYERS => (0..layers).map(|_| self.width(MAX_WIDTH)).collect(),
+            _ => Err(Cause::Shape),
         }
     }
 
-    fn board_encoder(&mut self) -> BoardEncoder {
-        BoardEncoder {
-            first: self.layer(FEATURES, BOARD_ENCODER).dense(),
-            middle: self.layer(BOARD_ENCODER, BOARD_ENCODER).dense(),
-            last: self.layer(BOARD_ENCODER, CODE + SENDING_BIAS + 1).dense(),
-        }
+    fn width(&mut self, most: usize) -> Result<usize, Cause> {
+        let width = self.word()? as usize;
+        let fits = (1..=most).contains(&width) && width.is_multiple_of(LANES);
+        fits.then_some(width).ok_or(Cause::Shape)
     }
 
-    fn board_encoder_of_format_1(&mut self) -> BoardEncoder {
-        BoardEncoder {
-            first: self.layer(FEATURES, 64).dense(),
-            middle: Dense::new(|output, input| i16::from(output == input) << WEIGHT_BITS, |_| 0),
-            last: self.layer(64, 48).dense(),
+    fn encoder(&mut self, widths: &[usize], outputs: usize) -> Result<Encoder, Cause> {
+        let (mut hidden, mut inputs) = (Vec::new(), FEATURES);
+        for &width in widths {
+            hidden.push(self.layer(inputs, width)?.dense());
+            inputs = width;
         }
+        Ok(Encoder { hidden, last: self.layer(inputs, outputs)?.dense() })
     }
 
     /// The file has one matrix over all the codes, then a bias for each target and for a free move.
-    fn projections(&mut self) -> Vec<Projection> {
-        let weights = self.numbers(ACCUMULATOR * CODES * CODE, i16::from_le_bytes);
-        let biases = self.numbers(TARGETS * ACCUMULATOR, i32::from_le_bytes);
+    fn projections(&mut self, code: usize) -> Result<Vec<Dense>, Cause> {
+        let weights = self.numbers(ACCUMULATOR * CODES * code, i16::from_le_bytes)?;
+        let biases = self.numbers(TARGETS * ACCUMULATOR, i32::from_le_bytes)?;
         let projection = |slot| {
-            let (code, target) = match slot {
+            let (place, target) = match slot {
                 Slot::Board(board) => (board, None),
                 Slot::Target(board) => (9, Some(board)),
                 Slot::FreeMove => (9, Some(ANYWHERE)),
                 Slot::Grid => (10, None),
             };
             Dense::new(
-                |output, input| weights[(output * CODES + code) * CODE + input],
+                (code, ACCUMULATOR),
+                |output, input| weights[(output * CODES + place) * code + input],
                 |output| target.map_or(0, |target| biases[target * ACCUMULATOR + output]),
             )
         };
-        Slot::all().map(projection).collect()
+        Ok(Slot::all().map(projection).collect())
     }
 
-    /// The first hidden layer of each target, from `stored` buckets.
-    fn buckets(&mut self, stored: usize) -> Vec<Group<{ PRODUCTS / LANES }>> {
-        let layer = self.layer(PRODUCTS, stored * HIDDEN);
-        let bucket = |first: usize| {
-            Group::new(
-                |output, input| layer.weight(first + output, input),
-                |output| layer.bias(first + output),
-            )
+    /// The first hidden layer has one bucket in format 1, one for each target in format 2, and one for each tiebreak
+    /// and target in format 3. Fewer buckets are repeated.
+    fn heads(&mut self, format: u32) -> Result<[Head; 2], Cause> {
+        let stored = [1, TARGETS, 2 * TARGETS][format as usize - 1];
+        let first = self.layer(PRODUCTS, stored * HIDDEN)?;
+        let mut head = |tiebreak: usize| -> Result<Head, Cause> {
+            let (second, outputs) = (self.layer(2 * HIDDEN, HEAD)?, self.layer(HEAD, 3)?);
+            let [value, drawishness, uncertainty] = [0, 1, 2].map(|output| outputs.neuron(output));
+            let bucket = |target| first.group((tiebreak * TARGETS + target) % stored);
+            Ok(Head {
+                first: (0..TARGETS).map(bucket).collect(),
+                second: [second.group(0), second.group(1)],
+                value,
+                drawishness,
+                uncertainty,
+            })
         };
-        (0..TARGETS).map(|target| bucket(target % stored * HIDDEN)).collect()
+        Ok([head(0)?, head(1)?])
     }
 
-    fn head(&mut self) -> Head {
-        let (hidden, outputs) = (self.layer(2 * HIDDEN, HEAD).dense(), self.layer(HEAD, 3));
-        let [value, drawishness, uncertainty] = [0, 1, 2].map(|output| outputs.neuron(output));
-        Head { hidden, value, drawishness, uncertainty }
+    fn calibration(&mut self, format: u32) -> Result<Calibration, Cause> {
+        Ok(match format {
+            1 => Calibration::NONE,
+            2 => {
+                let [value_scale, scale, offset, per_value] = self.fractions()?;
+                Calibration::uniform(value_scale, scale, offset, per_value)
+            }
+            _ => Calibration {
+                value_scale: self.fractions()?,
+                drawishness: self.fractions()?,
+                drawishness_per_value: self.fractions()?,
+            },
+        })
     }
 
-    fn calibration(&mut self) -> Calibration {
-        let numbers = self.numbers(4, i32::from_le_bytes);
-        let number = |place: usize| f64::from(numbers[place]) / CALIBRATION_ONE;
-        Calibration {
-            // A scale below zero would turn the order of the lines round.
-            value_scale: number(0).abs(),
-            drawishness_scale: number(1),
-            drawishness_offset: number(2),
-            drawishness_per_value: number(3),
-        }
+    fn fractions<const COUNT: usize>(&mut self) -> Result<[f64; COUNT], Cause> {
+        let numbers = self.numbers(COUNT, i32::from_le_bytes)?;
+        Ok(std::array::from_fn(|place| f64::from(numbers[place]) / CALIBRATION_ONE))
     }
 
-    fn layer(&mut self, inputs: usize, outputs: usize) -> StoredLayer {
-        let weights = self.numbers(inputs * outputs, i16::from_le_bytes);
-        StoredLayer { inputs, weights, biases: self.numbers(outputs, i32::from_le_bytes) }
+    fn layer(&mut self, inputs: usize, outputs: usize) -> Result<StoredLayer, Cause> {
+        let weights = self.numbers(inputs * outputs, i16::from_le_bytes)?;
+        Ok(StoredLayer { inputs, weights, biases: self.numbers(outputs, i32::from_le_bytes)? })
     }
 
-    fn numbers<T, const SIZE: usize>(&mut self, count: usize, read: fn([u8; SIZE]) -> T) -> Vec<T> {
-        let (taken, rest) = self.0.split_at(count * SIZE);
-        self.0 = rest;
-        taken.as_chunks().0.iter().copied().map(read).collect()
+    fn word(&mut self) -> Result<u32, Cause> {
+        Ok(self.numbers(1, u32::from_le_bytes)?[0])
+    }
+
+    fn numbers<T, const SIZE: usize>(
+        &mut self,
+        count: usize,
+        read: impl Fn([u8; SIZE]) -> T,
+    ) -> Result<Vec<T>, Cause> {
+        let taken = self.bytes[self.offset..].get(..count * SIZE);
+        let taken = taken.ok_or(Cause::Short(self.bytes.len()))?;
+        self.offset += taken.len();
+        Ok(taken.as_chunks().0.iter().copied().map(read).collect())
     }
 }
 
-/// A layer as the file has it. Beyond its edges, weights and biases are zero.
+/// A layer as the file has it. Past its last output, weights and biases are zero.
 struct StoredLayer {
     inputs: usize,
     weights: Vec<i16>,
@@ -206,16 +230,26 @@ struct StoredLayer {
 
 impl StoredLayer {
     fn weight(&self, output: usize, input: usize) -> i16 {
-        let is_stored = input < self.inputs && output < self.biases.len();
-        if is_stored { self.weights[output * self.inputs + input] } else { 0 }
+        self.weights.get(output * self.inputs + input).copied().unwrap_or(0)
     }
 
     fn bias(&self, output: usize) -> i32 {
         self.biases.get(output).copied().unwrap_or(0)
     }
 
-    fn dense<const IN: usize, const OUT: usize>(&self) -> Dense<IN, OUT> {
-        Dense::new(|output, input| self.weight(output, input), |output| self.bias(output))
+    fn dense(&self) -> Dense {
+        let weight = |output, input| self.weight(output, input);
+        Dense::new((self.inputs, self.biases.len()), weight, |output| self.bias(output))
+    }
+
+    /// The sixteen outputs that have `index` such groups before them.
+    fn group<const IN: usize>(&self, index: usize) -> Group<IN> {
+        let weight = |output, input| self.weight(16 * index + output, input);
+        Group::new(weight, |output| self.bias(16 * index + output))
+    }
+
+    fn neurons<const IN: usize>(&self) -> Vec<Neuron<IN>> {
+        (0..self.biases.len()).map(|output| self.neuron(output)).collect()
     }
 
     fn neuron<const IN: usize>(&self, output: usize) -> Neuron<IN> {

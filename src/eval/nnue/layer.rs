@@ -6,7 +6,7 @@
 #![expect(clippy::inline_always)]
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, i16x32, i32x16};
+use fearless_simd::{i16x32, i32x16};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 /// The fraction bits of an activation.
@@ -32,98 +32,104 @@ impl Block {
     }
 }
 
-/// Sixteen outputs of `32 × IN` inputs.
-#[derive(Clone)]
+/// The weights from one block of inputs to sixteen outputs: for each pair of inputs, each output's two weights.
+type Weights = [Block; LANES / 2];
+
+fn weights(block: usize, weight: impl Fn(usize, usize) -> i16) -> Weights {
+    let pair = |first| Block(std::array::from_fn(|lane| weight(lane / 2, first + lane % 2)));
+    std::array::from_fn(|place| pair(LANES * block + 2 * place))
+}
+
+/// Sixteen outputs, rounded to `fraction_bits`. The inputs are split over `SUMS` sums, which the CPU adds to at once.
+#[inline(always)]
+fn outputs<S: Simd, const SUMS: usize>(
+    simd: S,
+    (weights, biases): (&[Weights], &[i32; 16]),
+    inputs: &[Block],
+    fraction_bits: u32,
+) -> i32x16<S> {
+    let shift = SUM_BITS - fraction_bits;
+    // In WebAssembly one sum takes four registers, and several would not fit.
+    let used = if cfg!(target_family = "wasm") { 1 } else { SUMS };
+    let mut sums = [i32x16::splat(simd, 0); SUMS];
+    for (weights, inputs) in weights.iter().zip(inputs) {
+        let pairs: &[i32; LANES / 2] = zerocopy::transmute_ref!(inputs);
+        for (place, (weights, &pair)) in weights.iter().zip(pairs).enumerate() {
+            let both: i16x32<S> = i32x16::splat(simd, pair).bitcast();
+            sums[place % used] += both.pairwise_dot_product(weights.load(simd));
+        }
+    }
+    let mut total = i32x16::load_array_ref(simd, biases) + (1 << (shift - 1));
+    for sum in sums {
+        total += sum;
+    }
+    total >> shift
+}
+
+/// Sixteen outputs of `32 × IN` inputs. Its size is fixed, for the layers that run at every node.
 pub struct Group<const IN: usize> {
-    /// For each pair of inputs, each output's two weights.
-    weights: [[Block; LANES / 2]; IN],
+    weights: [Weights; IN],
     biases: [i32; 16],
 }
 
 impl<const IN: usize> Group<IN> {
-    pub fn new(weight: impl Fn(usize, usize) -> i16, bias: impl Fn(usize) -> i32) -> Self {
-        let pair = |first| Block(std::array::from_fn(|lane| weight(lane / 2, first + lane % 2)));
-        let block = |block| std::array::from_fn(|place| pair(LANES * block + 2 * place));
-        Self { weights: std::array::from_fn(block), biases: std::array::from_fn(bias) }
-    }
-
-    /// The outputs, rounded to `fraction_bits`. The inputs are split over `SUMS` sums, which the CPU adds to at once.
-    #[inline(always)]
-    fn sums<S: Simd, const SUMS: usize>(
-        &self,
-        simd: S,
-        inputs: &[Block; IN],
-        fraction_bits: u32,
-    ) -> i32x16<S> {
-        let shift = SUM_BITS - fraction_bits;
-        // In WebAssembly one sum takes four registers, and several would not fit.
-        let used = if cfg!(target_family = "wasm") { 1 } else { SUMS };
-        let mut sums = [i32x16::splat(simd, 0); SUMS];
-        for (weights, inputs) in self.weights.iter().zip(inputs) {
-            let pairs: &[i32; LANES / 2] = zerocopy::transmute_ref!(inputs);
-            for (place, (weights, &pair)) in weights.iter().zip(pairs).enumerate() {
-                let both: i16x32<S> = i32x16::splat(simd, pair).bitcast();
-                sums[place % used] += both.pairwise_dot_product(weights.load(simd));
-            }
-        }
-        let mut total = i32x16::load_array_ref(simd, &self.biases) + (1 << (shift - 1));
-        for sum in sums {
-            total += sum;
-        }
-        total >> shift
-    }
-
-    /// The outputs as activations: their positive parts, then their negative parts.
-    #[inline(always)]
-    pub fn by_sign<S: Simd>(&self, simd: S, inputs: &[Block; IN]) -> Block {
-        let (low, high) = self.sums::<S, 4>(simd, inputs, ACTIVATION_BITS).split();
-        let outputs: i16x16<S> = low.saturating_narrow(high).max(-i16::MAX);
-        Block(outputs.combine(-outputs).max(0).to_array())
-    }
-}
-
-/// A layer of `32 × IN` inputs and `32 × OUT` outputs.
-pub struct Dense<const IN: usize, const OUT: usize>(Box<[[Group<IN>; 2]]>);
-
-impl<const IN: usize, const OUT: usize> Dense<IN, OUT> {
     /// The layer with `weight(output, input)` and `bias(output)`.
     pub fn new(weight: impl Fn(usize, usize) -> i16, bias: impl Fn(usize) -> i32) -> Self {
-        let group = |first: usize| {
-            Group::new(|output, input| weight(first + output, input), |output| bias(first + output))
-        };
-        Self((0..OUT).map(|block| [group(LANES * block), group(LANES * block + 16)]).collect())
-    }
-
-    /// Writes the outputs, rounded to `fraction_bits` and no lower than `floor`.
-    #[inline(always)]
-    pub fn apply<S: Simd>(
-        &self,
-        simd: S,
-        inputs: &[Block; IN],
-        (fraction_bits, floor): (u32, i16),
-        outputs: &mut [Block; OUT],
-    ) {
-        for ([low, high], output) in self.0[..OUT].iter().zip(outputs) {
-            let low = low.sums::<S, 2>(simd, inputs, fraction_bits);
-            let high = high.sums::<S, 2>(simd, inputs, fraction_bits);
-            output.0 = low.saturating_narrow(high).max(floor).to_array();
-        }
-    }
-
-    /// The outputs as activations, after a ReLU.
-    #[inline(always)]
-    pub fn rectified<S: Simd>(&self, simd: S, inputs: &[Block; IN]) -> [Block; OUT] {
-        let mut outputs = [Block::default(); OUT];
-        self.apply(simd, inputs, (ACTIVATION_BITS, 0), &mut outputs);
-        outputs
+        let weights = std::array::from_fn(|block| weights(block, &weight));
+        Self { weights, biases: std::array::from_fn(bias) }
     }
 
     /// The outputs as activations of either sign.
     #[inline(always)]
-    pub fn linear<S: Simd>(&self, simd: S, inputs: &[Block; IN]) -> [Block; OUT] {
-        let mut outputs = [Block::default(); OUT];
-        self.apply(simd, inputs, (ACTIVATION_BITS, -i16::MAX), &mut outputs);
-        outputs
+    pub fn apply<S: Simd, const SUMS: usize>(&self, simd: S, inputs: &[Block; IN]) -> i32x16<S> {
+        outputs::<S, SUMS>(simd, (&self.weights, &self.biases), inputs, ACTIVATION_BITS)
+    }
+}
+
+/// A layer of any number of blocks of inputs and of outputs.
+pub struct Dense {
+    /// For each sixteen outputs, those from each block of inputs.
+    weights: Box<[Weights]>,
+    biases: Box<[[i32; 16]]>,
+}
+
+impl Dense {
+    /// The layer with `weight(output, input)` and `bias(output)`.
+    pub fn new(
+        (inputs, outputs): (usize, usize),
+        weight: impl Fn(usize, usize) -> i16,
+        bias: impl Fn(usize) -> i32,
+    ) -> Self {
+        let (blocks, groups) = (inputs.div_ceil(LANES), 2 * outputs.div_ceil(LANES));
+        let part = |index: usize| {
+            weights(index % blocks, |output, input| weight(16 * (index / blocks) + output, input))
+        };
+        let biases = |group: usize| std::array::from_fn(|output| bias(16 * group + output));
+        Self {
+            weights: (0..groups * blocks).map(part).collect(),
+            biases: (0..groups).map(biases).collect(),
+        }
+    }
+
+    /// Writes the outputs to the start of `written`, rounded to `fraction_bits` and no lower than `floor`.
+    #[inline(always)]
+    pub fn apply<'a, S: Simd>(
+        &self,
+        simd: S,
+        inputs: &[Block],
+        (fraction_bits, floor): (u32, i16),
+        written: &'a mut [Block],
+    ) -> &'a [Block] {
+        let (biases, mut weights) = (self.biases.as_chunks().0, &self.weights[..]);
+        for ([low_biases, high_biases], output) in biases.iter().zip(&mut *written) {
+            let (low, high);
+            (low, weights) = weights.split_at(inputs.len());
+            (high, weights) = weights.split_at(inputs.len());
+            let low = outputs::<S, 2>(simd, (low, low_biases), inputs, fraction_bits);
+            let high = outputs::<S, 2>(simd, (high, high_biases), inputs, fraction_bits);
+            output.0 = low.saturating_narrow(high).max(floor).to_array();
+        }
+        &written[..biases.len()]
     }
 }
 

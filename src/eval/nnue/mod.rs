@@ -94,8 +94,8 @@ impl Nnue {
         dispatch!(self.level, simd => {
             let accumulator = &mut accumulators(&mut self.memory)[state.mover().index()];
             self.products = accumulator.products(simd, &self.network, state);
-            let inputs = self.network.head_inputs(simd, state, &self.products);
             let head = self.network.head(state);
+            let inputs = head.activations(simd, state, &self.products);
             let other = match other {
                 Output::Drawishness => &head.drawishness,
                 Output::Uncertainty => &head.uncertainty,
@@ -183,7 +183,7 @@ mod tests {
     fn wild_network() -> Arc<Model> {
         let mut bytes = include_bytes!("default.net").to_vec();
         let end = bytes.len() - 4;
-        rand::Rng::fill_bytes(&mut rng::stream(2, Purpose::SelfPlay, [0, 0]), &mut bytes[16..end]);
+        rand::Rng::fill_bytes(&mut rng::stream(2, Purpose::SelfPlay, [0, 0]), &mut bytes[64..end]);
         let checksum = crc32fast::hash(&bytes[..end]);
         bytes[end..].copy_from_slice(&checksum.to_le_bytes());
         Arc::new(Model::from_bytes(&bytes).unwrap())

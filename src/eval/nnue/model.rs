@@ -6,16 +6,16 @@
 use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u16x32};
+use fearless_simd::{Level, dispatch, i16x16, u16x32};
 
-use super::features::{BoardView, FEATURES, GridView};
+use super::features::{BoardView, GridView, Inputs};
 use super::layer::{ACTIVATION_BITS, Block, Dense, Group, LANES, Neuron};
 use crate::eval::Calibration;
 use crate::game::Ultimate;
 
-pub const BOARD_ENCODER: usize = 128;
-pub const GRID_ENCODER: usize = 64;
-pub const CODE: usize = 32;
+/// The widest layer of an encoder, and the longest code.
+pub const MAX_WIDTH: usize = 256;
+pub const MAX_CODE: usize = 64;
 pub const ACCUMULATOR: usize = 256;
 pub const PRODUCTS: usize = ACCUMULATOR / 2;
 pub const HIDDEN: usize = 16;
@@ -28,18 +28,11 @@ const ACCUMULATOR_BITS: u32 = 8;
 /// In a board's policy biases, after the logits for playing each of its cells: the logit for sending the opponent there.
 pub const SENDING_BIAS: usize = 9;
 
-pub type Code = [Block; CODE / LANES];
+/// What an encoder writes: the code, and for a board one more block, which starts with the policy biases.
+pub type Code = [Block; MAX_CODE / LANES + 1];
 pub type PolicyBiases = [i16; 16];
 pub type FeatureRow = [Block; ACCUMULATOR / LANES];
 pub type Products = [Block; PRODUCTS / LANES];
-pub type Projection = Dense<{ CODE / LANES }, { ACCUMULATOR / LANES }>;
-
-/// What the board encoder makes of a pattern.
-#[derive(Clone)]
-pub struct BoardCode {
-    pub code: [i16; CODE],
-    pub policy_biases: PolicyBiases,
-}
 
 /// The part that a feature row plays. Each has its own projection.
 #[derive(Clone, Copy)]
@@ -70,34 +63,47 @@ impl Slot {
 pub struct Model {
     /// The file's checksum, which names the network.
     pub(super) checksum: u32,
-    pub(super) board: BoardEncoder,
+    pub(super) code_blocks: usize,
+    pub(super) board: Encoder,
     /// What `board` has made of each pattern that some thread has met.
-    pub(super) board_codes: Box<[OnceLock<BoardCode>]>,
-    pub(super) grid: GridEncoder,
+    pub(super) board_codes: Box<[OnceLock<Box<Code>>]>,
+    pub(super) grid: Encoder,
     /// From a code to a row, for each [`Slot`].
-    pub(super) projections: Vec<Projection>,
-    /// The first hidden layer has a bucket for each target.
-    pub(super) hidden: Vec<Group<{ PRODUCTS / LANES }>>,
+    pub(super) projections: Vec<Dense>,
     /// For the draw rule, and for the count rule.
     pub(super) heads: [Head; 2],
     pub(super) calibrations: [Calibration; 2],
     pub(super) policy: Vec<Neuron<{ PRODUCTS / LANES }>>,
 }
 
-pub struct BoardEncoder {
-    pub first: Dense<{ FEATURES / LANES }, { BOARD_ENCODER / LANES }>,
-    pub middle: Dense<{ BOARD_ENCODER / LANES }, { BOARD_ENCODER / LANES }>,
-    /// Gives the code, and a block for the policy biases.
-    pub last: Dense<{ BOARD_ENCODER / LANES }, { CODE / LANES + 1 }>,
+/// Layers with a ReLU between each and the next.
+pub struct Encoder {
+    pub hidden: Vec<Dense>,
+    pub last: Dense,
 }
 
-pub struct GridEncoder {
-    pub first: Dense<{ FEATURES / LANES }, { GRID_ENCODER / LANES }>,
-    pub last: Dense<{ GRID_ENCODER / LANES }, { CODE / LANES }>,
+impl Encoder {
+    fn encode(&self, level: Level, inputs: &Inputs) -> Code {
+        let mut buffers = [[Block::default(); MAX_WIDTH / LANES]; 2];
+        let ([mut read, mut written], mut blocks) = (buffers.each_mut(), inputs.len());
+        read[..blocks].copy_from_slice(inputs);
+        let mut code = Code::default();
+        dispatch!(level, simd => {
+            for layer in &self.hidden {
+                blocks = layer.apply(simd, &read[..blocks], (ACTIVATION_BITS, 0), written).len();
+                std::mem::swap(&mut read, &mut written);
+            }
+            self.last.apply(simd, &read[..blocks], (ACTIVATION_BITS, -i16::MAX), &mut code);
+        });
+        code
+    }
 }
 
+/// The layers from the products to the outputs, for one tiebreak.
 pub struct Head {
-    pub hidden: Dense<{ 2 * HIDDEN / LANES }, { HEAD / LANES }>,
+    /// The first hidden layer has a bucket for each target.
+    pub first: Vec<Group<{ PRODUCTS / LANES }>>,
+    pub second: [Group<{ 2 * HIDDEN / LANES }>; 2],
     pub value: Neuron<{ HEAD / LANES }>,
     pub drawishness: Neuron<{ HEAD / LANES }>,
     pub uncertainty: Neuron<{ HEAD / LANES }>,
@@ -124,39 +130,46 @@ pub fn products<S: Simd>(simd: S, sum: &FeatureRow, target: &FeatureRow) -> Prod
 }
 
 impl Model {
-    pub(super) fn board_code(&self, level: Level, board: BoardView) -> &BoardCode {
-        self.board_codes[board.pattern()].get_or_init(|| {
-            let (inputs, BoardEncoder { first, middle, last }) = (board.inputs(), &self.board);
-            let [Block(code), Block(biases)] = dispatch!(level, simd => last.linear(simd, &middle.rectified(simd, &first.rectified(simd, &inputs))));
-            BoardCode { code, policy_biases: std::array::from_fn(|place| biases[place]) }
-        })
+    pub(super) fn board_code(&self, level: Level, board: BoardView) -> &Code {
+        self.board_codes[board.pattern()]
+            .get_or_init(|| Box::new(self.board.encode(level, &board.inputs())))
     }
 
     pub(super) fn grid_code(&self, level: Level, grid: GridView) -> Code {
-        let GridEncoder { first, last } = &self.grid;
-        dispatch!(level, simd => last.linear(simd, &first.rectified(simd, &grid.inputs())))
+        self.grid.encode(level, &grid.inputs())
+    }
+
+    pub(super) fn policy_biases(&self, board: &Code) -> PolicyBiases {
+        std::array::from_fn(|place| board[self.code_blocks].0[place])
     }
 
     #[inline(always)]
     pub(super) fn project<S: Simd>(&self, simd: S, slot: Slot, code: &Code, row: &mut FeatureRow) {
+        let code = &code[..self.code_blocks];
         self.projections[slot.index()].apply(simd, code, (ACCUMULATOR_BITS, i16::MIN), row);
-    }
-
-    /// The activations that a head's outputs read.
-    #[inline(always)]
-    pub(super) fn head_inputs<S: Simd>(
-        &self,
-        simd: S,
-        state: &Ultimate,
-        products: &Products,
-    ) -> [Block; HEAD / LANES] {
-        // Each sign gets its own inputs, so that so narrow a layer loses nothing to the ReLU.
-        let signs = self.hidden[target(state)].by_sign(simd, products);
-        self.head(state).hidden.rectified(simd, &[signs])
     }
 
     #[inline(always)]
     pub(super) fn head(&self, state: &Ultimate) -> &Head {
         &self.heads[state.tiebreak() as usize]
+    }
+}
+
+impl Head {
+    /// The activations that the outputs read.
+    #[inline(always)]
+    pub fn activations<S: Simd>(
+        &self,
+        simd: S,
+        state: &Ultimate,
+        products: &Products,
+    ) -> [Block; HEAD / LANES] {
+        let (low, high) = self.first[target(state)].apply::<S, 4>(simd, products).split();
+        let first: i16x16<S> = low.saturating_narrow(high).max(-i16::MAX);
+        // Each sign gets its own inputs, so that so narrow a layer loses nothing to the ReLU.
+        let signs = [Block(first.combine(-first).max(0).to_array())];
+        let low = self.second[0].apply::<S, 2>(simd, &signs);
+        let high = self.second[1].apply::<S, 2>(simd, &signs);
+        [Block(low.saturating_narrow(high).max(0).to_array())]
     }
 }

@@ -97,7 +97,7 @@ impl<G: Game> Root<G> {
             );
             match value {
                 0 if self.is_exact() => Line::proven_draw(pv),
-                _ => self.wdl.line(value::score(value), pv),
+                _ => self.wdl.line(value::score(value), pv, worker.nodes),
             }
         };
         self.root_moves[..self.lines].iter().cloned().map(line).collect()

@@ -128,6 +128,6 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
             self.0.policy(&next, &mut replies);
             pv.extend(replies.into_iter().max().map(|(_, reply)| reply));
         }
-        WdlModel::new(root, self.0).line(score, pv)
+        WdlModel::new(root, self.0).line(score, pv, 0)
     }
 }

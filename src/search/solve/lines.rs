@@ -87,7 +87,7 @@ impl<E> SolveState<'_, E> {
         let line = |best: MoveValue| match (best.value(), best) {
             (_, MoveValue::Exact(exact)) => self.proven_line::<N>(root, exact),
             (value, MoveValue::Estimate { pv, .. }) => {
-                WdlModel::new(root, self.evaluator).line(Score::Centipawns(value), pv)
+                WdlModel::new(root, self.evaluator).line(Score::Centipawns(value), pv, 0)
             }
         };
         values.into_iter().map(line).collect()

@@ -22,8 +22,17 @@ fn glance(engine: &mut Engine) -> Score {
 }
 
 #[test]
-fn a_network_of_format_1_keeps_its_values() {
-    assert_eq!(glance(&mut Engine::new(with_file(FORMAT_1)).unwrap()), Score::Centipawns(-6));
+fn networks_of_earlier_formats_keep_their_values() {
+    let rows: Vec<_> = include_str!("../../data/network-values.tsv").lines().skip(1).collect();
+    assert_eq!(rows.len(), 20);
+    for row in rows {
+        let [file, tiebreak, moves, answer] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let path = format!("{}/tests/data/{file}", env!("CARGO_MANIFEST_DIR"));
+        let script = format!("position startpos moves {moves}\nquery eval\n");
+        assert_eq!(run(&["--eval-file", &path, "--tiebreak", tiebreak], script), [answer]);
+    }
 }
 
 #[test]
@@ -50,10 +59,11 @@ fn a_damaged_network_is_refused_with_its_cause_and_changes_nothing() {
     let before = glance(&mut engine);
     for (bytes, cause) in [
         (Vec::new(), "not a ninefold network"),
-        (good[..14].to_vec(), "cut short: 14 of"),
+        (good[..14].to_vec(), "cut short, at 14 bytes"),
         (good[..good.len() - 1].to_vec(), "cut short"),
         ([good.as_slice(), b"\n"].concat(), "runs on past"),
-        (with_byte(12, 2), "has format 3"),
+        (with_byte(12, 8), "has format 9"),
+        (with_byte(12, 2), "sizes that no network has"),
         (with_byte(100_000, 1), "checksum"),
     ] {
         fs::write(&path, bytes).unwrap();

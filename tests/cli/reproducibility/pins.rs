@@ -3,6 +3,8 @@
 use std::fmt::Write;
 use std::{env, fs};
 
+use ninefold::engine::{Engine, Options};
+
 use super::{KINDS, play, result, start};
 use crate::common::ugi::run;
 
@@ -22,7 +24,8 @@ fn signature() -> String {
 
 #[test]
 fn this_machine_gives_the_pinned_results() {
-    let mut found = HEADER.to_owned() + &signature();
+    let network = Engine::new(Options::default()).unwrap().network().id();
+    let mut found = format!("{HEADER}# Network {network}\n{}", signature());
     for (flags, go) in KINDS {
         let (flags, go) = (format!("{flags} --seed 7 --show-wdl"), format!("{go} nodes 20000"));
         for result in play(&mut start(&flags), &go, 3) {
