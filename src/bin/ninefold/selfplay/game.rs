@@ -69,8 +69,11 @@ fn play_moves(engine: &mut Engine, nodes: u64, rng: &mut Stream) -> Result<Vec<P
         let searched = if ply < opening || branch == Some(ply) {
             None
         } else {
-            let nodes =
-                if is_labelled { scaled(nodes, expected) } else { nodes / SHORT_SEARCH_DIVISOR };
+            let nodes = if is_labelled {
+                scaled(nodes, ply, expected)
+            } else {
+                nodes / SHORT_SEARCH_DIVISOR
+            };
             choice(&engine.search(&Limits::default().nodes(nodes.max(1)))?)
         };
         expected = searched.map_or(0.5, |(_, score)| score.expected());
@@ -92,10 +95,13 @@ fn play_moves(engine: &mut Engine, nodes: u64, rng: &mut Stream) -> Result<Vec<P
     Ok(plies)
 }
 
-/// The nodes for a move after one with this expected score p: they follow p · (1 − p), as a label's error does.
-fn scaled(nodes: u64, expected: f64) -> u64 {
+/// The nodes for a move at this ply, after one with this expected score p.
+///
+/// They go where a search changes a label most: from the middle game on, and in proportion to p · (1 − p).
+fn scaled(nodes: u64, ply: usize, expected: f64) -> u64 {
+    let by_phase = (0.1 * ply as f64 - 0.9).clamp(0.4, 1.6);
     let closeness = 4.0 * expected * (1.0 - expected);
-    (nodes as f64 * (LEAST_NODE_SHARE + (1.0 - LEAST_NODE_SHARE) * closeness)) as u64
+    (nodes as f64 * by_phase * (LEAST_NODE_SHARE + (1.0 - LEAST_NODE_SHARE) * closeness)) as u64
 }
 
 fn choice(report: &Report) -> Option<(Move, Score)> {
