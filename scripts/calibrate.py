@@ -1,14 +1,18 @@
 """Measures how well `wdl` foretells the results of games, and fits a network's calibration to them.
 
-The engine plays itself from random four-ply openings. Each cell of the table is a mean chance in `wdl`, and how often
-that result came, in percent, over the positions whose chance lay in the column's band.
+The engine plays itself from random four-ply openings. Each cell of the table is about the positions whose chance in
+`wdl` lay in the column's band: their mean chance, and how often that result came, in percent, with a 95% interval.
 """
 
 import argparse
+import json
 import math
 import random
 import sys
+import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,106 +20,184 @@ import torch
 from numpy.typing import NDArray
 
 from network import netfile
-from network.games import BadFileError
-from ninefold import Engine, Position
+from network.model import CALIBRATION_TERMS, Network
+from ugi import Engine, EngineError
 
+TIEBREAKS = ("draw", "count")
 OPENING_PLIES = 4
 BANDS = 5
+GAMES, NODES = 3000, 2000
+#: A fit also plays longer searches, up to those of `analyze`: so many times the nodes, in so many times fewer games.
+EFFORTS = {1: 1, 10: 6, 100: 60}
+#: One pair of engines plays this many games. An interruption loses no more.
+CHUNK = 25
 #: Beyond this many centipawns, `wdl` has too few digits to give the drawishness.
 FITTED_RANGE = 500
-EMBEDDED = Path(__file__).resolve().parent.parent / "src/eval/nnue/default.net"
+#: Pulls the calibration towards none, where the games say little.
+RIDGE = 1e-4
 
-#: A row for each position: the centipawns (NaN for a mate), the three chances, and which of them came.
+#: A row for each position, with these columns. A mate's centipawns are NaN, and a result is 0, 1 or 2 as in `wdl`.
 Samples = NDArray[np.float64]
+GAME, CENTIPAWNS, WIN, DRAW, LOSS, PLIES_LEFT, SEARCHED, RESULT = range(8)
 
 
-def play(engines: list[Engine], position: Position, nodes: int, rng: random.Random) -> Iterator[list[float]]:
+def board_of(move: str) -> int:
+    return (9 - int(move[1])) // 3 * 3 + "abcdefghi".index(move[0]) // 3
+
+
+def play(engines: list[Engine], nodes: int, seed: int) -> Iterator[list[float]]:
     """The samples of one game. Each side has its own engine, as a shared table would make draws likelier."""
+    rng, forecasts = random.Random(seed), []
+    moves: list[str] = []
     for engine in engines:
-        engine.new_game()
-    for _ in range(OPENING_PLIES):
-        position.play(rng.choice(position.moves()))
-    forecasts = []
-    while not position.is_over():
-        side = "xo".index(position.to_move())
-        line = engines[side].search(position, nodes=nodes).lines[0]
-        value = math.nan if line.score.cp is None else line.score.cp
-        forecasts.append((side, [value, *(chance / 1000 for chance in line.wdl)]))
-        position.play(line.pv[0])
-    result = ("p1win", "draw", "p2win").index(position.result())
-    return ([*forecast, 2 - result if side else result] for side, forecast in forecasts)
+        engine.send("uginewgame")
+    while True:
+        engine = engines[len(moves) % 2]
+        engine.set_position(moves)
+        if (result := engine.query("result")) != "none":
+            break
+        if len(moves) < OPENING_PLIES:
+            moves.append(rng.choice(engine.query("moves").split()))
+            continue
+        boards = json.loads(engine.query("state"))["boards"]
+        plies_left = 9 * boards.count("open") - sum(boards[board_of(move)] == "open" for move in moves)
+        engine.send(f"go nodes {nodes}")
+        *_, info, best = (line.split() for line in engine.read_until("bestmove"))
+        value = float(info[info.index("cp") + 1]) if "cp" in info else math.nan
+        chances = (int(word) / 1000 for word in info[info.index("wdl") + 1 :][:3])
+        forecasts.append((len(moves) % 2, [seed, value, *chances, plies_left, int(info[info.index("nodes") + 1])]))
+        moves.append(best[1])
+    for_x = ("p1win", "draw", "p2win").index(result)
+    return ([*forecast, 2 - for_x if side else for_x] for side, forecast in forecasts)
+
+
+@dataclass(frozen=True)
+class Games:
+    engine: str
+    net: Path
+    count: int
+    jobs: int
+    #: The folder that keeps the games that have been played.
+    cache: Path
+    nodes: int = NODES
+    search: str = "auto"
+    seed: int = 0
+
+    def samples(self, tiebreak: str) -> Samples:
+        name = f"{netfile.identity(self.net.read_bytes())}-{tiebreak}-{self.nodes}"
+        flags = ("--eval-file", str(self.net), "--search", self.search, "--tiebreak", tiebreak, "--hash", "8")
+
+        def chunk(first: int) -> Samples:
+            games = range(first, min(first + CHUNK, self.count))
+            path = self.cache / f"{name}-{games.start}-{games.stop}.json"
+            if not path.exists():
+                command = [self.engine, *flags, "--show-wdl"]
+                with Engine(command) as x, Engine(command) as o:
+                    rows = [row for game in games for row in play([x, o], self.nodes, self.seed << 32 | game)]
+                netfile.replace(path, json.dumps(rows).encode())
+            return np.array(json.loads(path.read_bytes()))
+
+        pool = ThreadPoolExecutor(self.jobs)
+        try:
+            return np.concatenate(list(pool.map(chunk, range(0, self.count, CHUNK))))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def table_rows(tiebreak: str, samples: Samples) -> Iterator[str]:
-    chances, came = samples[:, 1:4], samples[:, 4:] == np.arange(3)
-    for name, columns in (("A win or a loss", [0, 2]), ("A draw", [1])):
-        chance, happened = chances[:, columns].ravel(), came[:, columns].ravel()
-        bands = np.minimum((chance * BANDS).astype(int), BANDS - 1)
-        cells = (
-            f"{100 * chance[inside].mean():.0f}, {100 * happened[inside].mean():.0f}" if inside.any() else ""
-            for inside in (bands == band for band in range(BANDS))
-        )
+    for name, results in (("A win or a loss", [0, 2]), ("A draw", [1])):
+        chance = samples[:, WIN : LOSS + 1][:, results].ravel()
+        came = (samples[:, [RESULT]] == results).ravel()
+        game = np.unique(samples[:, GAME], return_inverse=True)[1].repeat(len(results))
+        cells = [""] * BANDS
+        for band in np.unique(bands := np.minimum((chance * BANDS).astype(int), BANDS - 1)):
+            inside = bands == band
+            error = came[inside] - chance[inside]
+            # The positions of one game share its result, so the games are the independent samples.
+            margin = 1.96 * np.linalg.norm(np.bincount(game[inside], error - error.mean())) / inside.sum()
+            cells[band] = f"{100 * chance[inside].mean():.0f}, {100 * came[inside].mean():.0f} ± {100 * margin:.0f}"
         yield f"| {tiebreak} | {name} | {' | '.join(cells)} |"
 
 
-def fit(samples: Samples) -> list[float]:
-    """The likeliest calibration, as `Network.calibration` has it, on top of the one that the samples came through."""
-    fitted = torch.from_numpy(samples[(np.abs(samples[:, 0]) < FITTED_RANGE) & (samples[:, 1:4] > 0).all(axis=1)])
-    value = fitted[:, 0] * math.log(10) / 400
-    drawishness = (fitted[:, 2] / (2 * (-value.abs()).sigmoid())).logit(0.002)
-    numbers = torch.tensor([1.0, 1.0, 0.0, 0.0], dtype=torch.float64, requires_grad=True)
-    optimiser = torch.optim.LBFGS([numbers], max_iter=100, line_search_fn="strong_wolfe")
+def fit(samples: Samples) -> torch.Tensor:
+    """The likeliest calibration for samples that came through none. `src/eval/calibration.rs` has the same formulas."""
+    rows = torch.from_numpy(samples[(np.abs(samples[:, CENTIPAWNS]) < FITTED_RANGE) & (samples[:, DRAW] < 1)])
+    value = rows[:, CENTIPAWNS] * math.log(10) / 400
+    drawishness = (rows[:, DRAW] / (2 * (-value.abs()).sigmoid())).logit(0.002)
+    both_may_win = (rows[:, WIN] > 0) & (rows[:, LOSS] > 0)
+    phase, effort = (rows[:, PLIES_LEFT] - 45) / 20, (rows[:, SEARCHED].log2().floor().clamp(10, 18) - 10) / 5
+    terms = torch.stack([torch.ones_like(phase), drawishness, phase, phase.square(), effort, effort * phase])
+
+    none = torch.eye(3, CALIBRATION_TERMS, dtype=torch.float64) * torch.tensor([[1], [1], [0]])
+    # The value's scale ignores the drawishness, which jumps from one move to the next.
+    is_free = torch.ones_like(none)
+    is_free[0, 1] = 0
+    change = torch.zeros_like(none, requires_grad=True)
+    optimiser = torch.optim.LBFGS([change], max_iter=200, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
-        logit = numbers[0] * value
-        expected, draw_logit = logit.sigmoid(), numbers[1] * drawishness + numbers[2] + numbers[3] * logit.abs()
-        half_draw = draw_logit.sigmoid() * torch.minimum(expected, 1 - expected)
+        scale, level, per_value = (none + is_free * change) @ terms
+        logit = scale.abs() * value
+        expected, drawish = logit.sigmoid(), torch.where(both_may_win, (level + per_value * logit.abs()).sigmoid(), 1)
+        half_draw = drawish * torch.minimum(expected, 1 - expected)
         chances = torch.stack([expected - half_draw, 2 * half_draw, 1 - expected - half_draw], dim=1)
-        cross_entropy = -chances.gather(1, fitted[:, 4:].long()).log().mean()
-        torch.autograd.backward(cross_entropy)
-        return cross_entropy
+        # A chance that was rounded to 0 must not make the loss infinite.
+        likelihood = chances.gather(1, rows[:, [RESULT]].long()) + 0.0005
+        total = RIDGE * change.square().sum() - likelihood.log().mean()
+        torch.autograd.backward(total)
+        return total
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
-    return numbers.tolist()
+    return (none + is_free * change).detach()
 
 
-def run(args: argparse.Namespace) -> None:
-    model = netfile.read(args.net)
+def fitted(games: Games) -> Network:
+    """The network of these games, with a calibration fitted to them and to some of longer searches."""
+    model, plain = netfile.read(games.net), games.cache / "uncalibrated.net"
+    model.reset_calibration()
+    netfile.write(model, plain)
+    for place, tiebreak in enumerate(TIEBREAKS):
+        parts = []
+        for times, fewer in EFFORTS.items():
+            part = replace(games, net=plain, nodes=games.nodes * times, count=math.ceil(games.count / fewer))
+            print(f"{tiebreak} rule: {part.count} games at {part.nodes} nodes", file=sys.stderr, flush=True)
+            parts.append(replace(part, seed=games.seed + times).samples(tiebreak))
+        model.calibration[place] = fit(np.concatenate(parts))
+    return model
+
+
+def run(args: argparse.Namespace, cache: Path) -> None:
+    games = Games(args.engine, args.net, args.games, args.jobs, cache, args.nodes, args.search, args.seed)
+    if args.fit:
+        netfile.write(fitted(games), args.fit)
+        games = replace(games, net=args.fit)
     print("| Tiebreak | Result |", " | ".join(f"{20 * band}–{20 * band + 20}" for band in range(BANDS)), "|")
     print("|---" * (BANDS + 2) + "|")
-    engines = [Engine(search=args.search, eval_file=args.net) for _ in range(2)]
-    for tiebreak, calibration in zip(("draw", "count"), model.calibration, strict=True):
-        rng = random.Random(args.seed)
-        games = (play(engines, Position(tiebreak=tiebreak), args.nodes, rng) for _ in range(args.games))
-        samples = np.array([sample for game in games for sample in game])
-        print(*table_rows(tiebreak, samples), sep="\n", flush=True)
-        if args.fit:
-            value_scale, scale, offset, slope = fit(samples)
-            calibration.mul_(torch.tensor([value_scale, scale, scale, scale / value_scale]))
-            calibration.add_(torch.tensor([0, 0, offset, slope]))
-            print(tiebreak, "rule:", *(f"{number:.3f}" for number in calibration.tolist()), file=sys.stderr)
-    if args.fit:
-        netfile.write(model, args.fit)
+    for tiebreak in TIEBREAKS:
+        print(*table_rows(tiebreak, games.samples(tiebreak)), sep="\n", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--net", type=Path, default=EMBEDDED, help="a network file (default: the embedded one's)")
-    parser.add_argument("--search", default="auto", help="the engine's Search (default: %(default)s)")
-    parser.add_argument("--games", type=int, default=3000, help="games for each tiebreak (default: %(default)s)")
-    parser.add_argument("--nodes", type=int, default=2000, help="nodes for each move (default: %(default)s)")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser.add_argument("--engine", default="ninefold", help="the engine to run")
+    parser.add_argument("--net", type=Path, default=netfile.EMBEDDED, help="a network file")
+    parser.add_argument("--search", default="auto", help="the engine's Search")
+    parser.add_argument("--games", type=int, default=GAMES, help="games for each tiebreak")
+    parser.add_argument("--nodes", type=int, default=NODES, help="nodes for each move")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--fit", type=Path, metavar="OUT", help="write the network with its calibration fitted")
+    parser.add_argument("--jobs", type=int, default=1, help="games to play at once")
+    parser.add_argument("--fit", type=Path, metavar="OUT", help="fit the calibration first, and write the network")
     args = parser.parse_args()
-    if args.games < 1:
-        parser.error("--games starts at 1")
+    if min(args.games, args.nodes, args.jobs) < 1 or args.seed < 0:
+        parser.error("--games, --nodes and --jobs start at 1, and --seed at 0")
     if args.fit and not args.fit.parent.is_dir():
         parser.error(f"{args.fit.parent} is not a folder")
     torch.set_num_threads(1)
     try:
-        run(args)
-    except (BadFileError, OSError, ValueError) as error:
+        with tempfile.TemporaryDirectory() as cache:
+            run(args, Path(cache))
+    except (EngineError, OSError, ValueError) as error:
         sys.exit(f"error: {error}")
 
 

@@ -1,107 +1,174 @@
-"""Improves the network, a generation at a time: generate games, train, quantise, and gate by a match.
+"""One long training run, in short generations: play fresh games, train on the latest ones, write a checkpoint.
 
-Every step resumes, so after an interruption the same command carries on. The best network so far is DIR/best.net.
+The same command resumes it, and DIR/checkpoint is all that it needs for that. Now and then it anneals a copy of the
+network into a candidate, and tests that by games. The best network so far is DIR/best.net.
 """
 
 import argparse
-import json
+import copy
+import math
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import torch
 
-from network import training
-from network.games import BadFileError
+import ninefold
+from network import checkpoint, netfile, samples, training
+from network.gate import Gate
+from network.model import SHAPE, Network
+from network.players import EnginePlayer, Games, GpuPlayer
 
-#: The bounds of a gate's SPRT, in normalised Elo.
-GATE_BOUNDS = "0,15"
-ROOT = Path(__file__).resolve().parent.parent
+#: The samples that a game gives, with a little to spare. It sizes the window.
+SAMPLES_PER_GAME = 40
+#: The most fresh samples on which a generation's loss is measured.
+MEASURED_SAMPLES = 200_000
+SECONDS_BETWEEN_COMMITS = 20 * 60
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("dir", type=Path, help="where the games, networks and journals are kept")
+    parser.add_argument("dir", type=Path, help="where the checkpoint, the games and the candidates are kept")
     parser.add_argument("--engine", default="ninefold", help="the engine to run")
     start = parser.add_mutually_exclusive_group()
-    start.add_argument("--start", type=Path, default=ROOT / "src/eval/nnue/default.net", help="the first network")
-    start.add_argument("--from-scratch", action="store_true", help="start from the hand-written evaluation")
-    parser.add_argument("--generations", type=int, default=1, help="the generation to stop after")
-    parser.add_argument("--games", type=int, default=100_000, help="self-play games in each generation")
-    parser.add_argument("--nodes", type=int, default=1000, help="nodes for each move of self-play")
-    parser.add_argument("--window", type=int, default=3, help="how many generations' games to train on")
-    parser.add_argument("--steps", type=int, default=20_000, help="training batches in each generation")
-    parser.add_argument("--rate", type=float, default=0.003, help="the first learning rate of each generation")
-    parser.add_argument("--gate-games", type=int, default=4000, help="the most games in a gate")
+    start.add_argument("--start", type=Path, default=netfile.EMBEDDED, help="the network that a new run starts from")
+    start.add_argument("--from-scratch", action="store_true", help="start a new run from random weights")
+    parser.add_argument("--seed", type=int, default=0, help="a new run's seed: use another in each DIR")
+    parser.add_argument("--generations", type=int, default=300, help="the generation to stop after")
+    parser.add_argument("--minutes", type=float, help="start no generation after this long")
+    parser.add_argument("--commit", action="store_true", help="commit the checkpoint to git every 20 minutes")
+    parser.add_argument("--games", type=int, default=20_000, help="self-play games in each generation")
+    parser.add_argument("--nodes", type=int, default=1000, help="nodes for a move of self-play")
+    parser.add_argument("--window", type=int, default=30, help="how many generations' games to train on")
+    parser.add_argument("--steps", type=int, default=1500, help="batches in each generation, once the window is full")
+    parser.add_argument("--rate", type=float, default=0.001, help="the learning rate")
+    parser.add_argument("--candidate-every", type=int, default=30, help="generations between candidates")
+    parser.add_argument("--anneal", type=int, default=10, help="anneal for this many times a generation's batches")
+    parser.add_argument("--gate-games", type=int, default=4000, help="the most games in a gate; 0 for no gate")
     parser.add_argument("--gate-nodes", type=int, default=2000, help="nodes for each move of a gate")
-    parser.add_argument("--seed", type=int, default=0, help="use a new one in each DIR")
     parser.add_argument("--jobs", type=int, default=1, help="the cores to use")
-    parser.add_argument("--bfloat16", action="store_true", help="train in bfloat16, for CPUs that have it")
+    training.add_arguments(parser)
     args = parser.parse_args()
-    if min(args.generations, args.window, args.steps, args.jobs) < 1 or args.seed < 0 or not 0 < args.rate < 1:
-        parser.error("counts start at 1 and --seed at 0, and --rate lies between 0 and 1")
+    counts = (args.generations, args.games, args.nodes, args.window, args.steps, args.candidate_every, args.jobs)
+    if min(*counts, args.batch) < 1 or min(args.anneal, args.gate_games) < 0 or not 0 < args.rate < 1:
+        parser.error("counts start at 1, --anneal and --gate-games at 0, and --rate lies between 0 and 1")
+    if not 0 <= args.seed < 1 << 32:
+        parser.error("--seed lies between 0 and 2^32")
     return args
 
 
-def run_engine(args: argparse.Namespace, *words: object) -> str:
-    return subprocess.run([args.engine, *map(str, words)], check=True, stdout=subprocess.PIPE, text=True).stdout
+class Run:
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args, self.folder = args, Path(args.dir).resolve()
+        self.checkpoint, self.best = self.folder / "checkpoint", self.folder / "best.net"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if not self.checkpoint.exists():
+            torch.manual_seed(args.seed)
+            model = Network(SHAPE) if args.from_scratch else netfile.read(args.start)
+            checkpoint.write(self.checkpoint, checkpoint.Progress(args.seed), model)
+        if not self.best.exists() and not args.from_scratch:
+            shutil.copyfile(args.start, self.best)
+        self.progress, self.average = checkpoint.read(self.checkpoint)
+        self.average.to(args.device).reset_calibration()
 
+        self.window = training.Window(args.window * args.games * SAMPLES_PER_GAME, args.device)
+        self.trainer = self.new_trainer()
+        self.player = GpuPlayer(args.device) if args.device.type == "cuda" else EnginePlayer(args.engine, args.jobs)
+        last = self.progress.generations
+        for generation in range(max(last - args.window, 0) + 1, last + 1):
+            if (path := self.games_of(generation)).exists():
+                self.window.add(samples.from_selfplay(ninefold.read_selfplay(path), args.device))
 
-def generate(args: argparse.Namespace, best: Path | None, out: Path, seed: int) -> None:
-    player = ("--eval-file", best) if best else ("--level", "normal")
-    limits = ("--games", args.games, "--nodes", args.nodes)
-    run_engine(args, "selfplay", *player, *limits, "--seed", seed, "--jobs", args.jobs, "--out", out)
+    def games_of(self, generation: int) -> Path:
+        return self.folder / f"{generation}.games"
 
+    def seed_of(self, generation: int) -> int:
+        return self.progress.seed << 32 | generation
 
-def passes_gate(args: argparse.Namespace, candidate: Path, best: Path, seed: int) -> bool:
-    """Whether the candidate is stronger under one tiebreak at least, and scores half or more under the other."""
-    results = []
-    for tiebreak in ("count", "draw"):
-        printed = run_engine(
-            args,
-            *("match", "--json", "--tiebreak", tiebreak, "--sprt", GATE_BOUNDS, "--seed", seed),
-            *("--engine", "name=candidate", f"option.EvalFile={candidate}"),
-            *("--engine", "name=best", f"option.EvalFile={best}"),
-            *("--games", args.gate_games, "--nodes", args.gate_nodes, "--concurrency", args.jobs),
-            *("--out", candidate.with_suffix(f".{tiebreak}.jsonl")),
-        )
-        result = json.loads(printed)["pairs"][0]
-        score = f"+{result['wins']} ={result['draws']} -{result['losses']}"
-        print(f"{candidate.name}, {tiebreak} rule: {score}, LLR {result['llr']:.2f}", file=sys.stderr)
-        results.append(result)
-    return any(r["verdict"] == "H1" for r in results) and all(r["wins"] >= r["losses"] for r in results)
+    def new_trainer(self) -> training.Trainer:
+        return training.Trainer(copy.deepcopy(self.average), self.window, self.args.batch, bfloat16=self.args.bfloat16)
+
+    def steps(self, generations: int = 1) -> int:
+        """The batches shrink with the window, so that one that is refilling shows no position more often."""
+        return math.ceil(generations * int(self.args.steps) * len(self.window) / len(self.window.samples))
+
+    def play(self, generation: int) -> Path:
+        games = Games(self.args.games, self.args.nodes, self.seed_of(generation), self.games_of(generation))
+        self.player.play(self.average, games)
+        return games.out
+
+    def learn(self, generation: int, games: Path) -> None:
+        """Trains on the window, and then adds these games to it. They are read meanwhile, so a GPU does not wait."""
+        torch.manual_seed(self.seed_of(generation))
+        with ThreadPoolExecutor(1) as pool:
+            reading = pool.submit(ninefold.read_selfplay, games)
+            if steps := self.steps():
+                self.average = self.trainer.train([self.args.rate] * steps)
+        fresh = samples.from_selfplay(reading.result(), self.args.device)
+        unseen = training.measure(self.average, fresh[:MEASURED_SAMPLES])
+        self.window.add(fresh)
+
+        progress = self.progress
+        progress.generations = generation
+        progress.positions += len(fresh)
+        progress.samples += steps * self.args.batch
+        checkpoint.write(self.checkpoint, progress, self.average)
+        self.games_of(generation - self.args.window).unlink(missing_ok=True)
+        counts = f"{progress.positions:,} positions, {progress.samples:,} samples"
+        print(f"generation {generation}: {counts}; on fresh games, {unseen}", flush=True)
+
+    def try_candidate(self) -> None:
+        """Anneals a copy of the network, and keeps it as the best if it passes the gate."""
+        generation, args = self.progress.generations, self.args
+        trainer = self.new_trainer()
+        trainer.train(training.annealed(args.rate, self.steps(args.anneal)))
+        candidate = self.folder / f"{generation}.net"
+        netfile.write(trainer.model, candidate)
+        if args.gate_games:
+            gate = Gate(args.engine, args.gate_games, args.gate_nodes, args.jobs)
+            passes = not self.best.exists() or gate.passes(candidate, self.best, generation)
+            if passes:
+                netfile.replace(self.best, candidate.read_bytes())
+            print(f"{candidate} {'passes, and is now best.net' if passes else 'fails its gate'}", flush=True)
+
+    def commit(self) -> None:
+        message = f"Save the training run at {self.progress.positions:,} positions"
+        for words in (("add", "--force"), ("commit", "--quiet", "--message", message)):
+            # A busy or unchanged repository must not end the run. The next commit tries again.
+            subprocess.run(["git", *words, "--", self.checkpoint], cwd=self.folder, check=False)
 
 
 def run(args: argparse.Namespace) -> None:
-    folder: Path = args.dir.resolve()
-    folder.mkdir(parents=True, exist_ok=True)
-    # A copy, so that installing a better network over the original does not change an unfinished run.
-    best = None if args.from_scratch else folder / "0.net"
-    if best and not best.exists():
-        shutil.copyfile(args.start, best)
-    for generation in range(1, args.generations + 1):
-        seed = args.seed * 1000 + generation
-        candidate = folder / f"{generation}.net"
-        if not candidate.exists():
-            files = [folder / f"{number}.games" for number in range(1, generation + 1)]
-            generate(args, best, files[-1], seed)
-            training.train(
-                files[-args.window :], best, candidate, training.Recipe(args.steps, args.rate, seed, args.bfloat16)
-            )
-        if best is None or passes_gate(args, candidate, best, seed):
-            best = candidate
-        shutil.copyfile(best, folder / "best.net")
-        print(f"generation {generation}: the best network is {best}")
+    started = committed = time.monotonic()
+    job = Run(args)
+    while job.progress.generations < args.generations:
+        if args.minutes is not None and time.monotonic() - started > 60 * args.minutes:
+            break
+        generation = job.progress.generations + 1
+        job.learn(generation, job.play(generation))
+        if args.commit and time.monotonic() - committed > SECONDS_BETWEEN_COMMITS:
+            job.commit()
+            committed = time.monotonic()
+        if args.anneal and generation % args.candidate_every == 0:
+            job.try_candidate()
+    if args.commit:
+        job.commit()
+    if args.anneal and len(job.window) and not (job.folder / f"{job.progress.generations}.net").exists():
+        job.try_candidate()
 
 
 def main() -> None:
     args = parse_arguments()
-    torch.set_num_threads(args.jobs)
+    training.configure_torch(args.jobs)
     try:
         run(args)
-    except (BadFileError, OSError, subprocess.CalledProcessError) as error:
+    except (ValueError, OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("interrupted: the same command resumes the run")
 
 
 if __name__ == "__main__":

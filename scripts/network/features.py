@@ -4,8 +4,12 @@ A board's *pattern* is its nine cells in base 3, from the mover's side: 1 for an
 A *mask* is a set of the nine places of a grid, as bits in reading order.
 """
 
+import functools
+
 import numpy as np
+import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -71,28 +75,36 @@ BOARD_FEATURES, BOARD_CLASS = np.unique(_board_features(), axis=0, return_invers
 #: For each symmetry, what each of those becomes.
 TURNED_CLASS: Ints = BOARD_CLASS[TURNED[:, np.unique(BOARD_CLASS, return_index=True)[1]]]
 
-# Per pattern, four flags 9 bits apart: won, winnable, lost, losable. A shift by the board's place makes them masks.
-_STANDING: Ints = sum(
-    (
-        flag.astype(np.int64) << 9 * field
-        for field, flag in enumerate(
-            (WON, (EMPTY != 0) & HAS_LINE[FULL & ~OTHER], LOST, (EMPTY != 0) & HAS_LINE[FULL & ~OWN])
-        )
-    ),
-    np.zeros_like(OWN),
-)
+#: For each pattern: whether the mover can still win the board, and whether the opponent can.
+WINNABLE, LOSABLE = ((EMPTY != 0) & HAS_LINE[FULL & ~marks] for marks in (OTHER, OWN))
+#: For each pattern, all that the grid's inputs need of it: 4 if won, 5 if lost, or else winnable + 2 * losable.
+STANDING: Ints = np.select([WON, LOST], [4, 5], WINNABLE + 2 * LOSABLE)
 
 
-def grid_features(patterns: Ints, count_rule: Ints) -> Floats:
+class Table:
+    """A NumPy array that tensors can index, on whichever device they are."""
+
+    def __init__(self, array: NDArray[np.generic]) -> None:
+        self.on = functools.cache(lambda device: torch.from_numpy(array).to(device))
+
+    def __getitem__(self, index: Tensor) -> Tensor:
+        table: Tensor = self.on(index.device)
+        return table[index]
+
+
+BITS_OF = Table(BITS)
+_COMPLETIONS, _ON_OPEN_LINES, _COUNT = Table(COMPLETIONS), Table(ON_OPEN_LINES), Table(COUNT)
+# For each standing and place, a bit in four masks that are 9 bits apart: won, winnable, lost and losable.
+_STANDING_BITS = Table((np.array([0, 1 << 9, 1 << 27, 1 << 9 | 1 << 27, 1, 1 << 18])[:, None] << PLACES).ravel())
+
+
+def grid_features(standings: Tensor, count_rule: Tensor) -> Tensor:
     """For each position, 64 inputs about the big grid."""
-    standing = _STANDING[patterns] @ (1 << PLACES)
-    won, winnable, lost, losable = (standing >> 9 * field & FULL for field in range(4))
-    planes, flags = [], [count_rule]
-    for held, reachable in ((won, winnable), (lost, losable)):
-        useful = ON_OPEN_LINES[FULL & ~(held | reachable)]
-        planes += [held, reachable & COMPLETIONS[held], reachable & useful]
-        flags.append(useful != 0)
-    lead = np.clip(COUNT[won] - COUNT[lost], -3, 3)
-    flags += [count_rule * (lead == step) for step in range(-3, 4)]
-    bits = BITS.take(np.stack(planes, axis=1), axis=0).reshape(len(patterns), -1)
-    return np.concatenate([bits, np.stack(flags, axis=1).astype(np.float32)], axis=1)
+    places = torch.arange(9, device=standings.device)
+    masks = _STANDING_BITS[9 * standings + places].sum(dim=1, keepdim=True) >> 9 * places[:4] & FULL
+    held, reachable = masks[:, 0::2], masks[:, 1::2]
+    useful = _ON_OPEN_LINES[FULL ^ (held | reachable)]
+    planes = torch.stack([held, reachable & _COMPLETIONS[held], reachable & useful], dim=2)
+    lead = -_COUNT[held].diff().clamp(-3, 3)
+    flags = torch.cat([count_rule[:, None], useful != 0, count_rule[:, None] * (lead + 3 == places[:7])], dim=1)
+    return torch.cat([BITS_OF[planes].flatten(1), flags.float()], dim=1)

@@ -1,5 +1,6 @@
 """The network in floating point. `src/eval/nnue` runs the same one in integers."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .features import ANYWHERE, BOARD_FEATURES, TURNED_CLASS, Ints
+from .features import ANYWHERE, BOARD_FEATURES, TURNED_CLASS, Ints, Table
 from .samples import Batch
 from .symmetry import (
     CANONICAL_TARGETS,
@@ -25,33 +26,37 @@ from .symmetry import (
     product,
 )
 
-# Each layer's units, by how the symmetries move them.
+# Each layer's units, by how the symmetries move them. Wider layers repeat these.
 BOARD_INPUTS = concatenate(*[PLACES] * 7, FIXED)
 GRID_INPUTS = concatenate(*[PLACES] * 6, *[FIXED] * 10)
-GRID_ENCODER = concatenate(*[FIXED] * 12, *[DIAGONALS, MIDDLES, PAIRS] * 2, *[CORNERS] * 4, *[EDGES] * 3)
-BOARD_ENCODER = concatenate(GRID_ENCODER, GRID_ENCODER)
+ENCODER_UNITS = concatenate(*[FIXED] * 12, *[DIAGONALS, MIDDLES, PAIRS] * 2, *[CORNERS] * 4, *[EDGES] * 3)
 CODE_UNITS = concatenate(*[FIXED] * 8, *[CORNERS] * 4, *[EDGES] * 2)
-#: Beside its code, a board gives a logit for playing each of its cells and one for sending there.
-BOARD_OUTPUTS = concatenate(CODE_UNITS, PLACES, FIXED)
-#: The codes of the nine boards, the target board and the big grid.
-SLOT_UNITS = concatenate(product(PLACES, CODE_UNITS), CODE_UNITS, CODE_UNITS)
 PRODUCT_UNITS = concatenate(*[FIXED] * 12, *[DIAGONALS, MIDDLES] * 3, *[CORNERS] * 8, *[EDGES, PAIRS] * 6)
-ACCUMULATOR_UNITS = concatenate(PRODUCT_UNITS, PRODUCT_UNITS)
 
-CODE = CODE_UNITS.shape[1]
-PRODUCTS = PRODUCT_UNITS.shape[1]
-HIDDEN = 16
-HEAD = 32
+HIDDEN, HEAD = 16, 32
+#: See `src/eval/calibration.rs`.
+CALIBRATION_TERMS = 6
 
 # A symmetric encoder need only see one image of each board. For the others, its outputs change places.
 _canonical = TURNED_CLASS.min(axis=0)
 _seen, _row = np.unique(_canonical, return_inverse=True)
 _turn = (TURNED_CLASS[:, _canonical] == np.arange(len(_canonical))).argmax(axis=0)
-_SEEN_FEATURES = torch.from_numpy(BOARD_FEATURES[_seen])
-_FROM_SEEN = torch.from_numpy(_row[:, None] * BOARD_OUTPUTS.shape[1] + np.argsort(BOARD_OUTPUTS)[_turn]).ravel()
-_ALL_FEATURES = torch.from_numpy(BOARD_FEATURES)
-_CANONICAL_TARGETS = torch.from_numpy(CANONICAL_TARGETS)
-_CANONICAL_BUCKET = torch.from_numpy(np.searchsorted(CANONICAL_TARGETS, TARGETS.min(axis=0)))
+_SEEN_FEATURES, _ALL_FEATURES = Table(BOARD_FEATURES[_seen]), Table(BOARD_FEATURES)
+_CANONICAL_BUCKETS = Table(np.concatenate([CANONICAL_TARGETS, CANONICAL_TARGETS + ANYWHERE + 1]))
+_CANONICAL_PLACE = Table(np.searchsorted(CANONICAL_TARGETS, TARGETS.min(axis=0)))
+
+
+class Shape(NamedTuple):
+    """The sizes that a network's file states. They cost little time, as the engine caches what the encoders give."""
+
+    #: The widths of each encoder's hidden layers, in multiples of 64, and the length of a code, in multiples of 32.
+    board: tuple[int, ...]
+    grid: tuple[int, ...]
+    code: int
+
+
+#: The shape of a network that is trained from nothing.
+SHAPE = Shape(board=(128, 128), grid=(64,), code=32)
 
 
 class Output(NamedTuple):
@@ -65,93 +70,111 @@ class Output(NamedTuple):
     policy: Tensor
 
 
+def _repeated(units: Ints, width: int) -> Ints:
+    return concatenate(*[units] * (width // units.shape[1]))
+
+
 class Layer(nn.Linear):
-    """A linear layer whose weights can be tied."""
+    """A linear layer whose weights are tied under the symmetries. With `bias_for`, it has a bias for each of those."""
 
-    def __init__(self, inputs: Ints, outputs: Ints, *, bias: bool = True) -> None:
-        super().__init__(inputs.shape[1], outputs.shape[1], bias)
-        self.ties = [(self.weight, Tie(product(outputs, inputs)))] + [(self.bias, Tie(outputs))] * bias
+    def __init__(self, inputs: Ints, outputs: Ints, bias_for: Ints = FIXED) -> None:
+        super().__init__(inputs.shape[1], outputs.shape[1])
+        self.bias = nn.Parameter(self.bias.detach().repeat(bias_for.shape[1]))
+        self.firsts = [product(outputs, inputs).min(axis=0), product(bias_for, outputs).min(axis=0)]
 
 
-class Head(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.hidden = nn.Linear(2 * HIDDEN, HEAD)
-        self.out = nn.Linear(HEAD, 3)
+class Buckets(nn.Linear):
+    """A linear layer for each tiebreak and target. A target's is the image of its canonical target's.
 
-    def forward(self, hidden: Tensor) -> Tensor:
-        logits: Tensor = self.out(self.hidden(hidden).relu())
-        return logits
+    Without `by_target`, all the targets share one.
+    """
+
+    def __init__(self, inputs: Ints, outputs: int, *, by_target: bool = True) -> None:
+        super().__init__(inputs.shape[1], outputs)
+        # They start alike, so that the next layer can read any of them.
+        self.weight = nn.Parameter(self.weight.detach().repeat(2 * (ANYWHERE + 1), 1))
+        self.bias = nn.Parameter(torch.zeros(len(self.weight)))
+        weights = np.arange(self.weight.numel()).reshape(2, ANYWHERE + 1, outputs, -1)
+        biases = np.arange(len(self.weight)).reshape(2, ANYWHERE + 1, outputs)
+        for target, (turn, *_) in enumerate(TO_CANONICAL):
+            source = TARGETS[turn, target] * by_target
+            weights[:, target], biases[:, target] = weights[:, source][..., inputs[turn]], biases[:, source]
+        self.firsts = [weights.ravel(), biases.ravel()]
+
+    def apply_to(self, inputs: Tensor, batch: Batch) -> Tensor:
+        weight = self.weight.view(-1, self.out_features, self.in_features)
+        bias, place = self.bias.view(-1, self.out_features), batch.target
+        if batch.is_canonical:
+            used = _CANONICAL_BUCKETS.on(inputs.device)
+            weight, bias, place = weight.index_select(0, used), bias.index_select(0, used), _CANONICAL_PLACE[place]
+        every = functional.linear(inputs, weight.flatten(0, 1), bias.ravel()).view(len(inputs), *bias.shape)
+        bucket = len(bias) // 2 * batch.count_rule + place
+        return every.gather(1, bucket[:, None, None].expand(-1, 1, self.out_features))[:, 0]
+
+
+def _encoder(inputs: Ints, widths: tuple[int, ...], outputs: Ints) -> nn.Sequential:
+    units = [inputs, *(_repeated(ENCODER_UNITS, width) for width in widths), outputs]
+    return nn.Sequential(*(part for pair in pairwise(units) for part in (Layer(*pair), nn.ReLU())))[:-1]
 
 
 class Network(nn.Module):
     """A new one is symmetric: the layers up to the products, and the policy, are tied."""
 
-    def __init__(self) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.board = nn.Sequential(
-            *(Layer(BOARD_INPUTS, BOARD_ENCODER), nn.ReLU()),
-            *(Layer(BOARD_ENCODER, BOARD_ENCODER), nn.ReLU()),
-            Layer(BOARD_ENCODER, BOARD_OUTPUTS),
-        )
-        self.grid = nn.Sequential(Layer(GRID_INPUTS, GRID_ENCODER), nn.ReLU(), Layer(GRID_ENCODER, CODE_UNITS))
-        self.projection = Layer(SLOT_UNITS, ACCUMULATOR_UNITS, bias=False)
+        self.shape, code = shape, _repeated(CODE_UNITS, shape.code)
+        # Beside its code, a board gives a logit for playing each of its cells and one for sending there.
+        board_outputs = concatenate(code, PLACES, FIXED)
+        self.board = _encoder(BOARD_INPUTS, shape.board, board_outputs)
+        self.grid = _encoder(GRID_INPUTS, shape.grid, code)
+        # It reads the codes of the nine boards, the target board and the grid.
+        codes = concatenate(product(PLACES, code), code, code)
+        self.projection = Layer(codes, concatenate(PRODUCT_UNITS, PRODUCT_UNITS), bias_for=TARGETS)
         # Half way up, both factors of a product pass a gradient.
-        self.target_bias = nn.Parameter(torch.full((ANYWHERE + 1, 2 * PRODUCTS), 0.4))
-        #: A bucket for each target. They start alike, so that the heads can read any of them.
-        first = nn.Linear(PRODUCTS, HIDDEN)
-        self.hidden_weight = nn.Parameter(first.weight.detach().repeat(ANYWHERE + 1, 1))
-        self.hidden_bias = nn.Parameter(torch.zeros(ANYWHERE + 1, HIDDEN))
-        self.draw_rule = Head()
-        self.count_rule = Head()
+        nn.init.constant_(self.projection.bias, 0.4)
+        self.hidden = Buckets(PRODUCT_UNITS, HIDDEN)
+        self.head = Buckets(_repeated(FIXED, 2 * HIDDEN), HEAD, by_target=False)
+        self.out = Buckets(_repeated(FIXED, HEAD), 3, by_target=False)
         self.policy = Layer(PRODUCT_UNITS, product(PLACES, PLACES))
-        #: For each tiebreak: the scale of the value's logit; the scale and offset of the drawishness's, and its slope
-        #: in |value|. The engine applies it to what it reports, and `calibrate.py` fits it.
-        self.calibration = torch.tensor([[1.0, 1.0, 0.0, 0.0]] * 2)
+        self.reset_calibration()
+        self._from_seen = Table((_row[:, None] * board_outputs.shape[1] + np.argsort(board_outputs)[_turn]).ravel())
+        vector = nn.utils.parameters_to_vector(self.parameters())
+        nn.utils.vector_to_parameters(self.tie().spread(vector.detach()), self.parameters())
 
-        self.ties = [tie for layer in self.modules() if isinstance(layer, Layer) for tie in layer.ties]
-        self.ties.append((self.target_bias, Tie(product(TARGETS, ACCUMULATOR_UNITS))))
-        self.symmetrise()
+    def reset_calibration(self) -> None:
+        """Training makes a calibration wrong, so the trainer drops it. `calibrate.py` fits a new one."""
+        self.calibration = torch.zeros(2, 3, CALIBRATION_TERMS)
+        self.calibration[:, 0, 0] = self.calibration[:, 1, 1] = 1
 
-    @torch.no_grad()
-    def symmetrise(self) -> None:
-        """Makes tied weights exactly equal, and each bucket an image of its canonical target's."""
-        for parameter, tie in self.ties:
-            parameter.copy_(tie.spread(parameter))
-        buckets = self.hidden_weight.view(ANYWHERE + 1, HIDDEN, PRODUCTS)
-        for target, (turn, *_) in enumerate(TO_CANONICAL):
-            buckets[target] = buckets[TARGETS[turn, target]][:, PRODUCT_UNITS[turn]]
-            self.hidden_bias[target] = self.hidden_bias[TARGETS[turn, target]]
-
-    def is_symmetric(self) -> bool:
-        return all(torch.equal(parameter, tie.spread(parameter)) for parameter, tie in self.ties)
+    def tie(self) -> Tie:
+        """The tie of the vector of all parameters."""
+        firsts = [first for layer in self.modules() if isinstance(layer, Layer | Buckets) for first in layer.firsts]
+        return Tie(torch.from_numpy(concatenate(*(first[None] for first in firsts))[0]).to(self.out.bias.device))
 
     def forward(self, batch: Batch) -> Output:
+        device, index = batch.target.device, batch.boards
         # Encoding each distinct board once is cheaper than encoding the batch's.
         if batch.is_canonical:
-            table = self.board(_SEEN_FEATURES).float().ravel().index_select(0, _FROM_SEEN).view(len(_ALL_FEATURES), -1)
+            table = self.board(_SEEN_FEATURES.on(device)).float().ravel().index_select(0, self._from_seen.on(device))
         else:
-            table = self.board(_ALL_FEATURES).float()
-        # On a free move the target's code is the row of zeros at the end.
-        boards = functional.pad(table, (0, 0, 0, 1)).index_select(0, batch.boards.ravel()).view(*batch.boards.shape, -1)
-        codes, playing, sending = torch.split(boards, [CODE, 9, 1], dim=2)
+            table = self.board(_ALL_FEATURES.on(device)).float()
+        codes, policies = table.view(len(BOARD_FEATURES), -1).split([self.shape.code, 10], dim=1)
+        # On a free move the target's code is a row of zeros, added at the end.
+        sent_to = functional.pad(index, (0, 1), value=len(codes)).gather(1, batch.target[:, None])
+        codes = functional.pad(codes, (0, 0, 0, 1)).index_select(0, torch.cat([index, sent_to], dim=1).ravel())
         grid = self.grid(batch.grid)
 
-        is_target = functional.one_hot(batch.target, ANYWHERE + 1).to(grid.dtype)
-        slots = torch.cat([codes.to(grid.dtype).flatten(1), grid], dim=1)
-        left, right = functional.hardtanh(self.projection(slots) + is_target @ self.target_bias, 0, 1).chunk(2, dim=1)
+        # The target's bias is the weight of a one-hot input. Sixteen of those keep the product's sizes round.
+        is_target = batch.target[:, None] == torch.arange(16, device=device)
+        inputs = torch.cat([codes.to(grid.dtype).view(len(index), -1), grid, is_target.to(grid.dtype)], dim=1)
+        biases = functional.pad(self.projection.bias.view(ANYWHERE + 1, -1).T, (0, 16 - (ANYWHERE + 1)))
+        accumulator = functional.linear(inputs, torch.cat([self.projection.weight, biases], dim=1))
+        left, right = functional.hardtanh(accumulator, 0, 1).chunk(2, dim=1)
         products = left * right
 
-        hidden = self._hidden(products, batch)
-        hidden = torch.cat([hidden, -hidden], dim=1).relu()
-        logits = torch.where(batch.count_rule[:, None] == 1, self.count_rule(hidden), self.draw_rule(hidden)).float()
-        policy = self.policy(products) + (playing[:, :9] + sending[:, :9].transpose(1, 2)).flatten(1)
+        hidden = self.hidden.apply_to(products, batch)
+        head = self.head.apply_to(torch.cat([hidden, -hidden], dim=1).relu(), batch).relu()
+        logits = self.out.apply_to(head, batch).float()
+        playing, sending = policies.index_select(0, index.ravel()).view(-1, 9, 10).split([9, 1], dim=2)
+        policy = self.policy(products) + (playing + sending.transpose(1, 2)).flatten(1)
         return Output(logits[:, 0], logits[:, 1], logits[:, 2], policy)
-
-    def _hidden(self, products: Tensor, batch: Batch) -> Tensor:
-        bias: Tensor = self.hidden_bias
-        weight, bucket = self.hidden_weight.view(-1, HIDDEN, PRODUCTS), batch.target
-        if batch.is_canonical:
-            weight, bias, bucket = weight[_CANONICAL_TARGETS], bias[_CANONICAL_TARGETS], _CANONICAL_BUCKET[bucket]
-        every = functional.linear(products, weight.flatten(0, 1), bias.ravel()).view(len(products), -1, HIDDEN)
-        return (every * functional.one_hot(bucket, len(bias))[:, :, None]).sum(dim=1)

@@ -1,4 +1,4 @@
-"""The engine's network file: quantises a model into one, and reads one back to train on."""
+"""The engine's network file: quantises a model into one, and reads one of any format back to train on."""
 
 import struct
 import zlib
@@ -9,78 +9,106 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .games import BadFileError
-from .model import HIDDEN, Network
+from .features import ANYWHERE
+from .model import Network, Shape
 
+EMBEDDED = Path(__file__).resolve().parents[2] / "src/eval/nnue/default.net"
 MAGIC = b"ninefold-net"
-FORMAT = 2
-ACTIVATION_SCALE = 1 << 10
-WEIGHT_SCALE = 1 << 12
-#: The largest size of a parameter whose integer fits.
-MAX_WEIGHT = 7.99
+FORMAT = 3
+TARGETS = ANYWHERE + 1
+#: The shapes of the formats that do not state theirs.
+OLD_SHAPES = {1: Shape(board=(64,), grid=(64,), code=32), 2: Shape(board=(128, 128), grid=(64,), code=32)}
 
-Part = tuple[Tensor, np.dtype[np.integer], int]
-_WEIGHT = (np.dtype("<i2"), WEIGHT_SCALE)
-_BIAS = (np.dtype("<i4"), WEIGHT_SCALE * ACTIVATION_SCALE)
-
-
-def _layer(weight: Tensor, bias: Tensor) -> Iterator[Part]:
-    yield weight, *_WEIGHT
-    yield bias, *_BIAS
+#: Numbers in the file: where they go in the model, their integer type and their scale.
+Part = tuple[Tensor, str, int]
+_WEIGHT = ("<i2", 1 << 12)
+_BIAS = ("<i4", 1 << 22)
+_CALIBRATION = ("<i4", 1 << 12)
 
 
 def _layers(*modules: nn.Module) -> Iterator[Part]:
     for module in modules:
         for layer in module.modules():
             if isinstance(layer, nn.Linear):
-                yield from _layer(layer.weight, layer.bias)
+                yield from [(layer.weight, *_WEIGHT), (layer.bias, *_BIAS)]
 
 
-def _parts(model: Network) -> Iterator[Part]:
-    """Each parameter in the file's order, with its integer type and scale. Matrices go output by output."""
-    yield from _layers(model.board, model.grid)
-    yield from _layer(model.projection.weight, model.target_bias)
-    yield from _layer(model.hidden_weight, model.hidden_bias)
-    yield from _layers(model.draw_rule, model.count_rule, model.policy)
-    yield model.calibration, np.dtype("<i4"), WEIGHT_SCALE
+def _buckets(layer: nn.Linear, chosen: slice, stored: int) -> Iterator[Part]:
+    """Some of a layer's buckets, of which the file has the first `stored`. The others repeat those."""
+    for parameter, kind in ((layer.weight, _WEIGHT), (layer.bias, _BIAS)):
+        buckets = parameter.detach().view(2 * TARGETS, -1)[chosen]
+        yield buckets[:stored], *kind
+        buckets.copy_(buckets[:stored].repeat(len(buckets) // stored, 1))
 
 
-def _parts_of_format_1(model: Network) -> Iterator[Part]:
-    """As `_parts`. Its board encoder is one layer of 64, with 6 unused outputs, and all targets share a bucket."""
-    first, middle, last = (layer for layer in model.board if isinstance(layer, nn.Linear))
-    for parameter in model.board.parameters():
-        parameter.zero_()
-    middle.weight.fill_diagonal_(1)
-    yield from _layer(first.weight[:64], first.bias[:64])
-    yield from [(last.weight[:, :64], *_WEIGHT), (torch.empty(6, 64), *_WEIGHT)]
-    yield from [(last.bias, *_BIAS), (torch.empty(6), *_BIAS)]
-    yield from _layers(model.grid)
-    yield from _layer(model.projection.weight, model.target_bias)
-    buckets = model.hidden_weight.view(len(model.hidden_bias), HIDDEN, -1)
-    yield from _layer(buckets[0], model.hidden_bias[0])
-    buckets[1:], model.hidden_bias[1:] = buckets[0], model.hidden_bias[0]
-    yield from _layers(model.draw_rule, model.count_rule, model.policy)
+def _parts(model: Network, version: int) -> Iterator[Part]:
+    """Each parameter in the file's order. Matrices go output by output."""
+    *first, last = (layer for layer in model.board if isinstance(layer, nn.Linear))
+    unused = 6 if version == 1 else 0
+    yield from _layers(*first)
+    yield from [(last.weight, *_WEIGHT), (torch.empty(unused, last.in_features), *_WEIGHT)]
+    yield from [(last.bias, *_BIAS), (torch.empty(unused), *_BIAS)]
+    yield from _layers(model.grid, model.projection)
+    yield from _buckets(model.hidden, slice(None), (1, TARGETS, 2 * TARGETS)[version - 1])
+    for tiebreak in (slice(TARGETS), slice(TARGETS, None)):
+        yield from _buckets(model.head, tiebreak, 1)
+        yield from _buckets(model.out, tiebreak, 1)
+    yield from _layers(model.policy)
+    if version == 2:
+        for scale, level, per_value in model.calibration:
+            yield from ((number, *_CALIBRATION) for number in (scale[0], level[1], level[0], per_value[0]))
+    if version == 3:
+        yield model.calibration, *_CALIBRATION
 
 
-def write(model: Network, path: Path) -> None:
-    data = MAGIC + struct.pack("<I", FORMAT)
-    for parameter, kind, scale in _parts(model):
-        data += (parameter.detach().double() * scale).round().numpy().astype(kind).tobytes()
-    draft = path.with_name(path.name + ".part")
-    draft.write_bytes(data + struct.pack("<I", zlib.crc32(data)))
-    draft.replace(path)
+def to_bytes(model: Network) -> bytes:
+    shape = model.shape
+    header = (FORMAT, shape.code, len(shape.board), *shape.board, len(shape.grid), *shape.grid)
+    data = MAGIC + struct.pack(f"<{len(header)}I", *header)
+    for parameter, kind, scale in _parts(model, FORMAT):
+        data += (parameter.detach().cpu().double() * scale).round().numpy().astype(kind).tobytes()
+    return data + struct.pack("<I", zlib.crc32(data))
 
 
 @torch.no_grad()
-def read(path: Path) -> Network:
-    data = path.read_bytes()
-    if not data.startswith(tuple(MAGIC + struct.pack("<I", known) for known in (1, FORMAT))):
-        raise BadFileError(f"{path} is not a network file of format 1 or {FORMAT}")
+def from_bytes(data: bytes, name: Path) -> Network:
+    if not data.startswith(tuple(MAGIC + struct.pack("<I", known) for known in (*OLD_SHAPES, FORMAT))):
+        raise ValueError(f"{name} is not a network file of format 1, 2 or {FORMAT}")
     if data[-4:] != struct.pack("<I", zlib.crc32(data[:-4])):
-        raise BadFileError(f"{path} is damaged: its checksum does not match")
-    model, offset = Network(), len(MAGIC) + 4
-    for parameter, kind, scale in (_parts if data[len(MAGIC)] == FORMAT else _parts_of_format_1)(model):
-        integers = np.frombuffer(data, kind, parameter.numel(), offset)
-        parameter.copy_(torch.from_numpy(integers / scale).view_as(parameter))
-        offset += integers.nbytes
+        raise ValueError(f"{name} is damaged: its checksum does not match")
+    offset = len(MAGIC)
+
+    def take(count: int, kind: str = "<u4") -> Tensor:
+        nonlocal offset
+        numbers = np.frombuffer(data, kind, count, offset)
+        offset += numbers.nbytes
+        return torch.from_numpy(numbers.astype(np.int64))
+
+    if (version := int(take(1))) == FORMAT:
+        code, board, grid = int(take(1)), *(tuple(take(int(take(1))).tolist()) for _ in range(2))
+        model = Network(Shape(board, grid, code))
+    else:
+        model = Network(OLD_SHAPES[version])
+    for parameter, kind, scale in _parts(model, version):
+        parameter.copy_((take(parameter.numel(), kind).double() / scale).view_as(parameter))
     return model
+
+
+def identity(data: bytes) -> str:
+    """The id by which the engine names the network in these bytes."""
+    return data[-4:][::-1].hex()
+
+
+def replace(path: Path, data: bytes) -> None:
+    """Writes a file whole or not at all."""
+    draft = path.with_name(path.name + ".part")
+    draft.write_bytes(data)
+    draft.replace(path)
+
+
+def write(model: Network, path: Path) -> None:
+    replace(path, to_bytes(model))
+
+
+def read(path: Path) -> Network:
+    return from_bytes(path.read_bytes(), path)

@@ -46,17 +46,16 @@ TO_CANONICAL = np.array([np.resize(np.flatnonzero(images == images.min()), 8) fo
 
 
 class Tie:
-    """The orbits of a parameter's elements. Those of one orbit are held equal."""
+    """Groups of a vector's elements that are held equal. `first` gives each element the first of its group."""
 
-    def __init__(self, action: Ints) -> None:
-        self.first = torch.from_numpy(action.min(axis=0))
-        self.size = self.first.bincount()[self.first]
+    def __init__(self, first: Tensor) -> None:
+        self.first = first
+        self.size = first.bincount()[first]
 
-    def spread(self, tensor: Tensor) -> Tensor:
-        """Each element replaced by the first of its orbit."""
-        return tensor.ravel().index_select(0, self.first).view_as(tensor)
+    def spread(self, vector: Tensor) -> Tensor:
+        """Each element replaced by the first of its group."""
+        return vector.index_select(0, self.first)
 
-    def mean(self, tensor: Tensor) -> Tensor:
-        """Each element replaced by the mean of its orbit."""
-        sums = tensor.new_zeros(len(self.first)).index_add_(0, self.first, tensor.ravel())
-        return (self.spread(sums) / self.size).view_as(tensor)
+    def mean(self, vector: Tensor) -> Tensor:
+        """Each element replaced by the mean of its group."""
+        return self.spread(torch.zeros_like(vector).index_add_(0, self.first, vector)) / self.size

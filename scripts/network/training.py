@@ -1,45 +1,27 @@
-"""Fits the network to self-play games."""
+"""Fits the network to samples, on a CPU or a GPU."""
 
+import argparse
+import copy
 import math
-import sys
-import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
-from . import games, muon, netfile, samples
+from . import samples
 from .model import Network
+from .optimiser import Optimiser
 from .samples import Batch
 
-BATCH_SIZE = 4096
+#: A new optimiser's rate rises over this many steps, while it learns the sizes of the gradients.
 WARMUP_STEPS = 50
-WEIGHT_DECAY = 0.04
 POLICY_WEIGHT = 0.005
 DRAW_WEIGHT = 0.02
 UNCERTAINTY_WEIGHT = 0.001
 #: In measuring an error, no chance counts as smaller than this, and no error in logits as smaller than the next.
 LOGIT_EPS, LEAST_ERROR = 0.01, 0.03
-STEPS_PER_CHECKPOINT = 1000
-#: The last file's first games, at most this many and a tenth of it, are kept out of training to measure on.
-HELD_OUT_GAMES = 2000
-
-
-@dataclass(frozen=True)
-class Recipe:
-    #: The batches to train on.
-    steps: int
-    #: The learning rate at the start. It falls linearly to nothing.
-    rate: float
-    seed: int
-    #: Whether to multiply in bfloat16: twice as fast on a CPU that has it, and far slower on others.
-    bfloat16: bool = False
 
 
 class Losses(NamedTuple):
@@ -47,6 +29,11 @@ class Losses(NamedTuple):
     policy: Tensor
     draw: Tensor
     uncertainty: Tensor
+
+    def total(self) -> Tensor:
+        return (
+            self.value + POLICY_WEIGHT * self.policy + DRAW_WEIGHT * self.draw + UNCERTAINTY_WEIGHT * self.uncertainty
+        )
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {loss.item():.5f}" for name, loss in self._asdict().items())
@@ -56,7 +43,8 @@ def losses(model: Network, batch: Batch) -> Losses:
     output = model(batch)
     expected = output.value.sigmoid()
     value = functional.mse_loss(expected, batch.label)
-    cross_entropy = functional.cross_entropy(output.policy + 50 * (batch.legal - 1), batch.best, reduction="none")
+    logits = (output.policy + 50 * (batch.legal - 1)).float().log_softmax(dim=1)
+    cross_entropy = -logits.gather(1, batch.best[:, None])[:, 0]
     drawn = 2 * torch.minimum(expected, 1 - expected).detach() * output.drawishness.sigmoid()
     draw = ((drawn - batch.drawn).square() * (batch.drawn >= 0)).mean()
     # A move matters most while the game is in the balance.
@@ -67,93 +55,96 @@ def losses(model: Network, batch: Batch) -> Losses:
     return Losses(value, (cross_entropy * weight).mean(), draw, uncertainty)
 
 
-def load(paths: Sequence[Path]) -> tuple[NDArray[np.void], Batch]:
-    """The samples to train on, mapped from a temporary file as they may not fit in memory; and some to measure on."""
-    *earlier, last = (games.read(path)[1] for path in paths)
-    if len(last) < 10:
-        raise games.BadFileError(f"{paths[-1]} holds fewer than 10 games")
-    held_out, rest = np.split(last, [min(HELD_OUT_GAMES, len(last) // 10)])
-    with tempfile.TemporaryFile() as store:
-        for file in (*earlier, rest):
-            for start in range(0, len(file), games.CHUNK_GAMES):
-                samples.from_games(np.asarray(file[start : start + games.CHUNK_GAMES])).tofile(store)
-        store.flush()
-        training = np.asarray(np.memmap(store, samples.SAMPLE, "r"))
-    return training, samples.batch(samples.from_games(held_out), augment=False)
+@torch.no_grad()
+def measure(model: Network, held_out: Tensor) -> Losses:
+    return losses(model, samples.batch(held_out, augment=False))
+
+
+def annealed(rate: float, steps: int) -> list[float]:
+    """Learning rates that fall in a line from `rate` to nothing."""
+    return [rate * (1 - step / steps) for step in range(steps)]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The flags of every script that trains."""
+
+    def device(name: str) -> torch.device:
+        if name not in ("cpu", "cuda") or (name == "cuda" and not torch.cuda.is_available()):
+            raise argparse.ArgumentTypeError(f"'{name}' is not here: give cpu, or cuda where there is an NVIDIA GPU")
+        return torch.device(name)
+
+    best = "cuda" if torch.cuda.is_available() else "cpu"
+    parser.add_argument("--device", type=device, default=best, help="cpu, or cuda for a GPU")
+    parser.add_argument("--batch", type=int, default=4096, help="positions in a batch; a GPU wants 32768 or more")
+    parser.add_argument("--bfloat16", action="store_true", help="train in bfloat16: faster on GPUs and the newest CPUs")
+
+
+def configure_torch(threads: int) -> None:
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    torch.backends.cuda.matmul.allow_tf32 = True
+
+
+class Window:
+    """The latest samples, up to a fixed number."""
+
+    def __init__(self, capacity: int, device: torch.device) -> None:
+        self.samples = torch.empty(capacity, samples.COLUMNS, dtype=torch.int16, device=device)
+        self.added = 0
+        # A tensor, so that a CUDA graph reads its value of the moment.
+        self._size = torch.ones((), dtype=torch.int64, device=device)
+
+    def __len__(self) -> int:
+        return min(self.added, len(self.samples))
+
+    def add(self, fresh: Tensor) -> None:
+        fresh = fresh[-len(self.samples) :]
+        places = torch.arange(self.added, self.added + len(fresh), device=fresh.device) % len(self.samples)
+        self.samples[places] = fresh
+        self.added += len(fresh)
+        self._size.fill_(len(self))
+
+    def draw(self, count: int) -> Tensor:
+        return self.samples[torch.randint(1 << 62, (count,), device=self.samples.device) % self._size]
 
 
 class Trainer:
-    """A model and its optimisers: Muon for the inner matrices, AdamW for the rest. A symmetric model stays so."""
+    """Trains a model on batches from a window."""
 
-    def __init__(self, model: Network, *, bfloat16: bool = False) -> None:
-        self.model, self.bfloat16, self.is_symmetric = model, bfloat16, model.is_symmetric()
-        inner = {name: p for name, p in model.named_parameters() if name.endswith("weight") and ".out." not in name}
-        self.matrices = list(inner.values())
-        self.velocities = [torch.zeros_like(matrix) for matrix in self.matrices]
-        others = [p for name, p in model.named_parameters() if name not in inner]
-        self.adam = torch.optim.AdamW(others, weight_decay=0, fused=True)
+    def __init__(self, model: Network, window: Window, batch_size: int, *, bfloat16: bool) -> None:
+        self.device = window.samples.device
+        self.model, self.window, self.batch_size, self.bfloat16 = model.to(self.device), window, batch_size, bfloat16
+        self.optimiser = Optimiser(self.model)
+        self.steps = 0
+        self._rate = torch.zeros((), device=self.device)
+        self._graph: torch.cuda.CUDAGraph | None = None
 
-    def step(self, chosen: NDArray[np.void], rate: float) -> None:
-        self.model.zero_grad()
-        precision = torch.autocast("cpu", enabled=self.bfloat16, cache_enabled=False)
-        with precision:
-            loss = losses(self.model, samples.batch(chosen, augment=True, canonical=self.is_symmetric))
-        others = POLICY_WEIGHT * loss.policy + DRAW_WEIGHT * loss.draw + UNCERTAINTY_WEIGHT * loss.uncertainty
-        torch.autograd.backward(loss.value + others)
-        for parameter, tie in self.model.ties if self.is_symmetric else ():
-            if parameter.grad is not None:
-                parameter.grad = tie.mean(parameter.grad)
-        with precision:
-            for matrix, velocity in zip(self.matrices, self.velocities, strict=True):
-                muon.step(matrix, velocity, rate, WEIGHT_DECAY)
-        self.adam.param_groups[0]["lr"] = rate
-        self.adam.step()
-        for parameter in self.model.parameters():
-            parameter.detach().clamp_(-netfile.MAX_WEIGHT, netfile.MAX_WEIGHT)
-        if self.is_symmetric:
-            # Rounding would part the tied weights.
-            self.model.symmetrise()
+    def train(self, rates: Sequence[float]) -> Network:
+        """Takes a step at each of these learning rates.
 
-    def save(self, path: Path, job: object, step: int) -> None:
-        draft = path.with_name(path.name + ".part")
-        state = {"model": self.model.state_dict(), "adam": self.adam.state_dict(), "velocities": self.velocities}
-        torch.save({"job": job, "step": step, **state}, draft)
-        draft.replace(path)
+        It returns the mean of the weights over those steps, which plays better than the last ones at a steady rate.
+        """
+        total = torch.zeros_like(self.optimiser.vector, dtype=torch.float64)
+        for rate in rates:
+            self.steps += 1
+            self._rate.fill_(rate * min(self.steps / WARMUP_STEPS, 1))
+            # A step is hundreds of small kernels. Launched one by one, they would leave a GPU mostly idle.
+            if self.device.type == "cuda" and self.steps == 3:
+                self._graph = torch.cuda.CUDAGraph()
+                with torch.cuda.graph(self._graph):
+                    self._step()
+            if self._graph:
+                self._graph.replay()
+            else:
+                self._step()
+            total += self.optimiser.vector
+        mean = copy.deepcopy(self.model)
+        nn.utils.vector_to_parameters((total / len(rates)).float(), mean.parameters())
+        return mean
 
-    def resume(self, path: Path, job: object) -> int:
-        """Takes up a checkpoint of the same job, if there is one, and returns its step."""
-        if not path.exists() or (saved := torch.load(path))["job"] != job:
-            return 0
-        self.model.load_state_dict(saved["model"])
-        self.adam.load_state_dict(saved["adam"])
-        self.velocities = saved["velocities"]
-        return int(saved["step"])
-
-
-def train(paths: Sequence[Path], start: Path | None, out: Path, recipe: Recipe) -> None:
-    """Trains from the network `start`, or from nothing, and writes `out`. An interrupted run carries on."""
-    torch.manual_seed(recipe.seed)
-    torch.set_flush_denormal(True)
-    trainer = Trainer(netfile.read(start) if start else Network(), bfloat16=recipe.bfloat16)
-    # The games' scores are calibrated, so a network that learns them needs no more.
-    trainer.model.calibration = Network().calibration
-    training, held_out = load(paths)
-    job = (asdict(recipe), str(start), [str(path) for path in paths], len(training))
-    checkpoint = out.with_name(out.name + ".checkpoint")
-
-    def measure(step: int) -> None:
-        with torch.no_grad():
-            print(f"step {step} of {recipe.steps}: {losses(trainer.model, held_out)}", file=sys.stderr, flush=True)
-
-    first = trainer.resume(checkpoint, job)
-    print(f"{len(training)} positions", file=sys.stderr)
-    measure(first)
-    for step in range(first, recipe.steps):
-        chosen = np.random.default_rng([recipe.seed, step]).integers(len(training), size=BATCH_SIZE)
-        rate = recipe.rate * min((step + 1) / WARMUP_STEPS, 1 - step / recipe.steps)
-        trainer.step(training.take(chosen), rate)
-        if (step + 1) % STEPS_PER_CHECKPOINT == 0 or step + 1 == recipe.steps:
-            trainer.save(checkpoint, job, step + 1)
-            measure(step + 1)
-    netfile.write(trainer.model, out)
-    checkpoint.unlink(missing_ok=True)
+    def _step(self) -> None:
+        chosen = self.window.draw(self.batch_size)
+        batch = samples.batch(chosen, augment=True, canonical=self.optimiser.tie is not None)
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16, cache_enabled=False):
+            loss = losses(self.model, batch).total()
+        self.optimiser.step(loss, self._rate)

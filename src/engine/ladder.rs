@@ -28,7 +28,7 @@ pub(super) const LADDER: [Step; STEPS] = [
     short_search(1754, 1200),
     short_search(1887, 2700),
     short_search(2017, 7800),
-    short_search(2140, 26000),
+    short_search(2140, 26_000),
 ];
 
 /// The Elo of `Skill` 1 to 19 over `Skill` 1. `Skill` 20 has no cap on its nodes, and so no fixed strength.

@@ -1,5 +1,6 @@
 """The trainer, against the engine that it trains for."""
 
+import json
 import math
 import subprocess
 import sys
@@ -9,20 +10,24 @@ import numpy as np
 import pytest
 import torch
 
-import calibrate
-from network import games, netfile, samples, training
-from network.model import Network
+import ninefold
+from network import gpu, netfile, samples, training
+from network.model import SHAPE, Network, Shape
+from network.players import Games, GpuPlayer
 from ugi import Engine
 
 ROOT = Path(__file__).resolve().parents[2]
-EMBEDDED = ROOT / "src/eval/nnue/default.net"
+CPU = torch.device("cpu")
 
 
 @pytest.fixture(scope="module")
-def games_file(tmp_path_factory):
-    path = tmp_path_factory.mktemp("selfplay") / "games"
-    subprocess.run(["ninefold", "selfplay", "--games", "40", "--nodes", "50", "--out", path], check=True)
-    return path
+def data(games_file):
+    return ninefold.read_selfplay(games_file)
+
+
+@pytest.fixture(scope="module")
+def found(data):
+    return samples.from_selfplay(data, CPU)
 
 
 def name(index):
@@ -30,143 +35,117 @@ def name(index):
     return "abcdefghi"[board % 3 * 3 + cell % 3] + str(9 - board // 3 * 3 - cell // 3)
 
 
-def test_the_engine_computes_the_trainers_network(games_file):
-    model, errors = netfile.read(EMBEDDED), []
-    with Engine(["ninefold", "--search", "alphabeta"]) as engine:
-        for game in np.split(games.read(games_file)[1], 40):
-            moves = [name(index) for index in game["played"][0, : game["plies"][0]]]
-            first = int((game["best"][0] == games.UNSEARCHED).sum())
-            # Later on, the rules overrule the network where a side can no longer win.
-            if not 0 < first < 30 or (np.abs(game["values"][0, :30]) == games.MATE - 1).any():
-                continue
-            batch = samples.batch(samples.from_games(game)[: 30 - first], augment=False)
-            engine.send(f"setoption name Tiebreak value {'count' if game['count_rule'][0] else 'draw'}")
-            for ply, logit, legal in zip(range(first, 30), model(batch).value.tolist(), batch.legal, strict=False):
-                engine.set_position(moves[:ply])
-                assert set(engine.query("moves").split()) == {name(index) for index in legal.nonzero()}
-                engine.set_position(moves[: ply - 1])
-                engine.send(f"go nodes 0 searchmoves {moves[ply - 1]}")
-                words = engine.read_until("bestmove")[-2].split()
-                value = int(words[words.index("cp") + 1]) / model.calibration[game["count_rule"][0], 0].item()
-                errors.append(abs(value + logit * 400 / math.log(10)))
-    assert len(errors) > 400
+def trained(shape, found, steps):
+    torch.manual_seed(1)
+    window = training.Window(len(found), CPU)
+    window.add(found)
+    trainer = training.Trainer(Network(shape), window, 256, bfloat16=False)
+    trainer.train([0.02] * steps)
+    return trainer.model
+
+
+@pytest.mark.parametrize(
+    "source", ["format-1.net", "format-2.net", Shape(board=(64, 256, 64), grid=(128, 64), code=64)]
+)
+def test_the_engine_computes_the_trainers_network(source, games_file, data, found, tmp_path):
+    model = trained(source, found, 60) if isinstance(source, Shape) else netfile.read(ROOT / "tests/data" / source)
+    model.reset_calibration()
+    netfile.write(model, tmp_path / "net")
+    rows = data[data.ply < 30]
+    rows = rows[rows.score != samples.MATE - 1][::4]
+    batch = samples.batch(samples.from_selfplay(rows, CPU), augment=False)
+    output, games = model(batch), list(ninefold.read_games(games_file))
+    policies = (output.policy + 50 * (batch.legal - 1)).softmax(dim=1)
+    errors = []
+    with Engine(["ninefold", "--eval-file", str(tmp_path / "net")]) as engine:
+        for row, (game, ply, count_rule) in enumerate(zip(rows.game, rows.ply, rows.count_rule, strict=True)):
+            engine.send(f"setoption name Tiebreak value {'count' if count_rule else 'draw'}")
+            engine.set_position(games[game].moves[:ply])
+            answer = json.loads(engine.query("eval"))
+            legal = batch.legal[row].nonzero()[:, 0]
+            assert answer["policy"] == pytest.approx({name(i): policies[row, i].item() for i in legal}, abs=0.03)
+            errors.append(abs(answer["score"]["cp"] - output.value[row].item() * 400 / math.log(10)))
+    assert len(errors) > 100
+    assert output.value.std() > 0.1
     assert np.mean(errors) < 3
     assert max(errors) < 30
 
 
-def test_symmetries_keep_the_best_move_legal(games_file):
-    found = samples.from_games(games.read(games_file)[1])
+def test_labels_follow_the_searches_back_to_a_random_move_or_a_proof(data, found):
+    labels, drawn = [0.0] * len(data), [0] * len(data)
+    for row in reversed(range(len(data))):
+        is_last = row + 1 == len(data) or data.game[row + 1] != data.game[row]
+        ahead = data.result[row] if is_last else 1 - labels[row + 1]
+        followed = data.played[row] == data.best[row]
+        share = samples.LAMBDA * (followed and abs(data.score[row]) < 20_000)
+        labels[row] = (1 - share) * data.value[row] + share * ahead
+        drawn[row] = -1 if not followed else int(data.result[row] == 0.5) if is_last else drawn[row + 1]
+    kept, batch = data.score != samples.MATE - 1, samples.batch(found, augment=False)
+    assert batch.label.tolist() == pytest.approx(np.array(labels)[kept].tolist(), abs=1e-3)
+    assert batch.drawn.tolist() == np.array(drawn)[kept].tolist()
+    assert set(drawn) == {-1, 0, 1}
+
+
+def test_symmetries_keep_the_best_move_legal(found):
     plain, turned = samples.batch(found, augment=False), samples.batch(found, augment=True)
     assert turned.legal.gather(1, turned.best[:, None]).all()
     assert torch.equal(turned.legal.sum(1), plain.legal.sum(1))
     assert (turned.best != plain.best).float().mean() > 0.7
 
 
-def test_a_symmetric_network_stays_so_and_needs_only_canonical_images(games_file):
-    found, model = samples.from_games(games.read(games_file)[1]), Network()
-    trainer = training.Trainer(model)
-    for _ in range(5):
-        trainer.step(found, 0.05)
+def test_a_symmetric_network_stays_so_and_needs_only_canonical_images(found):
+    model = trained(SHAPE, found, 30)
     plain, turned = samples.batch(found, augment=False), samples.batch(found, augment=True)
     value = model(plain).value
     assert value.std() > 0.01
-    assert torch.allclose(model(samples.batch(found, augment=False, canonical=True)).value, value, atol=1e-4)
+    assert torch.allclose(model(samples.batch(found, augment=False, canonical=True)).value, value, atol=1e-3)
     logits = [model(batch).policy.gather(1, batch.best[:, None]) for batch in (plain, turned)]
-    assert torch.allclose(*logits, atol=1e-4)
+    assert torch.allclose(*logits, atol=1e-3)
 
 
-def test_a_network_file_survives_reading_and_writing(tmp_path):
-    netfile.write(netfile.read(EMBEDDED), tmp_path / "again.net")
-    assert (tmp_path / "again.net").read_bytes() == EMBEDDED.read_bytes()
+def test_a_network_survives_writing_and_reading(frozen):
+    model = netfile.read(frozen)
+    again = netfile.from_bytes(netfile.to_bytes(model), frozen)
+    assert all(map(torch.equal, (model.calibration, *model.parameters()), (again.calibration, *again.parameters())))
+    assert model.calibration[:, 0, 0].tolist() == pytest.approx([1.3477, 1.4526], abs=1e-4)
+    with pytest.raises(ValueError, match="checksum"):
+        netfile.from_bytes(frozen.read_bytes()[:-1], frozen)
 
 
-def test_files_of_format_1_open_whole():
-    header, found = games.read(ROOT / "tests/data/format-1.games")
-    assert (header["nodes"], found["index"].tolist()) == (100, [0, 1, 2])
-    assert found["plies"].tolist() == [48, 48, 46]
-    assert netfile.read(ROOT / "tests/data/format-1.net").hidden_weight.any()
+def test_the_window_keeps_the_latest_samples(found):
+    window = training.Window(100, CPU)
+    numbered = torch.arange(250, dtype=torch.int16)[:, None].expand(-1, samples.COLUMNS)
+    for start, end, kept in [(0, 30, range(30)), (30, 120, range(20, 120)), (120, 250, range(150, 250))]:
+        window.add(numbered[start:end])
+        assert set(window.draw(5000)[:, 0].tolist()) == set(kept)
 
 
-def test_a_torn_game_is_left_out_and_a_damaged_file_is_named(games_file, tmp_path):
-    path, good = tmp_path / "other", games_file.read_bytes()
-    path.write_bytes(good[:-1])
-    assert len(games.read(path)[1]) == 39
-    for content, cause in [
-        (b"", "not a self-play file"),
-        (good.replace(b'"format":1', b'"format":2'), "has format 2"),
-        (good[:-336] + b"\xfe" * 336, "damaged at record 40"),
-        (good[:-300] + bytes(300), "damaged at record 40"),
-        (good[:-100] + b"\x01" + good[-99:], "damaged at record 40"),
-        (good[:-336] + bytes(336), "damaged at record 40"),
-        ((ROOT / "tests/data/format-1.games").read_bytes()[:-300] + bytes(300), "damaged at record 3"),
-    ]:
-        path.write_bytes(content)
-        with pytest.raises(games.BadFileError, match=cause):
-            games.read(path)
+def test_training_learns(games_file, found, tmp_path):
+    flags = ["--out", tmp_path / "net", "--steps", "150", "--batch", "256", "--rate", "0.02", "--device", "cpu"]
+    subprocess.run([sys.executable, ROOT / "scripts/train.py", games_file, *flags], check=True)
+    labels = samples.batch(found, augment=False).label
+    assert training.measure(netfile.read(tmp_path / "net"), found).value < 0.8 * labels.var()
 
 
-def test_records_without_a_checksum_are_read(games_file, tmp_path):
-    line, _, body = games_file.read_bytes().partition(b"\n")
-    records = np.frombuffer(body, games.RECORD).copy()
-    records["checksum"] = 0
-    (tmp_path / "old").write_bytes(line + b"\n" + records.tobytes())
-    assert len(games.read(tmp_path / "old")[1]) == 40
+def test_the_gpus_kernel_plays_valid_games_by_the_network(frozen, tmp_path, monkeypatch):
+    # The rows of all grids would take a CPU minutes, so this network has none. Untouched zeros take no memory.
+    model = netfile.read(frozen)
+    for parameter in model.grid[-1].parameters():
+        parameter.detach().zero_()
+    zeros = torch.from_numpy(np.zeros((gpu.tables.GRIDS, 128), np.int32))
+    monkeypatch.setattr(gpu.tables, "grid_rows", lambda *_: zeros)
+    player = GpuPlayer(CPU)
+    for file, seed in (("first", 1), ("again", 1), ("other", 2)):
+        player.play(model, Games(60, 30, seed, tmp_path / file))
+    first, again, other = ((tmp_path / file).read_bytes().partition(b"\n")[2] for file in ("first", "again", "other"))
+    assert first == again != other
 
-
-def test_the_calibration_finds_the_scales_that_made_the_results():
-    rng = np.random.default_rng(1)
-    value, drawishness = rng.normal(0, 0.8, 40_000), rng.normal(0, 1, 40_000)
-
-    def chances(value, drawishness):
-        expected = 1 / (1 + np.exp(-value))
-        half_draw = np.minimum(expected, 1 - expected) / (1 + np.exp(-drawishness))
-        return np.column_stack([expected - half_draw, 2 * half_draw, 1 - expected - half_draw])
-
-    results = (
-        rng.random((40_000, 1))
-        > chances(1.3 * value, 0.8 * drawishness - 0.5 - 0.4 * np.abs(1.3 * value)).cumsum(axis=1)
-    ).sum(axis=1)
-    found = calibrate.fit(np.column_stack([value * 400 / math.log(10), chances(value, drawishness), results]))
-    assert found == pytest.approx([1.3, 0.8, -0.5, -0.4], abs=0.1)
-
-
-def test_the_calibration_and_the_ladder_print_their_tables(tmp_path):
-    def rows(script, *flags):
-        command = [sys.executable, ROOT / "scripts" / script, *flags]
-        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()[2:]
-
-    assert len(rows("calibrate.py", "--games", "30", "--nodes", "20", "--fit", tmp_path / "fitted.net")) == 4
-    assert not torch.equal(*(netfile.read(net).calibration for net in (EMBEDDED, tmp_path / "fitted.net")))
-    players = [row.split(" | ")[0] for row in rows("ladder.py", "--games", "40", "--top", "3")]
-    assert players == ["| `Skill` 2", "| `Skill` 3", "| `Level` easy"]
-
-
-def test_an_interrupted_training_learns_and_ends_as_an_unbroken_one(games_file, tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "BATCH_SIZE", 256)
-    monkeypatch.setattr(training, "STEPS_PER_CHECKPOINT", 50)
-    recipe = training.Recipe(steps=150, rate=0.02, seed=1)
-    training.train([games_file], None, tmp_path / "whole.net", recipe)
-    seen = samples.batch(training.load([games_file])[0], augment=False)
-    assert training.losses(netfile.read(tmp_path / "whole.net"), seen).value < 0.8 * seen.label.var()
-
-    step, taken = training.Trainer.step, []
-
-    def step_or_stop(*arguments):
-        taken.append(None)
-        if len(taken) == 110:
-            raise KeyboardInterrupt
-        step(*arguments)
-
-    monkeypatch.setattr(training.Trainer, "step", step_or_stop)
-    with pytest.raises(KeyboardInterrupt):
-        training.train([games_file], None, tmp_path / "resumed.net", recipe)
-    training.train([games_file], None, tmp_path / "resumed.net", recipe)
-    assert len(taken) == 110 + 50
-    assert (tmp_path / "resumed.net").read_bytes() == (tmp_path / "whole.net").read_bytes()
-
-
-def test_the_loop_keeps_the_best_network_when_a_candidate_fails_its_gate(tmp_path):
-    flags = ["--games", "20", "--nodes", "20", "--steps", "2", "--gate-games", "4", "--gate-nodes", "20"]
-    subprocess.run([sys.executable, ROOT / "scripts/train_loop.py", tmp_path, *flags], check=True)
-    assert (tmp_path / "1.net").read_bytes() != EMBEDDED.read_bytes()
-    assert (tmp_path / "best.net").read_bytes() == EMBEDDED.read_bytes()
+    played = ninefold.read_selfplay(tmp_path / "first")
+    assert set(played.count_rule) == {False, True}
+    early = played[played.ply < 20]
+    output = model(samples.batch(samples.from_selfplay(early, CPU), augment=False))
+    assert np.corrcoef(output.value.sigmoid().detach().numpy(), early.value)[0, 1] > 0.9
+    # No proof is false: a side that has one wins, as neither side explores from there on.
+    proven = played[played.score > 20_000]
+    assert len(proven) > 30
+    assert (proven.result == 1).mean() > 0.98

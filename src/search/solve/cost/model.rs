@@ -34,7 +34,7 @@ pub struct Bucket {
 
 /// A bucket each for the attacker's and the defender's moves, under the draw rule and then the count rule.
 ///
-/// `weights.bin` holds its bytes.
+/// `weights.bin` holds its bytes. Fitted for network 8edd437c.
 #[derive(FromBytes, Immutable, IntoBytes, KnownLayout)]
 #[repr(C)]
 pub struct CostModel([[Bucket; 2]; 2]);

@@ -1,0 +1,18 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def frozen():
+    """A network for tests whose results depend on one."""
+    return Path(__file__).resolve().parents[1] / "data/format-2.net"
+
+
+@pytest.fixture(scope="session")
+def games_file(tmp_path_factory, frozen):
+    path = tmp_path_factory.mktemp("selfplay") / "games"
+    command = ["ninefold", "selfplay", "--eval-file", frozen, "--games", "40", "--nodes", "50", "--out", path]
+    subprocess.run(command, check=True)
+    return path
