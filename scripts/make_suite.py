@@ -1,6 +1,6 @@
 """Writes the suite of decisions: solved positions in which some move throws the result away.
 
-Each comes from a game of its own, and the tiebreaks take turns. The same command carries on an interrupted file.
+Each comes from a game of its own, and the tiebreaks take turns. The same command resumes an interrupted file.
 With one version of the engine, the same flags give the same suite.
 """
 

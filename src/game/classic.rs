@@ -12,8 +12,6 @@ pub(crate) struct Classic {
 }
 
 impl Classic {
-    /// The small board whose cells have the classic board's names, `a1` to `c3`.
-    pub const BOARD: usize = 6;
     pub const START: Self = Self { marks: [0; 2], mover: Player::X };
 
     /// The position with X's and O's marks, if play can reach it.
@@ -53,11 +51,11 @@ impl Game for Classic {
     }
 
     fn playable(&self) -> Mask {
-        if self.outcome().is_some() { 0 } else { grid::bit(Self::BOARD) }
+        if self.outcome().is_some() { 0 } else { grid::bit(Move::CLASSIC_BOARD) }
     }
 
     fn empty(&self, board: usize) -> Mask {
-        if board == Self::BOARD { self.vacant() } else { 0 }
+        if board == Move::CLASSIC_BOARD { self.vacant() } else { 0 }
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -89,7 +87,7 @@ impl Game for Classic {
         grid::places(cells)
             .next()
             .filter(|_| !self.is_over())
-            .map(|cell| Move::at(Self::BOARD, cell))
+            .map(|cell| Move::at(Move::CLASSIC_BOARD, cell))
     }
 
     fn may_win(&self, player: Player) -> bool {

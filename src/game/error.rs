@@ -1,39 +1,9 @@
-//! Why a move or a position is refused.
+//! Why a position is refused.
 
 use thiserror::Error;
 
-use super::{Move, Tiebreak};
+use super::{Move, MoveError, Tiebreak};
 use crate::text::quoted;
-
-/// Why a move cannot be read or played.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum MoveError {
-    /// The text is not a move.
-    #[error("{} is not a move: write a column and a row, such as b2", quoted(.0))]
-    Unreadable(String),
-    /// The text is two digits.
-    #[error(
-        "{} is ambiguous: two digits mean different cells in different programs, so write a column and a row, such as b2",
-        quoted(.0)
-    )]
-    TwoDigits(String),
-    /// The cell is not on the classic board.
-    #[error("illegal move '{0}': the classic board runs from a1 to c3")]
-    OffBoard(Move),
-    /// The game has ended.
-    #[error("illegal move '{0}': the game is over")]
-    GameOver(Move),
-    /// The cell holds a mark.
-    #[error("illegal move '{0}': the cell is taken")]
-    Taken(Move),
-    /// The cell's board is won or full.
-    #[error("illegal move '{0}': its board is closed")]
-    ClosedBoard(Move),
-    /// The mover was sent to another board, whose number is given.
-    #[error("illegal move '{}': the mover is sent to the board from {} to {}", .0, Move::at(*.1, 6), Move::at(*.1, 2))]
-    WrongBoard(Move, usize),
-}
 
 /// Two different tiebreaks were stated for one position.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]

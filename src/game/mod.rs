@@ -24,8 +24,8 @@ mod symmetry;
 mod terms;
 mod ultimate;
 
-pub use error::{MoveError, PositionError, TiebreakConflict};
-pub use moves::Move;
+pub use error::{PositionError, TiebreakConflict};
+pub use moves::{Move, MoveError};
 pub use position::Position;
 pub use symmetry::Symmetry;
 pub use terms::{BoardState, Outcome, Player, Tiebreak, Variant};

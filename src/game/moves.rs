@@ -1,12 +1,13 @@
-//! A move and its text.
+//! A move, its text, and why one is refused.
 
 use std::fmt;
 use std::str::FromStr;
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use thiserror::Error;
 
-use super::MoveError;
+use crate::text::quoted;
 
 /// The legal moves of a position, off the heap.
 pub(crate) type MoveList = ArrayVec<Move, { Move::COUNT }>;
@@ -21,6 +22,8 @@ pub struct Move(u8);
 impl Move {
     /// The cells of the Ultimate board.
     pub const COUNT: usize = 81;
+    /// The small board whose cells have the classic board's names, `a1` to `c3`.
+    pub(crate) const CLASSIC_BOARD: usize = 6;
 
     /// The move in a column and a row, counted from 0 at `a1`; `None` past 8.
     pub const fn new(column: usize, row: usize) -> Option<Self> {
@@ -85,6 +88,36 @@ impl Move {
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT).filter_map(Self::from_index)
     }
+}
+
+/// Why a move cannot be read or played.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The text is not a move.
+    #[error("{} is not a move: write a column and a row, such as b2", quoted(.0))]
+    Unreadable(String),
+    /// The text is two digits.
+    #[error(
+        "{} is ambiguous: two digits mean different cells in different programs, so write a column and a row, such as b2",
+        quoted(.0)
+    )]
+    TwoDigits(String),
+    /// The cell is not on the classic board.
+    #[error("illegal move '{0}': the classic board runs from a1 to c3")]
+    OffBoard(Move),
+    /// The game has ended.
+    #[error("illegal move '{0}': the game is over")]
+    GameOver(Move),
+    /// The cell holds a mark.
+    #[error("illegal move '{0}': the cell is taken")]
+    Taken(Move),
+    /// The cell's board is won or full.
+    #[error("illegal move '{0}': its board is closed")]
+    ClosedBoard(Move),
+    /// The mover was sent to another board, whose number is given.
+    #[error("illegal move '{}': the mover is sent to the board from {} to {}", .0, Move::at(*.1, 6), Move::at(*.1, 2))]
+    WrongBoard(Move, usize),
 }
 
 impl fmt::Display for Move {

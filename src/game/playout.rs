@@ -46,7 +46,8 @@ impl Playout for Classic {
     fn playout(&self, mut random: impl FnMut() -> u32, mut on_move: impl FnMut(Move)) -> Outcome {
         let mut state = *self;
         loop {
-            let any = || Move::at(Self::BOARD, List::of(state.vacant()).pick(&mut random()));
+            let any =
+                || Move::at(Move::CLASSIC_BOARD, List::of(state.vacant()).pick(&mut random()));
             let mv = state.winning_move().unwrap_or_else(any);
             on_move(mv);
             state = state.after(mv);

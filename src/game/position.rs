@@ -88,7 +88,7 @@ impl Position {
             Variant::Ultimate => {
                 State::Ultimate(Ultimate::new(marks, mover, last_move.map(Move::cell))?)
             }
-            Variant::Classic => State::Classic(Classic::new(marks[Classic::BOARD], mover)?),
+            Variant::Classic => State::Classic(Classic::new(marks[Move::CLASSIC_BOARD], mover)?),
         };
         let position = Self::new(state, last_move);
         match last_move {
@@ -233,7 +233,7 @@ impl Position {
     pub fn boards(&self) -> [BoardState; 9] {
         std::array::from_fn(|place| match self.state {
             State::Ultimate(state) => state.board_state(place),
-            State::Classic(_) => match self.mark(Move::at(Classic::BOARD, place)) {
+            State::Classic(_) => match self.mark(Move::at(Move::CLASSIC_BOARD, place)) {
                 Some(Player::X) => BoardState::X,
                 Some(Player::O) => BoardState::O,
                 None => BoardState::Open,
@@ -318,7 +318,7 @@ impl Position {
             return Ok(());
         }
         Err(match (self.state, self.target()) {
-            (State::Classic(_), _) if mv.board() != Classic::BOARD => MoveError::OffBoard(mv),
+            (State::Classic(_), _) if mv.board() != Move::CLASSIC_BOARD => MoveError::OffBoard(mv),
             _ if self.outcome().is_some() => MoveError::GameOver(mv),
             _ if self.mark(mv).is_some() => MoveError::Taken(mv),
             (State::Ultimate(state), Some(target)) if grid::contains(state.open(), mv.board()) => {
@@ -396,7 +396,7 @@ impl Position {
     fn marks(&self, player: Player, board: usize) -> Mask {
         match self.state {
             State::Ultimate(state) => state.marks(player, board),
-            State::Classic(state) if board == Classic::BOARD => state.marks(player),
+            State::Classic(state) if board == Move::CLASSIC_BOARD => state.marks(player),
             State::Classic(_) => 0,
         }
     }

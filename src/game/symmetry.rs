@@ -1,7 +1,7 @@
 //! The eight symmetries of the square.
 
 use super::grid::{self, Mask};
-use super::{Classic, Move, Variant};
+use super::{Move, Variant};
 
 /// A reflection or rotation, which maps the big grid and every small board alike. It keeps a position's value.
 ///
@@ -44,7 +44,7 @@ impl Symmetry {
     pub fn apply(self, cell: Move, variant: Variant) -> Move {
         let board = match variant {
             Variant::Ultimate => self.place(cell.board()),
-            Variant::Classic => Classic::BOARD,
+            Variant::Classic => Move::CLASSIC_BOARD,
         };
         Move::at(board, self.place(cell.cell()))
     }

@@ -1,11 +1,8 @@
 //! A game, with what its text says about it.
 
-use std::collections::BTreeMap;
-use std::str::FromStr;
-
 use super::tree::{self, Annotation};
-use super::{Error, Notation, Parser, Warning};
-use crate::game::{Move, Outcome, Player, Position, Tiebreak, Variant};
+use super::{Error, Warning};
+use crate::game::{Move, Outcome, Player, Position, Tiebreak};
 
 /// A position and the tree of moves played from it. A position alone is a game of no moves.
 ///
@@ -21,8 +18,8 @@ use crate::game::{Move, Outcome, Player, Position, Tiebreak, Variant};
 /// assert_eq!(game.tag("round"), Some("3"));
 /// assert_eq!(game.result, Some(Outcome::OWins));
 /// assert_eq!(game.positions().count(), 3);
-/// assert_eq!(game.annotations[&0].glyphs, [1]);
-/// assert_eq!(game.annotations[&1].variations[0].annotations[&0].comment, "sharper");
+/// assert_eq!(game.annotations[0].glyphs, [1]);
+/// assert_eq!(game.annotations[1].variations[0].annotations[0].comment, "sharper");
 /// # Ok::<(), ninefold::notation::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,8 +37,8 @@ pub struct Game {
     pub warnings: Vec<Warning>,
     /// The comment before the first move, or nothing.
     pub comment: String,
-    /// The glyphs, comments and variations of those moves that have any, by index in `moves`.
-    pub annotations: BTreeMap<usize, Annotation>,
+    /// The glyphs, comments and variations of each move, up to the last move that has any.
+    pub annotations: Vec<Annotation>,
     /// The details of [`Warning::Variation`].
     pub(crate) unplayable: Vec<String>,
 }
@@ -56,7 +53,7 @@ impl Game {
             tags: Vec::new(),
             warnings: Vec::new(),
             comment: String::new(),
-            annotations: BTreeMap::new(),
+            annotations: Vec::new(),
             unplayable: Vec::new(),
         }
     }
@@ -129,10 +126,10 @@ impl Game {
 fn add_branches(
     shared: usize,
     path: &[Move],
-    annotations: &BTreeMap<usize, Annotation>,
+    annotations: &[Annotation],
     branches: &mut Vec<(usize, Vec<Move>)>,
 ) {
-    for (index, annotation) in annotations.range(..path.len() - shared) {
+    for (index, annotation) in annotations.iter().enumerate().take(path.len() - shared) {
         for variation in &annotation.variations {
             let branch = [&path[..shared + index], &variation.moves].concat();
             branches.push((shared + index, branch.clone()));
@@ -150,16 +147,4 @@ pub(super) fn find_tag<'a>(tags: &'a [(String, String)], name: &str) -> Option<&
 /// What tells a tag's name from others.
 pub(super) fn letters(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).map(|byte| byte.to_ascii_lowercase())
-}
-
-impl FromStr for Game {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let mut parser = Parser::new(Notation::default());
-        parser.push(text);
-        let mut game = parser.game(Variant::default())?;
-        game.apply_result();
-        Ok(game)
-    }
 }

@@ -30,9 +30,12 @@ mod moves;
 mod movetext;
 mod parser;
 pub(crate) mod pgn;
+mod plies;
 mod position;
 mod setup;
 mod tree;
+
+use std::str::FromStr;
 
 pub use self::error::{Error, Warning};
 pub use self::game::Game;
@@ -65,4 +68,16 @@ pub fn read(
     let mut parser = Parser::new(notation);
     parser.push(text);
     parser.finish(variant, tiebreak)
+}
+
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut parser = Parser::new(Notation::default());
+        parser.push(text);
+        let mut game = parser.game(Variant::default())?;
+        game.apply_result();
+        Ok(game)
+    }
 }

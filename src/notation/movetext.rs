@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexer::{Terminator, Token, next_token, read_tag, read_terminator};
-use super::moves::Plies;
+use super::plies::Plies;
 use super::setup::{self, Setup};
 use super::tree::{Note, RawLine};
 use super::{Error, Notation};
@@ -182,7 +182,12 @@ impl Movetext {
                 self.parentheses += 1;
             }
             Token::Symbol(')') => match self.variations.pop() {
-                Some(variation) => self.annotate(Note::Variation(variation)),
+                Some(mut variation) => {
+                    // A repertoire has tens of thousands of short variations.
+                    variation.words.shrink_to_fit();
+                    variation.notes.shrink_to_fit();
+                    self.annotate(Note::Variation(variation));
+                }
                 None => self.parentheses = self.parentheses.saturating_sub(1),
             },
             Token::Symbol(_) if self.opens_line_comment(rest) => {

@@ -1,8 +1,8 @@
 //! One game from its lines, and where it ends among the lines of others.
 
 use super::game::find_tag;
-use super::moves::Plies;
 use super::movetext::{Movetext, Syntax};
+use super::plies::Plies;
 use super::setup::{self, Setup};
 use super::tree::{RawLine, Variation};
 use super::{Error, Game, Notation, Warning, read_result};

@@ -1,6 +1,6 @@
 //! A game as PGN, in the standard's export format.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::game::letters;
 use super::tree::positions;
@@ -87,17 +87,12 @@ impl Game {
 }
 
 /// Adds a line's moves, each with its annotation.
-fn add_moves(
-    words: &mut Vec<String>,
-    start: Position,
-    moves: &[Move],
-    annotations: &BTreeMap<usize, Annotation>,
-) {
+fn add_moves(words: &mut Vec<String>, start: Position, moves: &[Move], annotations: &[Annotation]) {
     let mut is_interrupted = true;
     for (index, (position, mv)) in positions(start, moves).zip(moves).enumerate() {
         words.push(numbered(&position, *mv, is_interrupted));
         is_interrupted = false;
-        let Some(Annotation { glyphs, comment, variations }) = annotations.get(&index) else {
+        let Some(Annotation { glyphs, comment, variations }) = annotations.get(index) else {
             continue;
         };
         words.extend(glyphs.iter().map(|glyph| format!("${glyph}")));

@@ -1,18 +1,17 @@
 //! A game's comments, glyphs and variations, and how they are made from its text.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use super::moves::Plies;
+use super::plies::Plies;
 use super::{Error, Notation};
 use crate::game::{Move, Player, Position};
 use crate::text::quoted;
 
+/// The most variations of one game that get a warning of their own.
+const MAX_UNPLAYABLE: usize = 100;
+
 /// What follows a move in PGN.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Annotation {
     /// Numeric annotation glyphs. 1 to 6 are `!`, `?`, `!!`, `??`, `!?` and `?!`.
     pub glyphs: Vec<u8>,
@@ -23,15 +22,21 @@ pub struct Annotation {
 }
 
 /// A line of play that replaces a move and those after it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Variation {
     /// The comment before its first move, or nothing.
     pub comment: String,
     /// The moves, each legal in its turn.
     pub moves: Vec<Move>,
-    /// The annotations of those moves that have one, by index in `moves`.
-    pub annotations: BTreeMap<usize, Annotation>,
+    /// The annotation of each move, up to the last move that has one.
+    pub annotations: Vec<Annotation>,
+}
+
+impl Variation {
+    /// Drops empty annotations from the end, so that equal lines compare equal.
+    fn trim(&mut self) {
+        while self.annotations.pop_if(|last| *last == Annotation::default()).is_some() {}
+    }
 }
 
 /// A line as it is written. Its words become moves only once the position is known.
@@ -80,7 +85,11 @@ impl RawLine {
                 append(&mut line.comment, &note.to_string());
                 continue;
             };
-            let annotation = line.annotations.entry(index).or_default();
+            if line.annotations.len() <= index {
+                line.annotations.reserve_exact(index + 1 - line.annotations.len());
+                line.annotations.resize_with(index + 1, Annotation::default);
+            }
+            let annotation = &mut line.annotations[index];
             match note {
                 Note::Comment(text) => append(&mut annotation.comment, text),
                 Note::Glyph(glyph) => annotation.glyphs.push(*glyph),
@@ -90,7 +99,7 @@ impl RawLine {
                 }
             }
         }
-        line.annotations.retain(|_, annotation| *annotation != Annotation::default());
+        line.trim();
         line
     }
 }
@@ -111,16 +120,18 @@ impl Annotation {
             Ok(moves) => {
                 let mut line = raw.annotate(&plies, start, moves, unplayable);
                 // An alternative to a variation's first move is one more alternative to this move.
-                let first = line.annotations.get_mut(&0);
+                let first = line.annotations.first_mut();
                 let others = first.map(|first| std::mem::take(&mut first.variations));
-                line.annotations.retain(|_, annotation| *annotation != Self::default());
+                line.trim();
                 self.variations.extend([line].into_iter().chain(others.into_iter().flatten()));
             }
             Err(cause) => {
                 let text = raw.to_string();
                 append(&mut self.comment, &format!("({text})"));
-                unplayable
-                    .push(format!("the variation {} is kept as a comment: {cause}", quoted(&text)));
+                if unplayable.len() < MAX_UNPLAYABLE {
+                    let text = quoted(&text);
+                    unplayable.push(format!("the variation {text} is kept as a comment: {cause}"));
+                }
             }
         }
     }

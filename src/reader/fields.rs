@@ -46,22 +46,19 @@ pub fn normalize(name: &str) -> String {
     name.chars().filter(|&symbol| !is_break(symbol)).flat_map(char::to_lowercase).collect()
 }
 
-/// The key that a name stands for.
-pub fn key_of(name: &str) -> Result<&'static str, EntryError> {
-    let (word, keys) = (normalize(name), || KEYS.iter().map(String::as_str));
-    let alias = || {
-        ALIASES
-            .iter()
-            .find(|(_, names)| names.split(' ').any(|name| name == word))
-            .map(|&(key, _)| key)
-    };
-    keys().find(|&key| key == word).or_else(alias).ok_or_else(|| {
-        let near =
-            keys().filter(|_| word.len() < 32).map(|key| (strsim::osa_distance(&word, key), key));
-        let nearest =
-            near.filter(|(distance, key)| *distance <= key.len() / 3).min().map(|(_, key)| key);
-        EntryError::UnknownKey { key: name.into(), nearest }
-    })
+/// The key that a normalized name stands for.
+pub fn key_of(word: &str) -> Option<&'static str> {
+    let alias = || ALIASES.iter().find(|(_, names)| names.split(' ').any(|name| name == word));
+    KEYS.iter().map(String::as_str).find(|&key| key == word).or_else(|| Some(alias()?.0))
+}
+
+/// The error for a name that stands for no key. It suggests the nearest one.
+pub fn unknown_key(name: &str) -> EntryError {
+    let word = normalize(name);
+    let keys = KEYS.iter().map(String::as_str).filter(|_| word.len() < 32);
+    let near = keys.map(|key| (strsim::osa_distance(&word, key), key));
+    let nearest = near.filter(|(distance, key)| *distance <= key.len() / 3).min();
+    EntryError::UnknownKey { key: name.into(), nearest: nearest.map(|(_, key)| key) }
 }
 
 /// A value as the text that a user would type for it. A list is its items.

@@ -29,7 +29,9 @@ pub fn read(
     settings: &Settings,
 ) -> io::Result<Result<Record, EntryError>> {
     let (format, mut parser) = (settings.format, parser(settings));
-    let (mut next, mut taken, mut size) = (Some(first), Vec::new(), 0);
+    let (mut next, mut count, mut size) = (Some(first), 0, 0);
+    // The lines to read again if the game turns out to be a stray bracket. PGN's never are.
+    let mut kept = Some(Vec::new());
     while let Some(line) = next.take() {
         let text = if parser.in_comment() { line.text().into() } else { unquote(line.text()) };
         let rest = match format {
@@ -39,28 +41,31 @@ pub fn read(
             }
             _ => parser.offer(&text).map(str::len),
         };
-        size += text.len() - rest.unwrap_or(0) + usize::from(!taken.is_empty());
+        size += text.len() - rest.unwrap_or(0) + usize::from(count > 0);
         if size > MAX_LINE || (line.is_long() && rest.is_none()) {
             return Ok(Err(EntryError::TooLong("game")));
         } else if let Some(length) = rest {
             // What is left of a quoted line has no place in the line as it was written.
             match text {
                 Cow::Borrowed(_) => source.unread_end(line, length),
-                Cow::Owned(_) if taken.is_empty() => {
+                Cow::Owned(_) if count == 0 => {
                     return Ok(Err(notation::Error::SecondGame.into()));
                 }
                 Cow::Owned(_) => source.unread([line]),
             }
             break;
         }
-        taken.push(line);
-        next = next_line(&parser, source, format, taken.len())?;
+        let progress = parser.progress();
+        kept.take_if(|_| format != Format::Auto || progress == Progress::Incomplete);
+        if let Some(kept) = kept.as_mut().filter(|_| count > 0) {
+            kept.push(line);
+        }
+        count += 1;
+        next = next_line(progress, source, format, count)?;
     }
     let game = parser.game(settings.game);
     let is_stray = matches!(game, Err(notation::Error::Unclosed(_) | notation::Error::Empty));
-    if is_stray && format == Format::Auto && parser.progress() != Progress::Incomplete {
-        source.unread(taken.into_iter().skip(1));
-    }
+    source.unread(kept.filter(|_| is_stray).unwrap_or_default());
     // EPD's operations are tags too, but follow a position.
     let is_tags_alone =
         |game: &Game| game.moves.is_empty() && !game.tags.is_empty() && parser.position().is_none();
@@ -72,12 +77,12 @@ pub fn read(
 
 /// The next line, if it may be of the same game.
 fn next_line(
-    parser: &Parser,
+    progress: Progress,
     source: &mut Source,
     format: Format,
     taken: usize,
 ) -> io::Result<Option<Line>> {
-    match (format, parser.progress()) {
+    match (format, progress) {
         (Format::Game, _) | (Format::Auto | Format::Pgn, Progress::Incomplete) => {
             source.next_line()
         }

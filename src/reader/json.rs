@@ -65,19 +65,21 @@ fn starts(text: &str, bracket: char, next: &[char]) -> bool {
 }
 
 pub fn object(text: &str) -> Result<Object, EntryError> {
-    serde_json::from_str(text).map_err(|cause| invalid(&cause, 1))
+    serde_json::from_str(text).map_err(|cause| invalid(&cause, &[]))
 }
 
-/// The parser counts lines and columns from the start of the value, which is on the line `first`.
-fn invalid(cause: &serde_json::Error, first: u64) -> EntryError {
+/// The parser counts lines and columns from the start of the value. `lines` are those that it was given, if several.
+fn invalid(cause: &serde_json::Error, lines: &[Line]) -> EntryError {
     let text = cause.to_string();
     let what = text.split(" at line ").next().unwrap_or_default();
-    EntryError::Json(match cause.line() as u64 {
+    let starts = lines.iter().skip(1).filter(|line| !line.is_continued);
+    let later_line = starts.take(cause.line().saturating_sub(1)).last();
+    EntryError::Json(match later_line {
         _ if cause.is_eof() || cause.column() == 0 => {
             "it is never closed: it may be cut short, as the last line of an interrupted match's journal can be".into()
         }
-        1 => format!("{what} at column {}", cause.column()),
-        line => format!("{what} on line {}", first + line - 1),
+        None => format!("{what} at column {}", cause.column()),
+        Some(line) => format!("{what} on line {}", line.number),
     })
 }
 
@@ -101,7 +103,7 @@ fn read_as<T: DeserializeOwned>(
     may_span: bool,
 ) -> io::Result<Parsed<T>> {
     let mut values = serde_json::Deserializer::from_str(line.text()).into_iter();
-    let (value, length, first) = (values.next(), values.byte_offset(), line.number);
+    let (value, length) = (values.next(), values.byte_offset());
     match value {
         Some(Ok(value)) if !line.is_cut || length < line.text().len() => {
             return Ok((Ok(value), Some(line.skip(length))));
@@ -115,10 +117,10 @@ fn read_as<T: DeserializeOwned>(
                 .zip(line.text().bytes().skip(1))
                 .skip(from)
                 .position(|pair| pair == (b'}', b','));
-            return Ok((Err(invalid(&cause, first)), end.map(|end| line.skip(from + end + 1))));
+            return Ok((Err(invalid(&cause, &[])), end.map(|end| line.skip(from + end + 1))));
         }
         Some(Err(cause)) if !may_span && !line.is_cut => {
-            return Ok((Err(invalid(&cause, first)), None));
+            return Ok((Err(invalid(&cause, &[])), None));
         }
         _ => {}
     }
@@ -135,7 +137,7 @@ fn read_as<T: DeserializeOwned>(
             ));
         }
         Some(Err(cause)) if cause.is_io() => return Err(cause.into()),
-        Some(Err(cause)) => invalid(&cause, first),
+        Some(Err(cause)) => invalid(&cause, &feed.lines),
         None => EntryError::Json("there is no value".into()),
     };
     Ok((Err(error), feed.skip_value()?))
@@ -169,7 +171,8 @@ impl io::Read for Feed<'_, '_> {
                 self.source.unread([next]);
                 break;
             }
-            if next.is_continued || !is_comment(next.text()) {
+            let is_blank = !next.is_cut && next.text().trim_ascii().is_empty();
+            if next.is_continued || !(is_blank || is_comment(next.text())) {
                 self.lines.push(next);
                 self.at = 0;
             }

@@ -101,7 +101,8 @@ impl Object {
         let id = self.get("id").cloned().or(number.map(Value::from));
         self.keep_input(number.is_some(), journal.is_some());
         let field = |(name, value): (String, Value)| {
-            let key = fields::key_of(&name)?;
+            let key = fields::key_of(&fields::normalize(&name));
+            let key = key.ok_or_else(|| fields::unknown_key(&name))?;
             Ok((!value.is_null()).then(|| Field { key, value: fields::text(&value) }))
         };
         let fields: Result<Vec<_>, EntryError> =
@@ -123,7 +124,7 @@ impl Object {
         let is_game = |key: &str| GAME_KEYS.contains(&key) || key == "tiebreak";
         let is_saved = self.has("format") && self.has("saved_at");
         if (is_saved || (is_numbered && self.has("play"))) && self.get("tiebreak").is_none() {
-            // The terminal game once had only this rule.
+            // In the terminal game's files, no tiebreak means the draw rule.
             self.0.push(("tiebreak".into(), "draw".into()));
         }
         if self.has("bestmove") || (self.has("solution") && self.has("tiebreak")) {

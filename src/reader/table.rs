@@ -100,7 +100,7 @@ impl Header {
                         || has_path && name == "moves"))
         };
         let column = |(name, title): (String, String)| Column {
-            key: fields::key_of(&name).ok().filter(|_| !is_data(&name)),
+            key: fields::key_of(&name).filter(|_| !is_data(&name)),
             name,
             title,
         };

@@ -24,7 +24,7 @@ fn choose_among(state: Classic, allowed: Mask) -> Option<Move> {
         grid::EDGES,
     ];
     let cell = steps.into_iter().find_map(|cells| grid::places(cells & allowed).next())?;
-    Some(Move::at(Classic::BOARD, cell))
+    Some(Move::at(Move::CLASSIC_BOARD, cell))
 }
 
 /// The policy as a search of one node. Further lines are what it would play were the earlier moves forbidden.

@@ -12,7 +12,7 @@ fn engine() -> Engine {
     crate::engine(&[("Search", "alphabeta")])
 }
 
-/// Searches with what the engine has learned, and gives every report, each checked for sound lines.
+/// Searches with what the engine has learned, and gives every report, each checked for valid lines.
 fn reports(engine: &mut Engine, position: Position, lines: usize, limits: &Limits) -> Vec<Report> {
     let mut options = engine.options().clone();
     (options.tiebreak, options.multi_pv) = (position.tiebreak(), lines);

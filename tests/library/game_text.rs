@@ -142,7 +142,7 @@ fn a_repertoire_keeps_its_tags_comments_glyphs_and_variations() {
 fn an_unplayable_variation_is_kept_as_a_comment() {
     for variation in ["1. d4 a9", "1... d6", "a good start"] {
         let game: Game = format!("[Event \"x\"] 1. e5 ({variation}) d6 *").parse().unwrap();
-        assert_eq!(game.annotations[&0].comment, format!("({variation})"));
+        assert_eq!(game.annotations[0].comment, format!("({variation})"));
         assert_eq!(
             (game.moves.len(), game.branches(), game.warnings),
             (2, vec![], vec![Warning::Variation])
@@ -162,8 +162,10 @@ fn random_line(mut position: Position, depth: u32, rng: &mut ChaCha8Rng) -> Vari
             comment: (*comments.choose(rng).unwrap()).into(),
             variations: (0..variations).map(|_| random_line(position, depth - 1, rng)).collect(),
         };
-        line.annotations
-            .extend((annotation != Annotation::default()).then_some((index, annotation)));
+        if annotation != Annotation::default() {
+            line.annotations.resize_with(index, Annotation::default);
+            line.annotations.push(annotation);
+        }
         line.moves.push(mv);
         position.play(mv).unwrap();
     }

@@ -597,3 +597,15 @@ proptest! {
         prop_assert!(lines.iter().all(|&line| (1..=text.lines().count() as u64).contains(&line)));
     }
 }
+
+#[test]
+fn a_bad_game_of_pgn_is_one_entry() {
+    let text = "[Event \"a\"]\n[Site \"b\"]\n1. e5 * (\ne5\n";
+    assert_eq!(read(text), ["1: a variation is never closed", AFTER_E5]);
+}
+
+#[test]
+fn an_error_in_json_names_its_line_past_comments_and_blank_lines() {
+    let text = "e5\n{\n  // one\n\n  \"id\": 1,\n  \"moves\": e5\n}\ne5\n";
+    assert_eq!(read(text), [AFTER_E5, "2: invalid JSON: expected value on line 6", AFTER_E5]);
+}

@@ -2,7 +2,6 @@
 //!
 //! It crosses as a flat list in which each node comes before its replies, as JSON readers limit the depth of nesting.
 
-use std::collections::BTreeMap;
 use std::iter::Peekable;
 
 use anyhow::{Result, anyhow, bail};
@@ -45,20 +44,15 @@ pub fn game(start: Position, comment: String, nodes: Vec<Node>) -> Result<Game> 
 }
 
 /// Adds a line that starts after `first` moves. The later a variation branches off, the earlier it comes.
-fn add_nodes(
-    first: usize,
-    moves: &[Move],
-    annotations: &BTreeMap<usize, Annotation>,
-    nodes: &mut Vec<Node>,
-) {
+fn add_nodes(first: usize, moves: &[Move], annotations: &[Annotation], nodes: &mut Vec<Node>) {
     for (index, mv) in moves.iter().enumerate() {
         let mut node = Node { ply: first + index, name: mv.to_string(), ..Node::default() };
-        if let Some(Annotation { glyphs, comment, .. }) = annotations.get(&index) {
+        if let Some(Annotation { glyphs, comment, .. }) = annotations.get(index) {
             (node.glyphs, node.comment) = (glyphs.clone(), comment.clone());
         }
         nodes.push(node);
     }
-    for (index, annotation) in annotations.iter().rev() {
+    for (index, annotation) in annotations.iter().enumerate().rev() {
         for variation in &annotation.variations {
             let opening = nodes.len();
             add_nodes(first + index, &variation.moves, &variation.annotations, nodes);
@@ -85,8 +79,8 @@ fn lines(
     }
     let mut lines = lines.into_iter();
     let mut main = lines.next().unwrap_or_default();
-    if lines.len() > 0 {
-        main.annotations.entry(0).or_default().variations.extend(lines);
+    if let Some(first) = main.annotations.first_mut() {
+        first.variations.extend(lines);
     }
     Ok(main)
 }
@@ -94,15 +88,9 @@ fn lines(
 fn prepended(mv: Move, node: Node, mut rest: Variation) -> Variation {
     // Only a variation can open with a comment. Within a line, that one follows the move before.
     let comment = joined(node.comment, &rest.comment);
-    let own = Annotation { glyphs: node.glyphs, comment, ..Annotation::default() };
-    let own = (own != Annotation::default()).then_some((0, own));
-    let later = rest.annotations.into_iter().map(|(index, annotation)| (index + 1, annotation));
     rest.moves.insert(0, mv);
-    Variation {
-        comment: node.comment_before,
-        moves: rest.moves,
-        annotations: own.into_iter().chain(later).collect(),
-    }
+    rest.annotations.insert(0, Annotation { glyphs: node.glyphs, comment, variations: Vec::new() });
+    Variation { comment: node.comment_before, ..rest }
 }
 
 fn joined(first: String, second: &str) -> String {

@@ -1,4 +1,4 @@
-//! Users' files and arguments, through the library's reader. Its messages gain the flags that would help.
+//! Users' files and arguments, through the library's reader. An error's message names the flag that would help.
 
 use std::collections::HashSet;
 use std::fs::File;

@@ -1,4 +1,4 @@
-//! The proof node of Ultimate, with every shortcut that the solver takes. `docs/solver.md` says why each is sound.
+//! The proof node of Ultimate, with every shortcut that the solver takes. `docs/solver.md` says why each is valid.
 
 #![expect(
     clippy::inline_always,

@@ -51,5 +51,5 @@ fn the_pgn_has_every_move_once_with_its_value_for_x() {
 
     let Some(Score::Centipawns(value)) = rows(&start())[0].score else { panic!() };
     let eval = format!("[%eval {:.2}]", f64::from(value) / 100.0);
-    assert!([0, 1].iter().all(|ply| game.annotations[ply].comment.starts_with(&eval)));
+    assert!([0, 1].iter().all(|&ply| game.annotations[ply].comment.starts_with(&eval)));
 }
