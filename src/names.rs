@@ -1,4 +1,4 @@
-//! What the enums that have names in options, flags and files share.
+//! Parsing and serializing the enums that options, flags and files give by name.
 
 use strum::VariantNames;
 use thiserror::Error;

@@ -1,4 +1,4 @@
-//! Other people's text, made safe to show. The library's errors use it, and so can a tool's.
+//! Escapes untrusted text, so that it is safe to show in a message or a terminal.
 
 /// The most characters that [`quoted`] shows.
 const LONGEST: usize = 100;

@@ -17,6 +17,7 @@
 
 use super::error::{Cause, Error};
 use crate::game::{Move, Position, Variant};
+use crate::notation::Notation;
 
 /// The milliseconds that CodinGame gives a bot for its first turn.
 pub const FIRST_TURN_MS: u64 = 1000;
@@ -55,7 +56,7 @@ pub fn read_turn(
 
 /// A move's line, with its newline.
 pub fn write_move(mv: Move, variant: Variant) -> String {
-    format!("{} {}\n", (variant.width() - 1).saturating_sub(mv.row()), mv.column())
+    Notation::RowCol.write(mv, variant) + "\n"
 }
 
 /// Reads a bot's answer, without its line break, as strictly as CodinGame's referee does.

@@ -1,4 +1,4 @@
-//! What a reader gives. Every form ends in [`Record::finish`], so all forms settle a game's tiebreak alike.
+//! A file's entries. Every form ends in [`Record::finish`], so all forms settle a game's tiebreak alike.
 
 use serde_json::Value;
 

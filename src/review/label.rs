@@ -1,4 +1,4 @@
-//! From what a move cost to what it is called.
+//! The label of a move, such as `blunder`, from the expected score that it lost.
 
 use serde::Serialize;
 

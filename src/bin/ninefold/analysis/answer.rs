@@ -1,4 +1,4 @@
-//! One position, one fresh search, one answer.
+//! Answers each position with a search that remembers nothing of the others.
 
 use ninefold::engine::{self, Engine, Limits, Line, Options, Report, Score, Search, Solution};
 use ninefold::game::{Move, Position, Symmetry, Variant};

@@ -1,4 +1,4 @@
-//! Users' words, made safe for where they are shown.
+//! Ids and moves as text, and escaping for a spreadsheet's cells.
 
 use ninefold::game::Move;
 use ninefold::text::printable;

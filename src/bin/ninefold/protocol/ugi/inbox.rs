@@ -1,4 +1,4 @@
-//! The commands that wait for the session, and the rules by which some of them do not.
+//! The queue of commands for the session. Some, such as `stop` and `isready`, overtake the others.
 
 use std::collections::VecDeque;
 use std::io;

@@ -1,4 +1,4 @@
-//! Whole lines to the output from any thread, a batch to a write.
+//! Writes replies from any thread, so that lines never interleave.
 
 use std::fmt::Display;
 use std::io::{self, Write};
