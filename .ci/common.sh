@@ -23,6 +23,11 @@ need_chromium() {
     command -v chromium-browser >/dev/null || need_debian chromium chromium fonts-dejavu-core
 }
 
+# The tools of the JavaScript package and the page, which are one npm workspace.
+need_node_packages() {
+    npm ls >/dev/null 2>&1 && [ node_modules/.package-lock.json -nt package-lock.json ] || step npm ci --no-audit --no-fund
+}
+
 need_arm_tools() {
     need_debian aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     need_debian qemu-aarch64 qemu-user

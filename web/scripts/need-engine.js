@@ -18,5 +18,5 @@ function changedAt(path) {
 const builtAt = changedAt(join(root, "bindings/js/dist/browser.js"));
 if (SOURCES.some((source) => changedAt(join(root, source)) > builtAt)) {
   const options = { cwd: join(root, "bindings/js"), stdio: "inherit", shell: true };
-  process.exitCode = spawnSync("npm ci --no-audit --no-fund && npm run build", options).status ?? 1;
+  process.exitCode = spawnSync("npm run build", options).status ?? 1;
 }

@@ -61,4 +61,4 @@ await build({ input: "src/node-worker.ts", platform: "node", output: { file: `${
 copyFileSync(`${GENERATED}/core_bg.wasm`, `${ASSETS}/engine.wasm`);
 for (const file of ["draw.book", "count.book"]) copyFileSync(`../../src/book/${file}`, `${ASSETS}/${file}`);
 for (const file of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../${file}`, `dist/${file}`);
-process.exitCode = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" }).status ?? 1;
+process.exitCode = spawnSync("tsc", { stdio: "inherit", shell: true }).status ?? 1;

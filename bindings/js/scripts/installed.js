@@ -8,8 +8,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const source = fileURLToPath(new URL("..", import.meta.url));
+const repository = join(source, "../..");
+const tools = join(repository, "node_modules");
 const project = mkdtempSync(join(tmpdir(), "ninefold-"));
-const options = { cwd: project, stdio: "inherit", env: { ...process.env, NINEFOLD_REPOSITORY: join(source, "../..") } };
+const options = { cwd: project, stdio: "inherit", env: { ...process.env, NINEFOLD_REPOSITORY: repository } };
 const npm = (...words) =>
   execFileSync(process.execPath, [process.env.npm_execpath, "--silent", ...words], { cwd: project, encoding: "utf8" });
 const node = (...words) => spawnSync(process.execPath, words, options).status ?? 1;
@@ -18,9 +20,9 @@ try {
   cpSync(join(source, "tests"), project, { recursive: true });
   npm("install", "--offline", "--no-audit", `./${npm("pack", source).trim()}`);
   for (const tool of ["@types", "playwright-core", "rolldown", "vite"]) {
-    symlinkSync(join(source, "node_modules", tool), join(project, "node_modules", tool), "junction");
+    symlinkSync(join(tools, tool), join(project, "node_modules", tool), "junction");
   }
-  process.exitCode = node(join(source, "node_modules/typescript/bin/tsc")) || node(...process.argv.slice(2));
+  process.exitCode = node(join(tools, "typescript/bin/tsc")) || node(...process.argv.slice(2));
 } finally {
   rmSync(project, { recursive: true });
 }
