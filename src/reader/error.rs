@@ -37,7 +37,9 @@ pub enum Error {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages describe the variants")]
 pub enum EntryError {
-    #[error("the text is not valid in its encoding, which is UTF-8 unless another is named")]
+    #[error(
+        "the text is not valid in its encoding (UTF-8 unless another is named), or holds a NUL"
+    )]
     Encoding,
     #[error("the {0} is longer than 1 MiB")]
     TooLong(&'static str),
