@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use rayon::ThreadPool;
 
-/// The most nodes that a table grows for, for each of the main thread's own. Many helpers would keep it from the clock.
+/// The table grows for at most this many nodes per node of the main thread, so that resizing cannot delay a time check.
 const MOST_GROWTH: u64 = 8;
 
 #[derive(Default)]
