@@ -119,6 +119,19 @@ fn records_without_a_checksum_are_kept_and_a_smaller_count_is_noted() {
     assert_eq!(fs::read(&path).unwrap(), file);
 }
 
+#[test]
+fn another_versions_file_is_resumed_if_it_has_the_same_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, whole) = (folder.path().join("games"), fresh("--games 3"));
+    let (header, games) = whole.split_at(whole.len() - 3 * RECORD);
+    let header = String::from_utf8_lossy(header).replace(env!("CARGO_PKG_VERSION"), "0.1.1");
+    fs::write(&path, [header.as_bytes(), &games[..RECORD]].concat()).unwrap();
+    assert_eq!(play(&path, "--games 3"), [header.as_bytes(), games].concat());
+
+    fs::write(&path, header.replace(r#""network":""#, r#""network":"old"#)).unwrap();
+    assert!(String::from_utf8_lossy(&attempt(&path, "--games 3").stderr).contains("with network"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_pipe_gets_the_same_bytes_as_a_file() {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use ninefold::selfplay::{self, Record};
 use ninefold::text::printable;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use zerocopy::FromBytes;
 
 use crate::console::say;
@@ -18,7 +18,7 @@ const FORMAT: Format = Format {
     start: r#"{"engine":"#,
 };
 
-/// Starts a file, or resumes one with the same header. Also gives the number of games that it holds.
+/// Starts a file, or resumes one with the same settings. Also gives the number of games that it holds.
 ///
 /// `index_of` gives the game that belongs at each place.
 pub fn open(
@@ -53,8 +53,14 @@ pub fn open(
 }
 
 fn check_same(found: &Value, wanted: &Value) -> Result<()> {
-    let mut keys = [wanted, found].into_iter().filter_map(Value::as_object).flatten();
-    let Some((key, _)) = keys.find(|(key, _)| found[key] != wanted[key]) else { return Ok(()) };
-    let difference = printable(&format!("{key} {}, not {}", found[key], wanted[key]));
-    bail!("its games were made with {difference}: choose another file")
+    let difference = |key: &str| printable(&format!("{key} {}, not {}", found[key], wanted[key]));
+    let mut keys = [wanted, found].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
+    if let Some(key) = keys.find(|&key| key != "engine" && found[key] != wanted[key]) {
+        bail!("its games were made with {}: choose another file", difference(key));
+    }
+    // Another version may choose other moves, but the network and the settings give its labels the same meaning.
+    if found["engine"] != wanted["engine"] {
+        say(&format!("note: the file's first games were made with {}", difference("engine")));
+    }
+    Ok(())
 }
