@@ -40,7 +40,7 @@ export function gameQuery(game: Game): string {
 /** Throws, with the cause, unless every move is legal. */
 export function fromQuery(query: URLSearchParams): Study {
   if (String(query).length > LONGEST_QUERY) throw new Error("it is longer than a million characters");
-  const fields = new Map(query);
+  const fields = new Map([...query].map(([name, value]) => [fieldName(name), value]));
   const reading = { game: fields.get("game") as Variant, tiebreak: fields.get("tiebreak") as Tiebreak };
   const start = new Position(fields.get("fen") ?? "startpos", reading);
   const game = new Game(start);
@@ -110,6 +110,11 @@ function annotate(game: Game, path: Path, glyphs?: string, comment?: string, com
     comment: joined(old?.comment, comment),
     commentBefore: joined(old?.commentBefore, commentBefore),
   });
+}
+
+/** A link copied from HTML has `&amp;` for `&`, and one typed by hand may have capitals. A tag keeps its case. */
+function fieldName(name: string): string {
+  return name.replace(/^(amp;)+/, "").replace(/^[^-]*/, (word) => word.toLowerCase());
 }
 
 function isDerived(tag: string): boolean {

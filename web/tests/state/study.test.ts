@@ -1,6 +1,6 @@
 import { Game, Position, type Reading } from "ninefold";
 import { fromText } from "../../src/state/paste";
-import { fromQuery, toQuery } from "../../src/state/query";
+import { fromQuery, gameQuery, toQuery } from "../../src/state/query";
 import { played } from "../../src/state/round";
 import { isResultWrong, type Study } from "../../src/state/study";
 import { leaves } from "../../src/state/tree";
@@ -57,6 +57,13 @@ test("a link keeps its form", () => {
   ]);
   expect(toQuery(study)).toBe(query);
   expect(study.game.pgn()).toContain("\n\n1. e5 d6 (1... d4 2. b2) 2. c8 1-0\n");
+});
+
+test("a link keeps its fields with escaped ampersands or capitals", () => {
+  const query = "tiebreak=count&moves=e5&tag-Event=Club";
+  for (const other of [query.replaceAll("&", "&amp;"), query.replace("tiebreak", "Tiebreak")]) {
+    expect(gameQuery(pasted(`https://example.org/#analyse?${other}`))).toBe(query);
+  }
 });
 
 const PASTED = {
