@@ -52,10 +52,11 @@ impl Setup {
 
     /// The same setup from the end of a position or moves, in any notation. The person has the side to move.
     pub fn starting_from(self, text: &str) -> Result<Self, String> {
-        let mut settings = Settings::default();
-        settings.game = self.variant;
-        let end = reader::read(text, &settings).map_err(|cause| cause.to_string())?.game.end();
-        // A tiebreak in the text replaces the one that the menu shows.
+        self.starting_at(read_position(text, self.variant)?)
+    }
+
+    fn starting_at(self, end: Position) -> Result<Self, String> {
+        // A stated tiebreak replaces the one that the menu shows.
         let end = end.under(self.tiebreak).unwrap_or(end);
         if end.outcome().is_some() {
             return Err("the game is over in that position".into());
@@ -126,6 +127,13 @@ fn write_fen<S: Serializer>(position: &Option<Position>, serializer: S) -> Resul
     position.map(|position| position.to_string()).serialize(serializer)
 }
 
+/// Moves alone are of the game `variant`.
+fn read_position(text: &str, variant: Variant) -> Result<Position, String> {
+    let mut settings = Settings::default();
+    settings.game = variant;
+    Ok(reader::read(text, &settings).map_err(|cause| cause.to_string())?.game.end())
+}
+
 fn read_fen<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Position>, D::Error> {
     let fen = Option::<String>::deserialize(deserializer)?;
     fen.map(|fen| fen.parse().map_err(de::Error::custom)).transpose()
@@ -148,8 +156,9 @@ pub struct Request {
 impl Request {
     /// The same request from a position or moves, which settle the game too.
     pub fn starting_from(self, text: &str) -> Result<Self, String> {
-        let Setup { variant, position, tiebreak, .. } =
-            self.setup().unwrap_or_default().starting_from(text)?;
+        let setup = self.setup().unwrap_or_default();
+        let end = read_position(text, setup.variant)?;
+        let Setup { variant, tiebreak, .. } = setup.starting_at(end)?;
         if let Some(asked) = self.variant.filter(|&asked| asked != variant) {
             return Err(format!("it is a position of {variant}, and --game is {asked}"));
         }
@@ -158,7 +167,8 @@ impl Request {
         {
             return Err(format!("it states the tiebreak {tiebreak}, and --tiebreak is {asked}"));
         }
-        let tiebreak = if tiebreak == Tiebreak::Count { Some(tiebreak) } else { self.tiebreak };
+        let tiebreak = self.tiebreak.or(end.stated_tiebreak());
+        let position = Some(end.with_tiebreak(Tiebreak::Draw));
         Ok(Self { variant: Some(variant), position, tiebreak, ..self })
     }
 
@@ -174,7 +184,7 @@ impl Request {
             skill,
             side: side.or(position.map(|position| position.mover())).unwrap_or(default.side),
             tiebreak: tiebreak.unwrap_or_default(),
-            position,
+            position: position.filter(|&position| position != Position::start(position.variant())),
         })
     }
 
@@ -186,7 +196,9 @@ impl Request {
             && (self.variant == Some(Variant::Classic) || fits_ultimate)
             && (!self.two_player || setup.two_player)
             && self.side.is_none_or(|side| setup.is_computer(side.opponent()))
-            && (self.position.is_none() || self.position == setup.position)
+            && self
+                .position
+                .is_none_or(|asked| asked == setup.start().with_tiebreak(Tiebreak::Draw))
             && self.seed.is_none_or(|asked| asked == seed)
     }
 }

@@ -43,9 +43,10 @@ fn a_game_from_a_position_is_resumed_and_undone_from_there_and_earns_nothing() {
     drop(app);
     let saved = home.path(&format!("unfinished/{}.json", round.details.id));
     assert_eq!(read_back(&saved).game.end(), *round.position());
-    assert!(
-        home.start(at_level(Level::Easy).starting_from("a1").unwrap()).round.moves().is_empty()
-    );
+    for other in ["a1", "startpos", r#"{"moves": "e5", "tiebreak": "draw"}"#] {
+        let request = at_level(Level::Easy).starting_from(other).unwrap();
+        assert!(home.start(request).round.moves().is_empty(), "{other}");
+    }
 
     let mut app = home.start(request());
     assert_eq!((&app.round, app.round.moves().len()), (&round, 2));
