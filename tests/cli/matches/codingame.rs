@@ -150,6 +150,16 @@ fn the_legal_moves_are_shuffled_by_the_seed_and_the_rule_is_codingames() {
 }
 
 #[test]
+fn a_bots_journal_resumes_under_its_own_rule() {
+    let folder = Folder::new();
+    let words = "match --engine option.Hash=1 --engine proto=codingame option.Hash=1 --nodes 1";
+    folder.json(&format!("{words} --games 2 --tiebreak draw --out j"));
+    let whole = folder.json(&format!("{words} --games 4 --tiebreak draw"));
+    folder.assert_fails(&format!("{words} --games 4 --tiebreak count --out j"), 1, "--tiebreak is");
+    assert_eq!(folder.json(&format!("{words} --games 4 --out j")), whole);
+}
+
+#[test]
 fn two_bots_that_repeat_are_led_through_openings_in_any_shard() {
     let folder = Folder::new();
     let bot = "proto=codingame option.Hash=1 option.Seed=0";

@@ -321,8 +321,12 @@ fn pgn_reads_back_to_the_games_of_the_journal() {
     });
     assert_eq!(journal, read_back);
 
-    folder.write("other.pgn", "[Event \"club\"]\n\n1. e5 *\n");
-    folder.assert_fails("report j --pgn other.pgn", 1, "left as it is");
+    let club = "[Event \"club\"]\n\n1. e5 *\n";
+    for other in [club.into(), pgn.clone() + club, pgn.replace(" 9. ", " {My note.} 9. ")] {
+        folder.write("other.pgn", &other);
+        folder.assert_fails("report j --pgn other.pgn", 1, "left as it is");
+        assert_eq!(folder.read("other.pgn"), other);
+    }
     folder.assert_fails("report j --pgn j", 1, "same file");
     folder.assert_fails("report j --pgn - --json", 2, "stdout");
 }

@@ -39,3 +39,12 @@ fn an_engine_that_loses_every_game_is_below_the_ladder() {
     assert!(text.starts_with("bad: Skill 0.0 ± ") && text.contains("below the ladder"), "{text}");
     assert!(text.contains("20 games by forfeit"), "{text}");
 }
+
+#[test]
+fn openings_that_a_bot_is_not_led_through_get_a_warning() {
+    let folder = Folder::new();
+    folder.write("book", "e5 d6");
+    let words = "rate --engine proto=codingame option.Hash=1 --nodes 1 --games 2 --openings book";
+    assert!(folder.run(words, 0).1.contains("--openings is not used"));
+    assert!(!folder.run(&format!("{words} --bot-openings force"), 0).1.contains("not used"));
+}

@@ -168,6 +168,19 @@ fn a_released_file_is_resumed_in_whole_numbers_if_it_began_so() {
 }
 
 #[test]
+fn a_released_file_is_resumed_though_its_range_was_rounded() {
+    let folder = folder();
+    let words = TUNE.replace("0.0..10.0", "0.0000001..9.87654321") + " --games 4 --out t";
+    let whole = folder.json(&words);
+    let start: String = folder.read("t").split_inclusive('\n').take(3).collect();
+    let rounded = start.replace(r#""min":1e-7,"max":9.87654321"#, r#""min":0.0,"max":9.876543"#);
+    assert_ne!(rounded, start);
+    folder.write("t", rounded);
+    assert_eq!(folder.json(&words), whole);
+    folder.assert_fails(&words.replace("9.876543", "9.876544"), 1, "--param is");
+}
+
+#[test]
 fn a_bot_is_tuned_through_its_arguments() {
     let folder = Folder::new();
     let words = "tune --engine cmd=NINEFOLD proto=codingame arg=codingame arg=--hash=1 arg=--nodes={Nodes} --nodes 1";
@@ -175,4 +188,7 @@ fn a_bot_is_tuned_through_its_arguments() {
     assert!(result["params"]["Nodes"].as_i64() > Some(1) && result["forfeits"] == 0, "{result}");
     folder.assert_fails(&format!("{words} --param Depth=1..9 --games 2"), 1, "arg={Depth}");
     folder.assert_fails(&format!("{words} --param Nodes --games 2"), 1, "give MIN..MAX");
+    folder.write("fen", "9/9/9/9/4x4/9/9/9/9 o 1 e5");
+    let words = format!("{words} --param Nodes=1..9 --games 2 --openings fen");
+    folder.assert_fails(&words, 1, "cannot be given a position");
 }

@@ -12,7 +12,9 @@ use super::exit::wrong_call;
 use super::input_flags::InputFlags;
 use super::values::choice;
 use crate::input;
-use crate::tournament::{BotOpenings, Limit, Protocol, Run, Settings, Spec, milliseconds};
+use crate::tournament::{
+    BotOpenings, Limit, Protocol, Run, Settings, Spec, milliseconds, tiebreak_of,
+};
 
 /// The flags that all four have.
 #[derive(clap::Args)]
@@ -92,6 +94,14 @@ impl Common {
             log: self.log.clone(),
             stop: &STOP,
         })
+    }
+
+    /// With no `--tiebreak`, a bot's match resumes under its journal's rule, as version 0.1 had another default.
+    pub fn follow_journal(&self, series: &Series, run: &mut Run) {
+        if self.tiebreak.is_none() && run.settings.tiebreak == Tiebreak::Count {
+            let stored = series.out.as_deref().and_then(tiebreak_of);
+            run.settings.tiebreak = stored.unwrap_or(Tiebreak::Count);
+        }
     }
 
     /// As [`Common::run`], for a command that takes one engine.

@@ -43,6 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if run.engines.len() < 2 {
         wrong_call("a match needs at least two engines: give --engine for each");
     }
+    common.follow_journal(&series, &mut run);
     series.apply(&mut run, games);
     bots.apply(&mut run);
     let sprt = sprt.map(|sprt| Sprt { model: sprt_model.unwrap_or_default(), ..sprt });

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::exit::{print, wrong_call};
 use crate::output::{Replacement, check_stdout};
-use crate::tournament::{self, PGN};
+use crate::tournament::{self, prepare_pgn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let others: Vec<&Path> = args.journals.iter().chain(&args.out).map(PathBuf::as_path).collect();
-    let pgn = args.pgn.as_ref().map(|path| Replacement::prepare(path, PGN, &others)).transpose()?;
+    let pgn = args.pgn.as_ref().map(|path| prepare_pgn(path, &others)).transpose()?;
     let takes_stdout = pgn.as_ref().is_some_and(Replacement::is_stdout);
     if takes_stdout && args.json {
         wrong_call("--pgn - and --json both write to stdout: give --pgn a file");

@@ -160,8 +160,14 @@ impl Header {
         same(&names(self), &names(expected), "the list of engines")?;
         for (found, expected) in self.engines.iter().zip(&expected.engines) {
             let of = |what| format!("the {what} of engine {}", quoted(&found.name));
+            ensure!(
+                found.sha256 == expected.sha256,
+                "{} differs, and two builds' games do not add up: use the one that played these, {}",
+                of("build (the hash of the binary)"),
+                quoted(found.id.as_ref().unwrap_or(&found.cmd))
+            );
             same!(found, expected,
-                sha256: of("build (the hash of the binary)"), id: of("id"), proto: of("protocol"),
+                id: of("id"), proto: of("protocol"),
                 limit: of("limit"),
                 args: of("list of arguments"), options: of("list of options"));
             // A bot's margin of 0 may be the default, which older journals do not record.

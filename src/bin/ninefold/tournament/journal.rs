@@ -1,9 +1,11 @@
 //! A match's journal: a header, then a line for each game.
 
-use std::io::BufRead;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use ninefold::game::Tiebreak;
 
 use super::header::Header;
 use crate::journal::{Format, Journal, Reader};
@@ -38,6 +40,14 @@ pub fn read_games(
             .map_or(Ok(()), &mut take)?;
     }
     Ok(())
+}
+
+/// The rule of the journal at `path`, if there is one. [`open`] reports any fault in the file.
+pub fn tiebreak_of(path: &Path) -> Option<Tiebreak> {
+    // Reading a pipe would take its bytes, or wait for them.
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
+    let header: Header = Reader::new(BufReader::new(file), &JOURNAL).header().ok()??;
+    Some(header.settings.tiebreak)
 }
 
 /// Starts a journal, or resumes one of the same match after giving each of its games to `take`.

@@ -29,8 +29,9 @@ mod variation;
 
 pub use self::check::check;
 pub use self::header::{BotOpenings, Settings};
+pub use self::journal::tiebreak_of;
 pub use self::limit::{Limit, milliseconds};
-pub use self::pgn::PGN;
+pub use self::pgn::prepare_pgn;
 pub use self::rate::rate;
 pub use self::report::report;
 pub use self::run::{Finished, Run};

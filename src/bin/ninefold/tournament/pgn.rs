@@ -1,20 +1,47 @@
 //! A match's games as PGN.
 
-use anyhow::Result;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
 use ninefold::game::Position;
 use ninefold::notation::Game;
 
 use super::header::Header;
-use crate::output::Kind;
+use crate::output::{Kind, Replacement};
 use crate::record::{Reason, Record};
 
 const EVENT: &str = "ninefold match";
 
 /// Another program's PGN may be the only copy of its games, so it is not of this kind.
-pub const PGN: Kind = Kind {
+const PGN: Kind = Kind {
     name: "PGN that ninefold wrote",
     matches: |head| head.starts_with(format!("[Event \"{EVENT}\"]").as_bytes()),
 };
+
+/// Prepares `--pgn`. A file that has gained notes or other games since `report` wrote it is refused.
+pub fn prepare_pgn(path: &Path, others: &[&Path]) -> Result<Replacement> {
+    let replacement = Replacement::prepare(path, PGN, others)?;
+    if !replacement.is_stdout() && path.is_file() {
+        let refusal = || format!("cannot replace {replacement}, which is left as it is");
+        check_unedited(path).with_context(refusal)?;
+    }
+    Ok(replacement)
+}
+
+fn check_unedited(path: &Path) -> Result<()> {
+    for (line, number) in BufReader::new(File::open(path)?).split(b'\n').zip(1_u64..) {
+        let line = line?;
+        let is_ours = match &line[..] {
+            event if event.starts_with(b"[Event ") => (PGN.matches)(event),
+            [b'[', ..] => true,
+            moves => !moves.iter().any(|byte| b"{(;%$!?".contains(byte)),
+        };
+        ensure!(is_ours, "line {number} has a note or a game that no journal holds");
+    }
+    Ok(())
+}
 
 /// A game whose moves are legal.
 pub fn game(header: &Header, record: &Record) -> Result<Game> {

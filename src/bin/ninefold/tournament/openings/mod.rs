@@ -70,6 +70,11 @@ impl Openings {
         Ok((Self::Listed(openings), Some(file)))
     }
 
+    /// Whether a file gave any start but the empty board.
+    pub fn has_position(&self, settings: &Settings) -> bool {
+        matches!(self, Self::Listed(all) if all.iter().any(|one| one.start != settings.start()))
+    }
+
     /// Rounds must be asked for in order.
     pub fn get(&mut self, round: u64) -> Opening {
         match self {

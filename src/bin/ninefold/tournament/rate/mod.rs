@@ -20,6 +20,7 @@ use super::run::{Finished, Run};
 use super::runner::Runner;
 use super::standings::{Score, Standings, Tally};
 use super::{Limit, Protocol, Spec, journal};
+use crate::console::say;
 use crate::journal::Journal;
 use crate::record::Record;
 use crate::stats;
@@ -43,6 +44,9 @@ pub fn rate(mut run: Run) -> Result<Finished<Rated>> {
         margin_ms: None,
     });
     let (openings, book) = Openings::new(&run)?;
+    if book.is_some() && run.settings.bot_openings.is_some_and(|how| how != BotOpenings::Force) {
+        say("warning: --openings is not used: a CodinGame bot also needs --bot-openings force");
+    }
     let runner = Runner::new(&run)?;
     let (players, header) = runner.start(book)?;
     let header = with_every_step(header)?;

@@ -82,6 +82,10 @@ pub fn open(
         let mut wanted: Header = serde_json::from_slice(&json_line(header))?;
         for (place, (old, new)) in found.tune.params.iter().zip(&mut wanted.tune.params).enumerate()
         {
+            if old.min < old.max && *old == (Axis { is_whole: old.is_whole, ..in_millionths(new) })
+            {
+                (new.min, new.max, new.start) = (old.min, old.max, old.start);
+            }
             if old.is_whole && *old == (Axis { is_whole: true, ..new.clone() }) && !new.is_whole {
                 say(&format!(
                     "warning: {} goes on in whole numbers, as the run began",
@@ -102,4 +106,10 @@ pub fn open(
         Ok(())
     })?;
     Ok((journal, axes))
+}
+
+/// A parameter as files of version 0.1 hold it.
+fn in_millionths(axis: &Axis) -> Axis {
+    let [min, max, start] = [axis.min, axis.max, axis.start].map(|x| (x * 1e6).round() / 1e6);
+    Axis { min, max, start, ..axis.clone() }
 }

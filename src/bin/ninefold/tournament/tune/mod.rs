@@ -7,7 +7,7 @@ mod spsa;
 use std::collections::HashMap;
 use std::fmt;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use ninefold::text::quoted;
 use serde::{Serialize, Serializer};
 
@@ -42,6 +42,10 @@ pub fn tune(
     // One process plays θ + cΔ, and the other θ − cΔ.
     run.engines.push(run.engines[0].clone());
     let (openings, book) = Openings::new(&run)?;
+    ensure!(
+        run.settings.bot_openings.is_none() || !openings.has_position(&run.settings),
+        "a CodinGame bot cannot be given a position: --openings must hold moves from the empty board"
+    );
     let runner = Runner::new(&run)?;
     let (players, header) = runner.start(book)?;
     let axes = params.iter().map(|param| resolve(param, &players[0]).map_err(refusal));
