@@ -159,7 +159,10 @@ impl Parser {
         // Other programs have their own values of `Variant`, such as `From Position`.
         let variant = tag("Variant").and_then(|name| name.parse().ok()).unwrap_or(variant);
         let mut start = position.unwrap_or(Position::start(variant));
-        if let Some(name) = tag("Tiebreak") {
+        // These tags have other uses too, so they count only if they name a tiebreak.
+        let mut rules = ["Rules", "Rule", "Tiebreaker"].into_iter().filter_map(tag);
+        let rule = rules.find(|name| name.parse::<Tiebreak>().is_ok());
+        if let Some(name) = tag("Tiebreak").or(rule) {
             start = start
                 .with_tiebreak(name.parse().map_err(|_| Error::Tag(format!("Tiebreak {name}")))?);
         }

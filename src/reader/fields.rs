@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use super::entry::{check_unread, is_same};
+use super::json::starts_object;
 use super::{EntryError, Record, Settings};
 use crate::engine::{LimitSpec, OptionKind, OptionSpec, Options};
 use crate::game::{Move, Position};
@@ -146,7 +147,9 @@ fn set(
     rules: &mut Options,
 ) -> Result<(), EntryError> {
     let bad = |expected| bad_value(key, value, expected);
-    if POSITION_KEYS.contains(&key) && value.starts_with('#') {
+    // The parser would skip either as a comment.
+    let is_skipped = value.starts_with('#') || (starts_object(value) && value.contains(':'));
+    if POSITION_KEYS.contains(&key) && is_skipped {
         return Err(bad("a position or moves"));
     } else if key == "result" && value.parse::<Move>().is_ok() {
         return Err(bad("a result: put quotes around a list of moves"));

@@ -106,7 +106,7 @@ impl Object {
             Ok((!value.is_null()).then(|| Field { key, value: fields::text(&value) }))
         };
         let fields: Result<Vec<_>, EntryError> =
-            self.0.into_iter().map(field).filter_map(Result::transpose).collect();
+            self.0.into_iter().flat_map(unnest).map(field).filter_map(Result::transpose).collect();
         let mut record = fields.and_then(|fields| fields::record(&fields, settings));
         if let (Ok(record), Some(_)) = (&mut record, number) {
             record.game.tags.extend(tags);
@@ -152,5 +152,19 @@ impl Object {
         } else if self.has("better") && self.has("label") {
             self.retain(is_game);
         }
+    }
+}
+
+/// The fields of a position that is itself an object, as serde and `JSON.stringify` write one. Any other field is kept.
+fn unnest((name, value): (String, Value)) -> Vec<(String, Value)> {
+    match value {
+        Value::Object(inner)
+            if fields::key_of(&fields::normalize(&name))
+                .is_some_and(|key| POSITION_KEYS.contains(&key)) =>
+        {
+            let rename = |(key, value)| (if key == "fen" { name.clone() } else { key }, value);
+            inner.into_iter().map(rename).collect()
+        }
+        value => vec![(name, value)],
     }
 }

@@ -153,6 +153,8 @@ fn a_bad_entry_names_its_cause_and_costs_only_itself() {
         (r#"{"moves": "e5", "multipv": 0}"#, "MultiPV cannot be '0'"),
         (r#"{"position": "3/3/3 x", "game": "ultimate"}"#, "the position is classic"),
         (r#"{"moves": "e5", "nodes": "1.000"}"#, "nodes cannot be '1.000'"),
+        (r#"{"moves": [{"cell": "e5"}]}"#, "moves cannot be"),
+        (r#"{"position": {"board": "e5"}, "moves": "d6"}"#, "unknown key 'board'"),
         (r#"{"id": 1}"#, "neither a position"),
         (r#"{"moves": "e5"#, "invalid JSON"),
         (r#"["e5", "d"#, "never closed"),

@@ -59,6 +59,9 @@ pub struct Record {
     pub x: String,
     pub o: String,
     pub fen: String,
+    /// So that a line keeps its rule when it is taken out of its journal. Older lines lack it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tiebreak: Option<Tiebreak>,
     pub moves: Vec<Move>,
     pub result: Outcome,
     pub reason: Reason,
@@ -80,7 +83,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// A game with none of the optional fields. `players` are X and O.
+    /// A game with nothing of how it was played. `players` are X and O.
     pub fn new(
         game: u64,
         players: [String; 2],
@@ -94,6 +97,7 @@ impl Record {
             x,
             o,
             fen,
+            tiebreak: Some(start.tiebreak()),
             moves,
             result,
             reason,

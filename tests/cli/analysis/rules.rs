@@ -43,6 +43,8 @@ fn written(game: &Game) -> Vec<(String, Position)> {
             ),
             end,
         ),
+        (json!({"position": start, "moves": game.moves}).to_string(), end),
+        (pgn.replace("[Tiebreak", "[Rules"), end),
         (untagged.collect(), end),
         (output("analyze"), end),
         (output("analyze --format csv"), end),
@@ -132,6 +134,7 @@ fn a_match_a_proof_and_self_play_keep_the_tiebreak() {
         let empty = Position::start(Variant::Ultimate).with_tiebreak(start.tiebreak());
         for (file, start, count) in [
             (fs::read(path(tiebreak)).unwrap(), start, 2),
+            (fs::read_to_string(path(tiebreak)).unwrap().lines().last().unwrap().into(), start, 1),
             (stdout(&["report", &path(tiebreak), "--pgn", "-"]), start, 2),
             (stdout(&["verify", &path("proof/certificate"), "--json"]), start, 1),
             (fs::read(path("games")).unwrap(), empty, 2),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ninefold::game::{Player, Tiebreak};
+use ninefold::game::Player;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -24,9 +24,6 @@ const GAMES: Format = Format {
 struct Line {
     #[serde(flatten)]
     record: Record,
-    /// The header has none, as the games differ in it.
-    #[serde(default)]
-    tiebreak: Tiebreak,
     points: u32,
     play: Details,
 }
@@ -139,12 +136,7 @@ impl Journal {
         let names = [Player::X, Player::O].map(|side| round.name_of(side));
         let start = round.setup().start();
         let record = Record::new(index, names, &start, round.moves().to_vec(), ending);
-        self.lines.extend(json_line(&Line {
-            record,
-            tiebreak: start.tiebreak(),
-            points,
-            play: round.details.clone(),
-        }));
+        self.lines.extend(json_line(&Line { record, points, play: round.details.clone() }));
         self.games.push(Finished { index, round: round.clone(), points });
     }
 
