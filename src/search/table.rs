@@ -3,6 +3,7 @@
 //! It uses linear hashing: buckets split one at a time, as nodes are searched. So a short search stays in the
 //! CPU's cache, an empty table costs microseconds whatever `Hash` is, and growth never makes a pause.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
@@ -58,11 +59,17 @@ impl<'a> Table<'a> {
 
     #[inline]
     pub fn get(self, key: u64) -> Option<u64> {
-        self.bucket(key)
-            .iter()
-            .map(Slot::read)
-            .find(|&(found, _)| found == key)
-            .map(|(_, entry)| entry)
+        let [first, second] = self.bucket(key).each_ref().map(Slot::read);
+        let (found, entry) = select_unpredictable(first.0 == key, first, second);
+        (found == key).then_some(entry)
+    }
+
+    /// As [`Table::get`], with 0 for a miss. It has no branch, so that several look-ups wait for memory together.
+    #[inline]
+    pub fn get_or_zero(self, key: u64) -> u64 {
+        let [first, second] = self.bucket(key).each_ref().map(Slot::read);
+        let other = select_unpredictable(second.0 == key, second.1, 0);
+        select_unpredictable(first.0 == key, first.1, other)
     }
 
     /// Starts to load a key's bucket, so that a later `get` or `put` need not wait for memory.
@@ -77,7 +84,7 @@ impl<'a> Table<'a> {
         let bucket = self.bucket(key);
         let [(first_key, first), (second_key, second)] = bucket.each_ref().map(Slot::read);
         let use_second =
-            first_key != key && (second_key == key || priority(second) < priority(first));
+            (first_key != key) & ((second_key == key) | (priority(second) < priority(first)));
         bucket[usize::from(use_second)].write(key, entry);
     }
 
@@ -89,7 +96,8 @@ impl<'a> Table<'a> {
             let half = 1 << new.ilog2();
             for (from, to) in self.buckets[new - half].iter().zip(&self.buckets[new]) {
                 let (key, entry) = from.read();
-                let (kept, freed) = if key as usize & half == 0 { (from, to) } else { (to, from) };
+                let (kept, freed) =
+                    select_unpredictable(key as usize & half == 0, (from, to), (to, from));
                 kept.write(key, entry);
                 freed.write(0, 0);
             }
@@ -102,7 +110,7 @@ impl<'a> Table<'a> {
         let used = self.used.load(Relaxed);
         let half = 1 << used.ilog2();
         let index = key as usize & (2 * half - 1);
-        &self.buckets[if index < used { index } else { index - half }]
+        &self.buckets[select_unpredictable(index < used, index, index & (half - 1))]
     }
 }
 

@@ -1,5 +1,7 @@
 //! The order in which a node's moves are tried.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use super::history::History;
@@ -115,10 +117,11 @@ impl<'a> MovePicker<'a> {
         evaluator.policy(state, &mut self.scored);
         if let Some(table) = self.table {
             for ((logit, _), key) in self.scored.iter_mut().zip(keys) {
-                let child = table.get(key).map(TtEntry::unpack);
-                let gain = child.map_or(0, |child| -child.adjusted_eval() - self.eval);
-                let limit = params::child_value_limit();
-                *logit += gain.clamp(-limit, limit) * params::child_value_weight() / 16;
+                let (child, limit) = (table.get_or_zero(key), params::child_value_limit());
+                let gain =
+                    (-TtEntry::unpack(child).adjusted_eval() - self.eval).clamp(-limit, limit);
+                *logit +=
+                    select_unpredictable(child == 0, 0, gain * params::child_value_weight() / 16);
             }
         }
     }

@@ -1,5 +1,7 @@
 //! What the transposition table remembers of a node, packed into 64 bits.
 
+use std::hint::select_unpredictable;
+
 use super::reductions::PLY;
 use crate::eval::{MAX_VALUE, StaticEval};
 use crate::game::Move;
@@ -102,7 +104,7 @@ impl TtEntry {
     pub fn adjusted_eval(&self) -> i32 {
         let eval = self.eval.value;
         let wrong = self.bound.allows_cutoff(self.value, eval, eval);
-        if wrong { self.value.clamp(-MAX_VALUE, MAX_VALUE) } else { eval }
+        select_unpredictable(wrong, self.value.clamp(-MAX_VALUE, MAX_VALUE), eval)
     }
 
     /// The replacement priority of a packed entry: its depth, less four plies for each search since it was stored.
@@ -117,12 +119,10 @@ impl Bound {
     /// Whether a value with this bound answers for a window.
     #[inline]
     pub fn allows_cutoff(self, value: i32, alpha: i32, beta: i32) -> bool {
-        match self {
-            Self::None => false,
-            Self::Lower => value >= beta,
-            Self::Upper => value <= alpha,
-            Self::Exact => true,
-        }
+        // A `match` would be a jump that is hard to predict.
+        let sides = (u8::from(value >= beta) * Self::Lower as u8)
+            | (u8::from(value <= alpha) * Self::Upper as u8);
+        self as u8 & sides != 0 || self == Self::Exact
     }
 }
 
