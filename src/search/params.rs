@@ -86,10 +86,17 @@ params! {
     child_value_weight = 20 in 0..=50;
     child_value_limit = 270 in 50..=600;
 
+    /// A move's share of the clock, in thousandths, is least + most / (1 + e^((plies left − middle) / width)).
+    time_least = 4 in 0..=40;
+    time_most = 300 in 100..=500;
+    time_middle = 49 in 35..=65;
+    time_width = 6 in 2..=14;
+    /// The percentage of the increment that is added to that.
+    time_per_increment = 70 in 0..=100;
     /// No iteration starts after this percentage of the soft limit, as it would take about as long again.
     time_scale = 74 in 40..=130;
     /// What each measure of the time scale adds to its logarithm, in hundredths.
-    time_per_uncertainty = 90 in 0..=200;
+    time_per_uncertainty = 60 in 0..=200;
     time_per_node_share = 120 in 0..=250;
     time_per_best_move_change = 35 in 0..=100;
     time_per_score_drop = 30 in 0..=100;

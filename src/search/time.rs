@@ -2,8 +2,15 @@
 
 use std::time::Duration;
 
-use super::Limits;
+use super::{Limits, params};
 use crate::game::Player;
+
+/// The clock at which the share rises fastest with `time_middle` plies left.
+const USUAL_CLOCK: Duration = Duration::from_millis(300);
+/// Twice the time sees the result about this many plies sooner, so the game is decided that much sooner too.
+const PLIES_PER_DOUBLING: f64 = 1.2;
+/// The share of a clock that its last move may take. Any other takes half at most.
+const MOST_SHARE: f64 = 0.75;
 
 /// The soft and hard time limits of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,15 +31,25 @@ pub fn allocate(
     // A harness that gives only the other clock still expects an answer.
     let clock = limits.clocks[mover.index()].or(limits.clocks[mover.opponent().index()])?;
     let usable = clock.saturating_sub(overhead);
-    // Boards close before they fill and the last moves are proven at once, so few empty cells cost time.
-    let expected_moves = u32::from(plies_left / 4).max(6);
-    let moves = limits
-        .moves_to_go
-        .filter(|&moves| moves > 0)
-        .map_or(expected_moves, |moves| moves.min(expected_moves));
-    let soft = (usable / moves).saturating_add(limits.increments[mover.index()] / 2);
-    let hard = soft.saturating_mul(3).min(if moves == 1 { usable / 4 * 3 } else { usable / 3 });
+    let moves_to_go = limits.moves_to_go.filter(|&moves| moves > 0).unwrap_or(u32::MAX);
+    // A clock that is topped up soon is spent evenly, unless the game is decided sooner.
+    let share = share(usable, plies_left).max(1.0 / f64::from(moves_to_go));
+    let gain = limits.increments[mover.index()] / 100;
+    let soft = usable
+        .mul_f64(share.min(MOST_SHARE))
+        .saturating_add(gain.saturating_mul(params::time_per_increment() as u32));
+    let most = if moves_to_go == 1 { usable.mul_f64(MOST_SHARE) } else { usable / 2 };
+    let hard = soft.saturating_mul(3).min(most);
     Some(TimeLimits { soft: soft.min(hard), hard })
+}
+
+/// The share of a clock for one move: a logistic curve in the plies left, which rises as the game gets decided.
+fn share(clock: Duration, plies_left: u8) -> f64 {
+    let doublings = libm::log2(clock.div_duration_f64(USUAL_CLOCK).clamp(0.01, 10_000.0));
+    let middle = f64::from(params::time_middle()) + PLIES_PER_DOUBLING * doublings;
+    let rise =
+        1.0 / (1.0 + libm::exp((f64::from(plies_left) - middle) / f64::from(params::time_width())));
+    (f64::from(params::time_least()) + f64::from(params::time_most()) * rise) / 1000.0
 }
 
 #[cfg(test)]
@@ -61,11 +78,28 @@ mod tests {
         let limits = Limits::default()
             .clock(Player::X, Duration::from_millis(2010))
             .clock(Player::O, OVERHEAD);
-        assert_eq!(
-            allocate(&limits, Player::X, 81, OVERHEAD).unwrap().soft,
-            Duration::from_millis(100)
+        assert!(
+            allocate(&limits, Player::X, 81, OVERHEAD).unwrap().soft > Duration::from_millis(5)
         );
         assert_eq!(allocate(&limits, Player::O, 81, OVERHEAD).unwrap().soft, Duration::ZERO);
         assert_eq!(allocate(&Limits::default().nodes(1), Player::X, 81, OVERHEAD), None);
+    }
+
+    #[test]
+    fn the_middle_game_gets_the_most_and_gets_it_sooner_on_a_long_clock() {
+        let (short, long) = (Duration::from_millis(500), Duration::from_secs(300));
+        assert!(share(short, 45) > 3.0 * share(short, 65));
+        assert!(share(long, 60) > 2.0 * share(short, 60));
+    }
+
+    #[test]
+    fn a_game_of_hard_limits_leaves_time_on_the_clock() {
+        let mut clock = Duration::from_secs(1);
+        for plies_left in (1..=81).rev().step_by(2) {
+            let limits = Limits::default().clock(Player::X, clock);
+            clock = clock
+                .saturating_sub(allocate(&limits, Player::X, plies_left, OVERHEAD).unwrap().hard);
+        }
+        assert!((OVERHEAD..2 * OVERHEAD).contains(&clock), "{clock:?}");
     }
 }

@@ -70,7 +70,7 @@ impl<G: Game> Root<G> {
             params::aspiration_window() + params::aspiration_per_uncertainty() * uncertainty / 16;
         let reach = if E::SELECTIVE { SELECTIVE_REACH.0 } else { 1 };
         let last_depth = (reach * i32::from(state.plies_left())).min(SELECTIVE_REACH.1);
-        let time_scale = TimeScale::new(uncertainty);
+        let time_scale = TimeScale::new(uncertainty, state.plies_left());
         Self {
             state,
             root_moves,

@@ -6,7 +6,6 @@ use crate::search::params;
 /// The decay, at each iteration, of best move changes and score drops.
 const DECAY: f64 = 0.55;
 /// The measures of an ordinary move.
-const USUAL_UNCERTAINTY: f64 = 35.0;
 const USUAL_NODE_SHARE: f64 = 0.65;
 const USUAL_BEST_MOVE_CHANGES: f64 = 0.3;
 /// A drop in the expected score counts in full at this size.
@@ -25,6 +24,7 @@ pub struct Iteration {
 
 #[derive(Clone, Copy)]
 pub struct TimeScale {
+    /// The root's, over what is usual with as many plies left.
     uncertainty: f64,
     node_share: f64,
     best_move_changes: f64,
@@ -33,9 +33,11 @@ pub struct TimeScale {
 
 impl TimeScale {
     /// `uncertainty` is the evaluator's, about the root.
-    pub fn new(uncertainty: i32) -> Self {
+    pub fn new(uncertainty: i32, plies_left: u8) -> Self {
+        // The median in games rises from 17 centipawns at the start to 190 with 32 plies left.
+        let usual = 17.0 * libm::exp(0.055 * (76.0 - f64::from(plies_left.max(32))));
         Self {
-            uncertainty: uncertainty.clamp(10, 120).into(),
+            uncertainty: (f64::from(uncertainty) / usual).clamp(0.3, 2.5),
             node_share: 0.5,
             best_move_changes: 0.0,
             score_drop: 0.0,
@@ -53,7 +55,7 @@ impl TimeScale {
     /// The percentage of the soft limit after which no iteration starts.
     pub fn percent(self) -> u32 {
         let terms = [
-            (params::time_per_uncertainty(), libm::log(self.uncertainty / USUAL_UNCERTAINTY)),
+            (params::time_per_uncertainty(), libm::log(self.uncertainty)),
             (params::time_per_node_share(), USUAL_NODE_SHARE - self.node_share),
             (params::time_per_best_move_change(), self.best_move_changes - USUAL_BEST_MOVE_CHANGES),
             (params::time_per_score_drop(), (self.score_drop / LARGE_SCORE_DROP).clamp(-1.0, 1.0)),
@@ -70,7 +72,7 @@ mod tests {
     #[test]
     fn each_sign_of_trouble_earns_more_time() {
         let percent = |uncertainty, iteration| {
-            let mut time_scale = TimeScale::new(uncertainty);
+            let mut time_scale = TimeScale::new(uncertainty, 60);
             time_scale.note(iteration);
             time_scale.percent()
         };
