@@ -102,14 +102,22 @@ params! {
     time_per_score_drop = 30 in 0..=100;
 
     /// MCTS's exploration factor and the weight of its lower confidence bound, in thousandths of a sure win.
-    mcts_exploration = 72 in 20..=200;
-    mcts_lcb_weight = 140 in 0..=350;
+    mcts_exploration = 84 in 20..=200;
+    mcts_lcb_weight = 100 in 0..=350;
     /// Added to a move's uncertainty before that scales its prior, so that no move goes unexplored.
     mcts_min_uncertainty = 22 in 1..=80;
+    /// The sixteenths of that uncertainty that a move loses as its value nears a sure result.
+    mcts_uncertainty_decay = 11 in 0..=16;
+    /// Exploration is divided by 1 + this · the mover's lead over the root's value, where a sure win is 1.
+    mcts_focus = 12 in 0..=40;
+    /// The tenths of a visit that every move is counted to have from the start.
+    mcts_first_visits = 18 in 2..=50;
     /// A prior halves for each this much of policy gap.
-    mcts_prior_halving = 310 in 80..=700;
+    mcts_prior_halving = 330 in 80..=700;
     /// The best of several noisy values is too high, so a position's own eval counts as these tenths of a visit.
-    mcts_own_weight = 30 in 1..=70;
+    mcts_own_weight = 25 in 1..=70;
+    /// And the mean of its moves' values counts as this percentage of the best.
+    mcts_mean_weight = 31 in 0..=80;
 }
 
 /// The values in force. A process has one set, so its engines must not search with different ones at once.

@@ -25,8 +25,8 @@ pub trait Leaf<G: Game>: Send {
     /// Gives a position's moves their priors, and first values to those that are open.
     fn expand(&mut self, state: &G, moves: &mut [(Move, Edge)], rng: &mut Stream);
 
-    /// The exploration factor of a position with these visits.
-    fn exploration(visits: f32) -> f32;
+    /// The exploration factor of a position with these visits, whose mover has `lead` more than in the root's best line.
+    fn exploration(visits: f32, lead: i32) -> f32;
 
     /// Selection takes the move with the greatest value + exploration · this bonus.
     fn exploration_bonus(prior: u16, visits: u32) -> f32;
@@ -40,8 +40,8 @@ pub trait Leaf<G: Game>: Send {
     /// What to report of an open move.
     fn centipawns(edge: Edge) -> i32;
 
-    /// The line of an open move, with its chance of a draw.
-    fn line(&mut self, root: &G, score: Score, pv: Vec<Move>) -> Line;
+    /// The line of an open move, with its chance of a draw, after so many simulations at the root.
+    fn line(&mut self, root: &G, score: Score, pv: Vec<Move>, simulations: u64) -> Line;
 }
 
 /// A position's moves, taken together.

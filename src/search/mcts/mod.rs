@@ -26,7 +26,7 @@ use self::root::Root;
 use self::round::Round;
 use self::simulation::Simulator;
 use self::tree::{Link, MOST_BLOCKS, Tree};
-use self::value::Value;
+use self::value::{RootValue, Value};
 use super::{Budget, Job, Report};
 use crate::game::Game;
 use crate::rng::{self, Purpose};
@@ -75,7 +75,7 @@ impl<G: Game> Mcts<G> {
             }
             self.rounds += 1;
             plan.make::<L>(&root, (nodes / GROWTH).clamp(1, L::LARGEST_ROUND.into()) as u32);
-            let round = Round { tree, seed, number: self.rounds };
+            let round = Round { tree, seed, root_value: plan.root_value, number: self.rounds };
             let deepest =
                 round.run(&mut plan, &mut self.free_list, leaves, budget.max_nodes() - nodes);
             seldepth = seldepth.max(deepest);
@@ -98,7 +98,14 @@ impl<G: Game> Mcts<G> {
         *self = Self::default();
         self.free_list.prepare(tree, MOST_BLOCKS);
         let (rng, blocks) = (rng::stream(seed, Purpose::Mcts, [0, 0]), &self.free_list.ready[..]);
-        let mut simulator = Simulator { tree, leaf: &mut leaves[0], rng, blocks, seldepth: 0 };
+        let mut simulator = Simulator {
+            tree,
+            leaf: &mut leaves[0],
+            rng,
+            blocks,
+            seldepth: 0,
+            root_value: RootValue::default(),
+        };
         let top = simulator.expand(state, Value::ZERO);
         self.free_list.ready = simulator.blocks.to_vec();
         top

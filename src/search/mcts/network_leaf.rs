@@ -17,8 +17,12 @@ const KNEE: f32 = 450.0;
 /// The prior of the policy's favourite, at an uncertainty of [`USUAL_UNCERTAINTY`].
 const USUAL_PRIOR: f32 = 8192.0;
 const USUAL_UNCERTAINTY: f32 = 40.0;
+/// A position whose moves have no visits is valued by its own estimate for one part in this many.
+const OWN_WEIGHT_DAMPING: f32 = 2.8;
 /// The seed adds up to this many centipawns to a value.
 const NOISE: f32 = 4.0;
+/// The calibration counts alpha-beta's nodes, and a simulation takes as long as this many.
+const NODES_PER_SIMULATION: u64 = 6;
 /// The most plies that a sample looks ahead.
 const MAX_SAMPLE_PLIES: u32 = 3;
 
@@ -86,28 +90,37 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
         let open = moves.iter_mut().filter(|(_, edge)| edge.value.is_open());
         for ((_, edge), &(logit, mv)) in open.zip(&logits) {
             let estimate = self.0.evaluate(&state.after(mv));
-            let uncertainty = (estimate.uncertainty as f32 + least) / (USUAL_UNCERTAINTY + least);
-            edge.value = Value::estimate(squash(noise(rng) - estimate.value as f32));
+            let value = squash(noise(rng) - estimate.value as f32);
+            // A centipawn is worth less where the values level off.
+            let size = value as f32 / SURE;
+            let slope = 1.0 - size * size * params::mcts_uncertainty_decay() as f32 / 16.0;
+            let uncertainty =
+                (estimate.uncertainty as f32 * slope + least) / (USUAL_UNCERTAINTY + least);
+            edge.value = Value::estimate(value);
             edge.prior = (USUAL_PRIOR * uncertainty * prior_decay(favourite - logit)) as u16;
         }
     }
 
-    /// c · (visits + 1)^¼.
+    /// c · (visits + 1)^¼, and less the greater the lead: as in alpha-beta, one refutation of a bad move is enough.
     #[inline]
-    fn exploration(visits: f32) -> f32 {
-        thousandths(params::mcts_exploration()) / USUAL_PRIOR * (visits + 1.0).sqrt().sqrt()
+    fn exploration(visits: f32, lead: i32) -> f32 {
+        let focus = 1.0 + lead.max(0) as f32 * (params::mcts_focus() as f32 / SURE);
+        thousandths(params::mcts_exploration()) / USUAL_PRIOR * (visits + 1.0).sqrt().sqrt() / focus
     }
 
     #[inline]
     fn exploration_bonus(prior: u16, visits: u32) -> f32 {
-        f32::from(prior) / (visits as f32 + 1.0).sqrt()
+        f32::from(prior) / (visits as f32 + params::mcts_first_visits() as f32 * 0.1).sqrt()
     }
 
     #[inline]
     fn backup(moves: &Summary) -> i32 {
         let own_weight = params::mcts_own_weight() as f32 / 10.0;
-        let excess = (moves.best.get() - moves.estimate.get()) as f32;
-        moves.best.get() - (excess * own_weight / (moves.visits as f32 + 2.0 * own_weight)) as i32
+        let (best, visits) = (moves.best.get() as f32, moves.visits as f32);
+        let above_mean = (best * visits - moves.total as f32) / visits.max(1.0);
+        let soft = best - above_mean * params::mcts_mean_weight() as f32 / 100.0;
+        let excess = soft - moves.estimate.get() as f32;
+        (soft - excess * own_weight / (visits + OWN_WEIGHT_DAMPING * own_weight)) as i32
     }
 
     fn lower_confidence_bound(edge: Edge) -> f32 {
@@ -120,7 +133,7 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
         ((KNEE * value / (1.0 - value * value).sqrt()) as i32).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
-    fn line(&mut self, root: &G, score: Score, mut pv: Vec<Move>) -> Line {
+    fn line(&mut self, root: &G, score: Score, mut pv: Vec<Move>, simulations: u64) -> Line {
         // A move that has had no visit gets the policy's reply.
         if let [mv] = pv[..] {
             let next = root.after(mv);
@@ -128,6 +141,6 @@ impl<G: Game, E: Evaluator<G>> Leaf<G> for NetworkLeaf<'_, E> {
             self.0.policy(&next, &mut replies);
             pv.extend(replies.into_iter().max().map(|(_, reply)| reply));
         }
-        WdlModel::new(root, self.0).line(score, pv, 0)
+        WdlModel::new(root, self.0).line(score, pv, simulations * NODES_PER_SIMULATION)
     }
 }

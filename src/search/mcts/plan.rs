@@ -8,6 +8,7 @@ use super::leaf::Leaf;
 use super::root::Root;
 use super::simulation::backup;
 use super::tree::{Edge, NONE, Slot, Tree};
+use super::value::RootValue;
 use crate::game::{Game, Move};
 
 /// A round is cut into about this many batches, which bounds the threads that it can keep busy.
@@ -42,11 +43,19 @@ pub struct Plan<'a, G> {
     inner_nodes: Vec<InnerNode<'a, G>>,
     /// The simulations that make a batch. No task has more, unless its subtree is a leaf.
     pub grain: u32,
+    /// As the round starts.
+    pub root_value: RootValue,
 }
 
 impl<'a, G: Game> Plan<'a, G> {
     pub fn new(tree: Tree<'a>) -> Self {
-        Self { tree, tasks: Vec::new(), inner_nodes: Vec::new(), grain: 0 }
+        Self {
+            tree,
+            tasks: Vec::new(),
+            inner_nodes: Vec::new(),
+            grain: 0,
+            root_value: RootValue::default(),
+        }
     }
 
     /// Plans a round of `size` simulations from a root that is not settled.
@@ -54,7 +63,8 @@ impl<'a, G: Game> Plan<'a, G> {
         self.tasks.clear();
         self.inner_nodes.clear();
         self.grain = (size / BATCHES).max(L::SMALLEST_BATCH);
-        self.share::<L>(&root.state, root.slots(), root.ceiling(), size, 1);
+        self.root_value = root.value();
+        self.share::<L>(&root.state, root.slots(), (root.ceiling(), 0), size, 1);
     }
 
     /// Stores the tasks' results, and backs them up the inner nodes. Returns the simulations done.
@@ -74,11 +84,13 @@ impl<'a, G: Game> Plan<'a, G> {
     }
 
     /// Shares simulations among a position's moves as selection would, were their values to stay as they are.
+    ///
+    /// No value counts as more than `ceiling`, and `lead` is the mover's over the root's value.
     fn share<L: Leaf<G>>(
         &mut self,
         state: &G,
         slots: impl Iterator<Item = Slot<'a>>,
-        ceiling: i32,
+        (ceiling, lead): (i32, i32),
         size: u32,
         ply: u32,
     ) {
@@ -90,7 +102,7 @@ impl<'a, G: Game> Plan<'a, G> {
                 shares.push((slot, 0));
             }
         });
-        let exploration = L::exploration(visits);
+        let exploration = L::exploration(visits, lead);
         let selection_score = |&(slot, share): &(Slot, u32)| {
             let exploration_bonus =
                 L::exploration_bonus(slot.prior(), slot.visits().saturating_add(share));
@@ -119,7 +131,14 @@ impl<'a, G: Game> Plan<'a, G> {
             self.tasks.push(Task { slot, edge, state, ply, wanted, done: 0 });
         } else {
             let first = self.tasks.len();
-            self.share::<L>(&state, self.tree.slots(edge.replies), i32::MAX, wanted, ply + 1);
+            let lead = self.root_value.lead(edge.value.before(), ply);
+            self.share::<L>(
+                &state,
+                self.tree.slots(edge.replies),
+                (i32::MAX, lead),
+                wanted,
+                ply + 1,
+            );
             self.inner_nodes.push(InnerNode { slot, state, tasks: first..self.tasks.len() });
         }
     }

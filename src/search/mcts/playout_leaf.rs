@@ -40,7 +40,7 @@ impl<G: Playout> Leaf<G> for PlayoutLeaf {
     }
 
     #[inline]
-    fn exploration(visits: f32) -> f32 {
+    fn exploration(visits: f32, _lead: i32) -> f32 {
         EXPLORATION / f32::from(u16::MAX) * libm::logf(visits + 2.0).sqrt()
     }
 
@@ -67,7 +67,7 @@ impl<G: Playout> Leaf<G> for PlayoutLeaf {
     }
 
     /// The tree keeps no count of draws, so a few more games tell. They use no stream of the search's.
-    fn line(&mut self, root: &G, score: Score, pv: Vec<Move>) -> Line {
+    fn line(&mut self, root: &G, score: Score, pv: Vec<Move>, _simulations: u64) -> Line {
         let (state, mut counts) = (root.canonical(), [0_u32; 3]);
         let mut rng = rng::stream(state.key(), Purpose::Mcts, [0, 1]);
         for _ in 0..DRAW_GAMES {

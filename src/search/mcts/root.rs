@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::leaf::Leaf;
 use super::tree::{Edge, Link, Slot, Tree};
-use super::value::{Proof, Value};
+use super::value::{Proof, RootValue, Value};
 use crate::game::{Game, Move};
 use crate::search::{Line, Score};
 
@@ -40,11 +40,18 @@ impl<'a, G: Game> Root<'a, G> {
         values.iter().take(last + 1).next_back().map_or(i32::MAX, |value| value.get())
     }
 
+    /// The value that a move must beat to be among the lines asked for.
+    pub fn value(&self) -> RootValue {
+        let open = self.slots().map(Slot::value).filter(|value| value.is_open());
+        let best = open.map(Value::get).max().unwrap_or(0).min(self.ceiling());
+        let can_draw = self.lines == 1 && self.slots().any(|slot| slot.value() == Value::DRAW);
+        RootValue(if can_draw { best.max(0) } else { best })
+    }
+
     /// The part of the visits, in hundredths, that the best move has had.
     pub fn best_move_visit_share<L: Leaf<G>>(&self) -> u64 {
-        let all: u64 = self.slots().map(|slot| u64::from(slot.visits())).sum();
         let best = best::<G, L>(&self.state, self.slots());
-        best.map_or(0, |slot| 100 * u64::from(slot.visits()) / all.max(1))
+        best.map_or(0, |slot| 100 * u64::from(slot.visits()) / self.visits().max(1))
     }
 
     /// The length of the best line.
@@ -54,10 +61,16 @@ impl<'a, G: Game> Root<'a, G> {
 
     /// The lines asked for, best first.
     pub fn lines<L: Leaf<G>>(&self, leaf: &mut L) -> Vec<Line> {
+        let simulations = self.visits();
         let line = |slot: Slot<'a>| {
             let pv = self.pv::<L>(slot);
             let line = match slot.value().proof() {
-                None => leaf.line(&self.state, Score::Centipawns(self.centipawns::<L>(slot)), pv),
+                None => leaf.line(
+                    &self.state,
+                    Score::Centipawns(self.centipawns::<L>(slot)),
+                    pv,
+                    simulations,
+                ),
                 Some(Proof::Win(plies)) => Line::new(Score::mate(true, plies), pv),
                 Some(Proof::Draw) => Line::proven_draw(pv),
                 Some(Proof::Loss(plies)) => Line::new(Score::mate(false, plies), pv),
@@ -78,6 +91,10 @@ impl<'a, G: Game> Root<'a, G> {
             value => Reverse(value.get()),
         });
         slots
+    }
+
+    fn visits(&self) -> u64 {
+        self.slots().map(|slot| u64::from(slot.visits())).sum()
     }
 
     fn lines_to_find(&self) -> usize {
@@ -103,7 +120,15 @@ impl<'a, G: Game> Root<'a, G> {
             state = state.after(slot.mv());
             next = best::<G, L>(&state, self.tree.slots(slot.replies()));
         }
-        // A move that allows a win at once is lost without the win being stored.
+        // The tree does not hold the last move of a mate in one, nor any reply in a position that is mated in two.
+        if !state.is_over()
+            && state.winning_move().is_none()
+            && state.safe_move_count(state.deciding_boards()) == 0
+        {
+            let reply = state.moves()[0];
+            pv.push(reply);
+            state = state.after(reply);
+        }
         pv.extend(state.winning_move());
         pv
     }

@@ -9,6 +9,7 @@ use super::leaf::Leaf;
 use super::plan::{Plan, Task};
 use super::simulation::Simulator;
 use super::tree::{Link, MOST_BLOCKS, Tree};
+use super::value::RootValue;
 use crate::game::Game;
 use crate::rng::{self, Purpose};
 
@@ -20,6 +21,7 @@ const BLOCKS_EACH: usize = 4;
 pub struct Round<'a> {
     pub tree: Tree<'a>,
     pub seed: u64,
+    pub root_value: RootValue,
     /// Its place in the life of the tree, from 1.
     pub number: u64,
 }
@@ -75,8 +77,14 @@ impl Round<'_> {
 
     fn work<G: Game, L: Leaf<G>>(self, batch: &mut Batch<G>, leaf: &mut L, limit: &mut u64) {
         let rng = rng::stream(self.seed, Purpose::Mcts, [self.number, batch.number]);
-        let mut simulator =
-            Simulator { tree: self.tree, leaf, rng, blocks: batch.blocks, seldepth: 0 };
+        let mut simulator = Simulator {
+            tree: self.tree,
+            leaf,
+            rng,
+            blocks: batch.blocks,
+            seldepth: 0,
+            root_value: self.root_value,
+        };
         for task in &mut *batch.tasks {
             let (mut edge, mut done) = (task.edge, 0);
             while done < task.wanted && *limit > 0 && edge.value.is_open() {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::leaf::{Leaf, Summary};
 use super::tree::{Edge, Link, NONE, Slot, Tree, WIDTH};
-use super::value::Value;
+use super::value::{RootValue, Value};
 use crate::game::{Game, Move};
 use crate::rng::Stream;
 
@@ -19,6 +19,7 @@ pub struct Simulator<'a, L> {
     /// The blocks that it may still use.
     pub blocks: &'a [Link],
     pub seldepth: u32,
+    pub root_value: RootValue,
 }
 
 impl<L> Simulator<'_, L> {
@@ -45,7 +46,9 @@ impl<L> Simulator<'_, L> {
                 return Edge { value, ..edge };
             }
         }
-        let slot = select::<G, L>(self.tree, edge.replies, visits);
+        let exploration =
+            L::exploration(visits as f32, self.root_value.lead(edge.value.before(), ply));
+        let slot = select::<G, L>(self.tree, edge.replies, exploration);
         slot.set(self.simulate(&state.after(slot.mv()), slot.get(), ply + 1));
         Edge { value: backup::<G, L>(self.tree, state, edge.replies), ..edge }
     }
@@ -73,6 +76,7 @@ fn terminal_value<G: Game>(state: &G) -> Value {
         Some(1) => Value::win(1),
         Some(-1) => Value::loss(1),
         None if state.winning_move().is_some() => Value::loss(2),
+        None if state.safe_move_count(state.deciding_boards()) == 0 => Value::win(3),
         None if state.may_win(mover) || state.may_win(last) => Value::ZERO,
         _ => Value::DRAW,
     }
@@ -80,8 +84,7 @@ fn terminal_value<G: Game>(state: &G) -> Value {
 
 /// The open move that most needs a simulation. A proven one needs none.
 #[inline]
-fn select<G: Game, L: Leaf<G>>(tree: Tree<'_>, position: Link, visits: u32) -> Slot<'_> {
-    let exploration = L::exploration(visits as f32);
+fn select<G: Game, L: Leaf<G>>(tree: Tree<'_>, position: Link, exploration: f32) -> Slot<'_> {
     let mut best = (0, None);
     for block in tree.blocks(position) {
         // Positive floats sort as their bits do, so one integer maximum finds the move without a branch.

@@ -69,3 +69,15 @@ impl Value {
         }
     }
 }
+
+/// The value that a root move must beat to be reported, with a draw as 0.
+#[derive(Clone, Copy, Default)]
+pub struct RootValue(pub i32);
+
+impl RootValue {
+    /// How much better than in the root's best line the mover stands, with an estimate of `value` at `ply`.
+    #[inline]
+    pub fn lead(self, value: Value, ply: u32) -> i32 {
+        value.get() - if ply.is_multiple_of(2) { self.0 } else { -self.0 }
+    }
+}
