@@ -125,14 +125,16 @@ class Run:
         generation, args = self.progress.generations, self.args
         trainer = self.new_trainer()
         trainer.train(training.annealed(args.rate, self.steps(args.anneal)))
-        candidate = self.folder / f"{generation}.net"
+        # It gets its final name after its gate, so that a run that is interrupted there tries it again.
+        candidate, gated = self.folder / "candidate.net", self.folder / f"{generation}.net"
         netfile.write(trainer.model, candidate)
         if args.gate_games:
             gate = Gate(args.engine, args.gate_games, args.gate_nodes, args.jobs)
             passes = not self.best.exists() or gate.passes(candidate, self.best, generation)
             if passes:
                 netfile.replace(self.best, candidate.read_bytes())
-            print(f"{candidate} {'passes, and is now best.net' if passes else 'fails its gate'}", flush=True)
+            print(f"{gated} {'passes, and is now best.net' if passes else 'fails its gate'}", flush=True)
+        candidate.replace(gated)
 
     def commit(self) -> None:
         message = f"Save the training run at {self.progress.positions:,} positions"

@@ -51,6 +51,13 @@ def test_a_fresh_clone_resumes_from_the_committed_checkpoint(frozen, tmp_path):
     assert (clone / "run/best.net").read_bytes() == frozen.read_bytes() != (clone / "run/7.net").read_bytes()
 
 
+def test_a_gate_that_did_not_finish_is_played_again(frozen, tmp_path):
+    flags = ["--start", frozen, "--generations", "1", "--gate-games", "4"]
+    assert loop(tmp_path, *flags, "--anneal", "0").returncode == 0
+    assert loop(tmp_path, *flags, "--engine", "false").returncode == 1
+    assert "1.net fails its gate" in loop(tmp_path, *flags).stdout
+
+
 def test_a_damaged_checkpoint_is_refused_and_kept(frozen, tmp_path):
     shutil.copy(frozen, tmp_path / "checkpoint")
     result = loop(tmp_path)
