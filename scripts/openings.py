@@ -65,10 +65,10 @@ def study(tiebreak: str, args: argparse.Namespace) -> Rule:
     def rows(before: list[str]) -> list[Row]:
         found = []
         for row in show(before):
-            line, wdl = before + row["pv"], row["wdl"]
+            line, (win, draw, loss) = before + row["pv"], row["wdl"]
             plies = next((n for n in range(len(before) + 1, len(line)) if not show(line[:n])), len(line))
-            win, loss = (wdl["loss"], wdl["win"]) if len(before) % 2 else (wdl["win"], wdl["loss"])
-            value, chances = for_x(row["score"], len(before)), (win, wdl["draw"], loss)
+            win, loss = (loss, win) if len(before) % 2 else (win, loss)
+            value, chances = for_x(row["score"], len(before)), (win, draw, loss)
             found.append(Row(row["move"], row["same"], value, chances, line, plies, row["positions"]))
         return found
 
@@ -187,7 +187,7 @@ wider than the widest that was reversed.
 
 All these searches share one network, so they cannot show where that network is wrong. The end of a line is less certain
 than its start, as fewer of its alternatives have been searched. With perfect play, each first move is simply a win, a
-draw or a loss; [a proof](proofs.md#the-main-line) settles that only from about the 18th move.
+draw or a loss; [a proof](proofs.md#the-main-line) settles that only from about the 18th ply.
 """
 
 

@@ -46,6 +46,8 @@ pub struct Builder {
     roots: BTreeMap<(usize, usize), Ultimate>,
     root_keys: HashSet<u64>,
     roots_given: usize,
+    /// Whether a root that the book lacks has been dropped from `roots`.
+    has_dropped_root: bool,
     /// How many positions the book had when the batch was chosen.
     batch_start: usize,
     /// What is left of the batch.
@@ -87,6 +89,7 @@ impl Builder {
             roots,
             root_keys,
             roots_given: 0,
+            has_dropped_root: false,
             batch_start: 0,
             pending,
         }
@@ -125,8 +128,19 @@ impl Builder {
             && let Some((_, last)) = self.roots.pop_last()
         {
             self.root_keys.remove(&key(&last));
+            self.has_dropped_root |= self.graph.find(key(&last)).is_none();
         }
         Ok(())
+    }
+
+    /// Whether the book has every position that was given to [`Builder::add_root`].
+    pub fn has_all_roots(&self) -> bool {
+        !self.has_dropped_root && self.root_keys.iter().all(|&key| self.graph.find(key).is_some())
+    }
+
+    /// The position that the book was first grown from.
+    pub fn root(&self) -> Option<Position> {
+        self.graph.nodes.first().map(|node| Position::of(&node.state))
     }
 
     /// The positions to search next: none once the book is large enough, or has all that its roots lead to.

@@ -20,8 +20,8 @@ const MOST_PROOF_POSITIONS: usize = 250_000;
 /// let (book, mut repertoire) = (Book::shipped(), Export::default());
 /// (repertoire.side, repertoire.plies) = (Some(Player::O), Some(2));
 /// // The start, and O's answer to each of the 15 first moves.
-/// assert_eq!(repertoire.positions(&book, &book.root()).count(), 16);
-/// assert!(repertoire.pgn(&book, &book.root())?.contains("[PlyCount \"2\"]"));
+/// assert_eq!(repertoire.positions(&book, &book.roots()).count(), 16);
+/// assert!(repertoire.pgn(&book, &book.roots())?.contains("[PlyCount \"2\"]"));
 /// # Ok::<(), ninefold::book::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,7 +39,9 @@ pub struct Export {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Exported {
-    /// The moves that lead to it from the export's root.
+    /// The first of the export's roots that leads to it.
+    pub root: Position,
+    /// The moves that lead to it from there.
     pub line: Vec<Move>,
     /// The position.
     pub position: Position,
@@ -48,15 +50,15 @@ pub struct Exported {
 }
 
 impl Export {
-    /// Each position below `root` once, depth first and best first. There are none if the book lacks `root`.
+    /// Each position below the `roots` once, depth first and best first. A root that the book lacks gives none.
     ///
     /// An error is the last item. It is as for [`Book::moves`], or that a certificate has too many positions.
     pub fn positions<'a>(
         self,
         book: &'a Book,
-        root: &Position,
+        roots: &[Position],
     ) -> impl Iterator<Item = Result<Exported, Error>> + use<'a> {
-        Walk::new(self, book, root, true)
+        Walk::new(self, book, roots, true)
     }
 
     /// The rows that it has for a position.
@@ -99,17 +101,22 @@ pub(super) struct Walk<'a> {
     book: &'a Book,
     /// Whether the rows count the positions below them.
     counted: bool,
-    stack: Vec<(Vec<Move>, Position)>,
+    stack: Vec<Exported>,
     seen: HashSet<u64>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(export: Export, book: &'a Book, root: &Position, counted: bool) -> Self {
-        let stack = vec![(Vec::new(), book.with_rule(root))];
+    pub fn new(export: Export, book: &'a Book, roots: &[Position], counted: bool) -> Self {
+        let start = |root| Exported { root, line: Vec::new(), position: root, moves: Vec::new() };
+        let stack = roots.iter().rev().map(|root| start(book.with_rule(root))).collect();
         Self { export, book, counted, stack, seen: HashSet::default() }
     }
 
-    fn visit(&mut self, line: Vec<Move>, position: Position) -> Result<Option<Exported>, Error> {
+    /// Finds the moves of a position from the stack, unless it is left out.
+    fn visit(
+        &mut self,
+        Exported { root, line, position, .. }: Exported,
+    ) -> Result<Option<Exported>, Error> {
         let key = self.export.key(&position)?;
         if self.export.plies.is_some_and(|plies| line.len() >= plies) || self.seen.contains(&key) {
             return Ok(None);
@@ -119,9 +126,11 @@ impl<'a> Walk<'a> {
         }
         let moves = self.export.rows(self.book, &position, self.counted)?;
         for (mv, _) in self.export.branches(&position, &moves).into_iter().rev() {
-            self.stack.push(([&line[..], &[mv]].concat(), after(position, mv)));
+            let (line, position) = ([&line[..], &[mv]].concat(), after(position, mv));
+            self.stack.push(Exported { root, line, position, moves: Vec::new() });
         }
         Ok((!moves.is_empty() && self.seen.insert(key)).then_some(Exported {
+            root,
             line,
             position,
             moves,
@@ -133,8 +142,8 @@ impl Iterator for Walk<'_> {
     type Item = Result<Exported, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while let Some((line, position)) = self.stack.pop() {
-            if let Some(found) = self.visit(line, position).transpose() {
+        while let Some(next) = self.stack.pop() {
+            if let Some(found) = self.visit(next).transpose() {
                 return Some(found.inspect_err(|_| self.stack.clear()));
             }
         }

@@ -8,7 +8,7 @@ use super::entry::{BookMove, Entry};
 use super::graph::Graph;
 use super::key::Images;
 use super::minimax::Minimax;
-use crate::game::{Game, Move, Symmetry, Ultimate, Variant};
+use crate::game::{Game, Move, Position, Symmetry, Ultimate, Variant};
 
 /// A book's graph, with its values backed up.
 pub struct Openings {
@@ -29,6 +29,16 @@ impl Orientation {
 impl Openings {
     pub fn new(graph: Graph) -> Self {
         Self { minimax: Minimax::new(&graph, graph.nodes.len()), graph }
+    }
+
+    /// The positions that no move in the book leads to.
+    pub fn roots(&self) -> Vec<Position> {
+        let children: HashSet<_> = self.minimax.children.iter().flatten().collect();
+        let roots =
+            self.graph.nodes.iter().enumerate().filter(|(node, _)| !children.contains(node));
+        roots
+            .map(|(_, node)| Position::of(&node.state).with_tiebreak(self.graph.tiebreak))
+            .collect()
     }
 
     /// Counting the positions below each move takes time in proportion to them, so it is done only if `counted`.

@@ -54,9 +54,12 @@ impl Minimax {
         self.best[node] = best.unwrap_or(edges.start);
         let value = self.values[self.best[node]];
         // A move that is proven to draw leaves the position open while another might win.
-        let is_open = value == Value::PROVEN_DRAW
-            && solved.is_none()
-            && self.values[edges].iter().any(|other| !other.is_exact);
-        Value { is_exact: value.is_exact && !is_open, ..value }
+        let open = self.values[edges].iter().filter(|other| !other.is_exact);
+        match open.max_by_key(|other| other.rank()) {
+            Some(open) if value == Value::PROVEN_DRAW && solved.is_none() => {
+                Value { draw: open.draw.min(Value::CERTAIN - 1), is_exact: false, ..value }
+            }
+            _ => value,
+        }
     }
 }

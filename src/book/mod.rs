@@ -116,6 +116,14 @@ impl Book {
         }
     }
 
+    /// The positions from which all its others can be reached, in the order of its file.
+    pub fn roots(&self) -> Vec<Position> {
+        match &self.0 {
+            Contents::Built(openings) => openings.roots(),
+            Contents::Shipped | Contents::Proof(_) => vec![self.root()],
+        }
+    }
+
     /// A position's moves, best first, with mirror images in one row. There are none if the book lacks the position.
     ///
     /// A certificate gives one move for the side whose result it proves, and every move for the other side.

@@ -1,4 +1,4 @@
-//! A book's lines as one game of PGN.
+//! A book's lines as PGN.
 //!
 //! It is written as it is walked, as a large book would take gigabytes as a [`Game`] with all its variations.
 
@@ -14,37 +14,82 @@ use crate::notation::pgn::{Wrapped, numbered};
 use crate::search::Score;
 use crate::solution::Solution;
 
+/// The longest game that the reader takes.
+const MOST_GAME_BYTES: usize = 1 << 20;
+
 impl Export {
-    /// The lines as PGN. Its main line has the best moves, and each move's comment has its value for X.
+    /// The lines as PGN: a game for each root, whose main line has the best moves. A move's comment has its value for X.
+    ///
+    /// A game of over 1 MiB is split into one for each move, as often as it takes.
     ///
     /// # Errors
     /// As [`Export::positions`].
-    pub fn pgn(self, book: &Book, root: &Position) -> Result<String, Error> {
+    pub fn pgn(self, book: &Book, roots: &[Position]) -> Result<String, Error> {
         let mut first_lines = HashMap::default();
-        for found in Walk::new(self, book, root, false) {
+        for found in Walk::new(self, book, roots, false) {
             let found = found?;
-            first_lines.insert(self.key(&found.position)?, found.line);
+            first_lines.insert(self.key(&found.position)?, (found.root, found.line));
         }
-        let mut writer = Writer { export: self, book, first_lines, text: Wrapped::default() };
-        let (start, mut main_line) = (book.with_rule(root), Vec::new());
-        writer.write_rest(&mut main_line, start)?;
-        Ok(Game::new(start, main_line).pgn_around(writer.text))
+        let mut games = String::new();
+        for root in roots {
+            let (root, first_lines, text) =
+                (book.with_rule(root), &first_lines, Wrapped::default());
+            Writer { export: self, book, root, first_lines, text }.write_games(&[], &mut games)?;
+        }
+        Ok(games)
     }
 }
 
 struct Writer<'a> {
     export: Export,
     book: &'a Book,
-    /// For each position, the line that goes on from it. PGN has a move's alternatives before the moves that follow it,
-    /// so without this, a side line would take a position from the main line.
-    first_lines: HashMap<u64, Vec<Move>>,
+    root: Position,
+    /// For each position, the root and the line that go on from it. PGN has a move's alternatives before the moves that
+    /// follow it, so without this, a side line would take a position from the main line.
+    first_lines: &'a HashMap<u64, (Position, Vec<Move>)>,
     text: Wrapped,
 }
 
 impl Writer<'_> {
+    /// Adds the lines that start with these moves to `games`.
+    fn write_games(
+        &mut self,
+        first: &[(Move, &BookMove)],
+        games: &mut String,
+    ) -> Result<(), Error> {
+        let (mut line, mut position) = (Vec::new(), self.root);
+        for &branch in first {
+            self.write_move("", &line, &position, branch)?;
+            line.push(branch.0);
+            position = after(position, branch.0);
+        }
+        self.write_rest(&mut line, position)?;
+        let game = Game::new(self.root, line).pgn_around(std::mem::take(&mut self.text));
+        if game.len() <= MOST_GAME_BYTES {
+            games.push_str(&game);
+            return Ok(());
+        }
+        drop(game);
+        let rows = self.export.rows(self.book, &position, false)?;
+        let mut branches = self.export.branches(&position, &rows).into_iter();
+        branches.try_for_each(|branch| self.write_games(&[first, &[branch]].concat(), games))
+    }
+
+    /// The root and the line from which a position's moves are written, unless that is this root and this line.
+    fn written_elsewhere(
+        &self,
+        line: &[Move],
+        position: &Position,
+    ) -> Result<Option<&(Position, Vec<Move>)>, Error> {
+        let first = self.first_lines.get(&self.export.key(position)?);
+        Ok(first.filter(|(root, first)| (*root, &first[..]) != (self.root, line)))
+    }
+
     /// Writes the moves that follow `line`, which leads to `position`, and adds the best of them to `line`.
     fn write_rest(&mut self, line: &mut Vec<Move>, mut position: Position) -> Result<(), Error> {
-        while self.first_lines.get(&self.export.key(&position)?) == Some(line) {
+        while self.first_lines.contains_key(&self.export.key(&position)?)
+            && self.written_elsewhere(line, &position)?.is_none()
+        {
             let rows = self.export.rows(self.book, &position, false)?;
             let branches = self.export.branches(&position, &rows);
             let Some((&best, others)) = branches.split_first() else { break };
@@ -76,9 +121,10 @@ impl Writer<'_> {
         if !self.export.mirrors && !row.same.is_empty() {
             add_sentence("Same as", &row.same);
         }
-        let first_line = self.first_lines.get(&self.export.key(&after(*position, mv))?);
-        if let Some(first) = first_line.filter(|first| first.split_last() != Some((&mv, line))) {
-            add_sentence("Transposes to", first);
+        match self.written_elsewhere(&[line, &[mv]].concat(), &after(*position, mv))? {
+            Some((root, first)) if *root == self.root => add_sentence("Transposes to", first),
+            Some(_) => add_sentence("Transposes to an earlier game", &[]),
+            None => {}
         }
         self.text.push(&format!("{prefix}{}", numbered(position, mv, true)));
         for (place, word) in comment.iter().enumerate() {

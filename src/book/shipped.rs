@@ -1,4 +1,4 @@
-//! The book that ships with the engine: a file for each tiebreak, from `scripts/openings.py`.
+//! The book that ships with the engine: a file for each tiebreak, built as `docs/book.md` says.
 
 use std::sync::OnceLock;
 

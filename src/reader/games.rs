@@ -43,6 +43,9 @@ pub fn read(
         };
         size += text.len() - rest.unwrap_or(0) + usize::from(count > 0);
         if size > MAX_LINE || (line.is_long() && rest.is_none()) {
+            if parser.progress() == Progress::Incomplete {
+                skip_movetext(source)?;
+            }
             return Ok(Err(EntryError::TooLong("game")));
         } else if let Some(length) = rest {
             // What is left of a quoted line has no place in the line as it was written.
@@ -73,6 +76,20 @@ pub fn read(
         return Ok(Err(EntryError::UnexpectedTag));
     }
     Ok(game.map(Record::new).map_err(EntryError::from))
+}
+
+/// Skips to the next blank line or tag, so that the rest of a refused game is not taken for more games.
+fn skip_movetext(source: &mut Source) -> io::Result<()> {
+    while let Some(line) = source.next_line()? {
+        let text = line.text().trim_start();
+        let is_tag =
+            text.strip_prefix('[').is_some_and(|name| name.starts_with(char::is_alphabetic));
+        if !line.is_continued && (is_tag || text.is_empty()) {
+            source.unread([line]);
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// The next line, if it may be of the same game.

@@ -122,6 +122,43 @@ fn an_export_has_the_rows_of_show_in_any_notation() {
 }
 
 #[test]
+fn the_values_have_the_form_of_analyzes() {
+    let folder = Folder::new();
+    folder.write("games", "e5");
+    let (row, answer) =
+        (&folder.show("e5")["moves"][0], &folder.objects("analyze games --nodes 9")[0]);
+    for values in [row, answer] {
+        let chances: [u32; 3] = serde_json::from_value(values["wdl"].clone()).unwrap();
+        assert!(chances.iter().sum::<u32>() == 1000 && values["score"]["cp"].is_i64(), "{values}");
+    }
+}
+
+#[test]
+fn an_export_has_the_positions_below_every_root() {
+    let folder = Folder::new();
+    folder.run(&format!("{BUILD} e5,d6 --out b --positions 5"), 0);
+    folder.run(&format!("{BUILD} a1,a2 --out b --positions 10"), 0);
+    let lines = folder.objects("book export --book b --format jsonl");
+    let roots = [0, 9].map(|place| lines[place]["root"].clone());
+    assert_eq!(roots, ["e5,d6", "a1,a2"].map(|line| folder.show(line)["fen"].clone()));
+    assert_eq!(lines.len(), 10);
+    assert_eq!(folder.run("book export --book b --format pgn", 0).0.matches("[FEN ").count(), 2);
+
+    folder.write("games", "e8 e5 e6 e9");
+    let (_, notes) = folder.run(&format!("{BUILD} --out b --positions 12 --games games"), 0);
+    assert!(notes.contains("growing from the start") && notes.contains("no room"), "{notes}");
+}
+
+#[test]
+fn a_long_pgn_is_split_into_games_that_can_be_read() {
+    let folder = Folder::new();
+    let (pgn, _) = folder.run("book export --format pgn --tiebreak count --mirrors", 0);
+    assert!(pgn.len() > 2 << 20);
+    folder.write("book.pgn", &pgn);
+    assert_eq!(folder.objects("analyze book.pgn --nodes 1").len(), pgn.matches("[Event ").count());
+}
+
+#[test]
 fn a_certificate_gives_its_move_or_says_that_it_has_none() {
     let folder = Folder::new();
     folder.write("proof", include_bytes!("../data/format-2.certificate"));

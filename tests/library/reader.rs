@@ -172,6 +172,15 @@ fn a_bad_entry_names_its_cause_and_costs_only_itself() {
 }
 
 #[test]
+fn the_rest_of_a_game_that_is_too_long_is_skipped() {
+    let long = format!("[Event \"a\"]\n\n1. e5\n{}*\n", "(1. a1 {\n[%eval 0.1]})\n".repeat(70_000));
+    for gap in ["", "\n"] {
+        let found = read(format!("{long}{gap}[Event \"b\"]\n\n1. e5 *\n"));
+        assert_eq!(found, ["1: the game is longer than 1 MiB", AFTER_E5]);
+    }
+}
+
+#[test]
 fn a_line_continues_a_numbered_game_only_at_the_next_number() {
     let found = read("1. e5\n2. b8 e8\n1. e5 1-0\n1... d6\n1. e5\ne5\n1. e5\n1... e5");
     let causes =

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use ninefold::book::{Book, Builder, Export};
 use ninefold::engine::Score;
+use ninefold::engine::{Limits, Solution};
 use ninefold::game::{Position, Symmetry, Tiebreak, Variant};
 
 use super::{BYTES, NODES, book, grow, start};
 use crate::common::games::{after, endgames, moves, random_game};
 
 fn positions(book: &Book, root: &Position) -> Vec<Position> {
-    Export::default().positions(book, root).map(|found| found.unwrap().position).collect()
+    Export::default().positions(book, &[*root]).map(|found| found.unwrap().position).collect()
 }
 
 #[test]
@@ -116,6 +117,27 @@ fn an_endgame_gets_the_solvers_values() {
 }
 
 #[test]
+fn no_value_is_certain_unless_the_solver_agrees() {
+    // Here a move that is proven to draw stands beside open ones, of which one wins.
+    let fen = "2oo1x1ox/o1x2xx1o/1xx2xxo1/1oooxxooo/ox4x1x/1oo6/3x2x2/xo1x1ox2/xo1oxooxo x 23 a8";
+    let mut solver = crate::engine(&[]);
+    let mut draws = 0;
+    for nodes in [30, 100, 300] {
+        let book = Book::from_bytes(grow(&[], &[fen.parse().unwrap()], 60, nodes)).unwrap();
+        for position in positions(&book, &book.root()) {
+            let rows = book.moves(&position).unwrap();
+            for row in rows.iter().filter(|row| row.wdl.unwrap().draw == 1000) {
+                solver.set_position(position);
+                let report = solver.search(&Limits::default().solve().search_moves([row.mv]));
+                assert_eq!(report.unwrap().solution, Some(Solution::Draw), "{position}: {row:?}");
+                draws += 1;
+            }
+        }
+    }
+    assert!(draws > 0);
+}
+
+#[test]
 fn a_book_ends_when_it_has_every_position() {
     let mut games = (0..).map(|seed| random_game(Variant::Ultimate, seed));
     let game = games.find(|game| game[game.len() - 1].winning_line().is_none()).unwrap();
@@ -144,7 +166,7 @@ fn a_damaged_or_foreign_file_is_refused_with_its_cause() {
         let checksum = crc32fast::hash(&damaged[..end]);
         damaged[end..].copy_from_slice(&checksum.to_le_bytes());
         if let Ok(book) = Book::from_bytes(damaged) {
-            Export::default().pgn(&book, &book.root()).unwrap();
+            Export::default().pgn(&book, &book.roots()).unwrap();
         }
     }
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("cut short"));

@@ -118,7 +118,7 @@ fn damage_is_an_error_and_never_a_panic() {
         let mut damaged = DRAW.to_vec();
         damaged[place] ^= 0x11;
         let Ok(book) = Book::from_bytes(damaged) else { continue };
-        match export.pgn(&book, &book.root()) {
+        match export.pgn(&book, &book.roots()) {
             Ok(pgn) => assert_eq!(pgn.parse::<ninefold::notation::Game>().unwrap().warnings, []),
             Err(error) => lemma_errors += usize::from(error.to_string().contains("does not hold")),
         }

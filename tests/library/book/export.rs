@@ -14,7 +14,7 @@ use crate::common::games::after;
 fn a_repertoire_has_one_move_for_its_side_and_every_reply() {
     let (book, mut export) = (book(), Export::default());
     (export.side, export.plies, export.mirrors) = (Some(Player::X), Some(4), true);
-    let all: Vec<_> = export.positions(&book, &start()).map(Result::unwrap).collect();
+    let all: Vec<_> = export.positions(&book, &[start()]).map(Result::unwrap).collect();
     let keys: HashSet<_> = all.iter().map(|found| found.position.key()).collect();
     assert_eq!(keys.len(), all.len());
     for found in &all {
@@ -38,7 +38,7 @@ fn a_repertoire_has_one_move_for_its_side_and_every_reply() {
 #[test]
 fn the_pgn_has_every_move_once_with_its_value_for_x() {
     let book = book();
-    let game: Game = Export::default().pgn(&book, &start()).unwrap().parse().unwrap();
+    let game: Game = Export::default().pgn(&book, &[start()]).unwrap().parse().unwrap();
     assert_eq!((game.start, &game.warnings[..]), (start(), &[][..]));
     let rows = |position: &Position| book.moves(position).unwrap();
     assert!(rows(&start())[0].pv.starts_with(&game.moves));
@@ -46,7 +46,7 @@ fn the_pgn_has_every_move_once_with_its_value_for_x() {
     let in_variations: usize =
         game.branches().iter().map(|(shared, path)| path.len() - shared).sum();
     let in_book =
-        Export::default().positions(&book, &start()).map(|found| found.unwrap().moves.len());
+        Export::default().positions(&book, &[start()]).map(|found| found.unwrap().moves.len());
     assert_eq!(game.moves.len() + in_variations, in_book.sum::<usize>());
 
     let Some(Score::Centipawns(value)) = rows(&start())[0].score else { panic!() };

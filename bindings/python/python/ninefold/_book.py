@@ -19,7 +19,7 @@ class Book:
         if self._path:
             # So that a missing file raises the usual OSError.
             self._path.stat()
-        with naming(path or "the shipped book"):
+        with naming("the shipped book" if path is None else Path(path)):
             self._book = _native.Book(self._path)
 
     def __repr__(self) -> str:

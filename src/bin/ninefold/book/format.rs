@@ -17,6 +17,9 @@ const TABLE_LINE: usize = 12;
 struct Json {
     fen: String,
     tiebreak: Tiebreak,
+    /// In an export, where `line` begins, unless that is the start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    root: Option<String>,
     /// In an export, the moves from its root.
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<Vec<String>>,
@@ -31,7 +34,7 @@ struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Score>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    wdl: Option<Wdl>,
+    wdl: Option<[u16; 3]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pv: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,10 +44,10 @@ struct Row {
     positions: Option<u64>,
 }
 
-/// A line of JSON, with its moves in this notation.
+/// A line of JSON, with its moves in this notation. `path` is an export's root, and the moves from there.
 pub fn json(
     position: &Position,
-    line: Option<&[Move]>,
+    path: Option<(&Position, &[Move])>,
     rows: &[BookMove],
     notation: Notation,
 ) -> String {
@@ -53,11 +56,14 @@ pub fn json(
     let row = |row: &BookMove| {
         let BookMove { score, wdl, solution, bound, positions, .. } = *row;
         let (same, pv) = (words(&row.same), words(&row.pv));
+        let wdl = wdl.map(|Wdl { win, draw, loss }| [win, draw, loss]);
         Row { r#move: word(&row.mv), same, score, wdl, pv, solution, bound, positions }
     };
     let moves = rows.iter().map(row).collect();
     let (fen, tiebreak) = (position.to_string(), position.tiebreak());
-    json_line(&Json { fen, tiebreak, line: line.map(words), moves })
+    let (root, line) = path.unzip();
+    let root = root.filter(|root| root.mark_count() > 0).map(Position::to_string);
+    json_line(&Json { fen, tiebreak, root, line: line.map(words), moves })
 }
 
 /// A heading, and a row for each move.

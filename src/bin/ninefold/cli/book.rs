@@ -83,7 +83,7 @@ pub struct ExportArgs {
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
-    /// One game, with variations and values
+    /// Games with variations and values
     Pgn,
     /// One JSON object for each position
     Jsonl,
@@ -188,27 +188,29 @@ fn export(args: &ExportArgs) -> Result<()> {
     if args.format == Format::Pgn && notation != Notation::A1 {
         wrong_call("PGN writes moves such as e5: --notation is for --format jsonl");
     }
-    let (book, mut root) = args.source.open()?;
-    if args.source.place.position.is_none() && book.moves(&root)?.is_empty() {
-        root = book.root();
-    }
+    let (book, root) = args.source.open()?;
+    let is_whole_file = args.source.place.position.is_none() && args.source.book.is_some();
+    // The look-up refuses a tiebreak that is not the book's.
+    let is_covered = !book.moves(&root)?.is_empty();
+    let roots = if is_whole_file { book.roots() } else { vec![root] };
     let mut export = Export::default();
     (export.side, export.plies, export.mirrors) =
         (args.side, args.plies.map(Into::into), args.mirrors);
 
     let mut out = BufWriter::new(io::stdout().lock());
-    if book.moves(&root)?.is_empty() {
+    if !is_covered && !is_whole_file {
         say(&absence(&book, &root));
         if args.format == Format::Jsonl {
-            out.write_all(format::json(&root, Some(&[]), &[], notation).as_bytes())?;
+            out.write_all(format::json(&root, Some((&root, &[])), &[], notation).as_bytes())?;
         }
     }
     match args.format {
-        Format::Pgn => out.write_all(export.pgn(&book, &root)?.as_bytes())?,
+        Format::Pgn => out.write_all(export.pgn(&book, &roots)?.as_bytes())?,
         Format::Jsonl => {
-            for exported in export.positions(&book, &root) {
-                let Exported { position, line, moves, .. } = exported?;
-                out.write_all(format::json(&position, Some(&line), &moves, notation).as_bytes())?;
+            for exported in export.positions(&book, &roots) {
+                let Exported { root, position, line, moves, .. } = exported?;
+                let text = format::json(&position, Some((&root, &line)), &moves, notation);
+                out.write_all(text.as_bytes())?;
             }
         }
     }
@@ -230,11 +232,20 @@ fn build(args: &BuildArgs) -> Result<()> {
     let engines = (0..args.jobs.min(target)).map(|_| Engine::new(options.clone()));
     let mut engines = engines.collect::<Result<Vec<_>, _>>()?;
     let mut builder = file.builder(&engines[0].network().id(), target)?;
+    if let Some(first) = builder.root().filter(|first| first.mark_count() > 0)
+        && args.place.position.is_none()
+    {
+        say(&format!(
+            "note: growing from the start. To go on as the book began, give '{first}' as POSITION"
+        ));
+    }
     builder.add_root(&root).with_context(|| format!("cannot grow {}", args.out.display()))?;
     let mut bad_entries = 0;
     if let Some(path) = &args.games {
         let settings = args.input.settings(Variant::Ultimate, builder.tiebreak());
-        bad_entries = games::add(&mut builder, path, &settings)?;
+        let rule = builder.tiebreak().map(|rule| format!(", whose tiebreak is '{rule}'"));
+        let context = format!("cannot grow {}{}", args.out.display(), rule.unwrap_or_default());
+        bad_entries = games::add(&mut builder, path, &settings).context(context)?;
     }
 
     let before = builder.positions();
@@ -252,6 +263,8 @@ fn build(args: &BuildArgs) -> Result<()> {
     )?;
     if after < target {
         say("note: the book has every position that can be reached");
+    } else if !builder.has_all_roots() {
+        say("note: the book had no room for every position that was given: raise --positions");
     } else if added == 0 && (args.games.is_some() || args.place.position.is_some()) {
         say(&format!("note: to grow it, give --positions above {after}"));
     }
