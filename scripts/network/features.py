@@ -89,7 +89,7 @@ class Table:
 
     def __getitem__(self, index: Tensor) -> Tensor:
         table: Tensor = self.on(index.device)
-        return table[index]
+        return table.index_select(0, index.flatten()).view(*index.shape, *table.shape[1:])
 
 
 BITS_OF = Table(BITS)

@@ -31,7 +31,10 @@ BOARD_INPUTS = concatenate(*[PLACES] * 7, FIXED)
 GRID_INPUTS = concatenate(*[PLACES] * 6, *[FIXED] * 10)
 ENCODER_UNITS = concatenate(*[FIXED] * 12, *[DIAGONALS, MIDDLES, PAIRS] * 2, *[CORNERS] * 4, *[EDGES] * 3)
 CODE_UNITS = concatenate(*[FIXED] * 8, *[CORNERS] * 4, *[EDGES] * 2)
-PRODUCT_UNITS = concatenate(*[FIXED] * 12, *[DIAGONALS, MIDDLES] * 3, *[CORNERS] * 8, *[EDGES, PAIRS] * 6)
+# No symmetry moves a unit out of its group of eight. `src/eval/nnue/boards.rs` has the same layout.
+PRODUCT_UNITS = concatenate(
+    *[PAIRS] * 6, *[CORNERS, EDGES] * 6, CORNERS, CORNERS, *[DIAGONALS, MIDDLES, *[FIXED] * 4] * 3
+)
 
 HIDDEN, HEAD = 16, 32
 #: See `src/eval/calibration.rs`.
@@ -39,9 +42,9 @@ CALIBRATION_TERMS = 6
 
 # A symmetric encoder need only see one image of each board. For the others, its outputs change places.
 _canonical = TURNED_CLASS.min(axis=0)
-_seen, _row = np.unique(_canonical, return_inverse=True)
-_turn = (TURNED_CLASS[:, _canonical] == np.arange(len(_canonical))).argmax(axis=0)
-_SEEN_FEATURES, _ALL_FEATURES = Table(BOARD_FEATURES[_seen]), Table(BOARD_FEATURES)
+_seen, SEEN_ROW = np.unique(_canonical, return_inverse=True)
+_turn_from_seen = (TURNED_CLASS[:, _canonical] == np.arange(len(_canonical))).argmax(axis=0)
+SEEN_FEATURES, _ALL_FEATURES = Table(BOARD_FEATURES[_seen]), Table(BOARD_FEATURES)
 _CANONICAL_BUCKETS = Table(np.concatenate([CANONICAL_TARGETS, CANONICAL_TARGETS + ANYWHERE + 1]))
 _CANONICAL_PLACE = Table(np.searchsorted(CANONICAL_TARGETS, TARGETS.min(axis=0)))
 
@@ -137,7 +140,8 @@ class Network(nn.Module):
         self.out = Buckets(_repeated(FIXED, HEAD), 3, by_target=False)
         self.policy = Layer(PRODUCT_UNITS, product(PLACES, PLACES))
         self.reset_calibration()
-        self._from_seen = Table((_row[:, None] * board_outputs.shape[1] + np.argsort(board_outputs)[_turn]).ravel())
+        sources = np.argsort(board_outputs)[_turn_from_seen]
+        self._from_seen = Table((SEEN_ROW[:, None] * board_outputs.shape[1] + sources).ravel())
         vector = nn.utils.parameters_to_vector(self.parameters())
         nn.utils.vector_to_parameters(self.tie().spread(vector.detach()), self.parameters())
 
@@ -151,11 +155,15 @@ class Network(nn.Module):
         firsts = [first for layer in self.modules() if isinstance(layer, Layer | Buckets) for first in layer.firsts]
         return Tie(torch.from_numpy(concatenate(*(first[None] for first in firsts))[0]).to(self.out.bias.device))
 
+    def is_symmetric(self) -> bool:
+        vector = nn.utils.parameters_to_vector(self.parameters())
+        return torch.equal(self.tie().spread(vector), vector)
+
     def forward(self, batch: Batch) -> Output:
         device, index = batch.target.device, batch.boards
         # Encoding each distinct board once is cheaper than encoding the batch's.
         if batch.is_canonical:
-            table = self.board(_SEEN_FEATURES.on(device)).float().ravel().index_select(0, self._from_seen.on(device))
+            table = self.board(SEEN_FEATURES.on(device)).float().ravel().index_select(0, self._from_seen.on(device))
         else:
             table = self.board(_ALL_FEATURES.on(device)).float()
         codes, policies = table.view(len(BOARD_FEATURES), -1).split([self.shape.code, 10], dim=1)

@@ -63,7 +63,7 @@ def _parts(model: Network, version: int) -> Iterator[Part]:
 
 def to_bytes(model: Network) -> bytes:
     shape = model.shape
-    header = (FORMAT, shape.code, len(shape.board), *shape.board, len(shape.grid), *shape.grid)
+    header = (FORMAT, model.is_symmetric(), shape.code, len(shape.board), *shape.board, len(shape.grid), *shape.grid)
     data = MAGIC + struct.pack(f"<{len(header)}I", *header)
     for parameter, kind, scale in _parts(model, FORMAT):
         data += (parameter.detach().cpu().double() * scale).round().numpy().astype(kind).tobytes()
@@ -85,7 +85,7 @@ def from_bytes(data: bytes, name: Path) -> Network:
         return torch.from_numpy(numbers.astype(np.int64))
 
     if (version := int(take(1))) == FORMAT:
-        code, board, grid = int(take(1)), *(tuple(take(int(take(1))).tolist()) for _ in range(2))
+        code, board, grid = int(take(2)[1]), *(tuple(take(int(take(1))).tolist()) for _ in range(2))
         model = Network(Shape(board, grid, code))
     else:
         model = Network(OLD_SHAPES[version])

@@ -4,6 +4,8 @@ Muon is momentum whose step is made orthogonal, so that every direction of a mat
 always works in bfloat16, which most CPUs only emulate, at many times the cost.
 """
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
@@ -37,12 +39,11 @@ class Optimiser:
         #: The model's parameters are views of this.
         self.vector = nn.utils.parameters_to_vector(model.parameters()).detach()
         nn.utils.vector_to_parameters(self.vector, model.parameters())
-        tie = model.tie()
-        self.tie = tie if torch.equal(tie.spread(self.vector), self.vector) else None
+        self.tie = model.tie() if model.is_symmetric() else None
         self.velocity, self.variance = torch.zeros_like(self.vector), torch.zeros_like(self.vector)
 
-    def step(self, loss: Tensor, rate: Tensor) -> None:
-        gradient = torch.cat([part.ravel() for part in torch.autograd.grad(loss, list(self.parameters.values()))])
+    def step(self, gradients: Sequence[Tensor], rate: Tensor) -> None:
+        gradient = torch.cat([part.ravel() for part in gradients])
         if self.tie:
             gradient = self.tie.mean(gradient)
         self.velocity.lerp_(gradient, 1 - MOMENTUM)

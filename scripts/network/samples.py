@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 #: A label is this much the next position's label, and the rest its own search's value: TD(lambda).
 LAMBDA = 0.7
+#: The searches' values are calibrated for each tiebreak and each so many plies.
+PHASE_PLIES, CALIBRATION_ROUNDS = 4, 6
+PHASES = 2 * (81 // PHASE_PLIES + 1)
 #: The score of a game that has ended. An end in N moves scores N less.
 MATE = 30_000
 #: A sample is a row of 16-bit numbers: the nine boards' patterns, then these columns.
@@ -54,6 +57,28 @@ def _from_the_end(own: Tensor, weight: Tensor) -> Tensor:
     return own
 
 
+def _returns(searched: Tensor, share: Tensor, has_next: Tensor, result: Tensor) -> Tensor:
+    """Each value mixed with what lies ahead: 1 less the next position's return or, after the last one, the result."""
+    return _from_the_end(torch.lerp(searched, torch.where(has_next > 0, 1, result), share), -share * has_next)
+
+
+def _calibrated(logits: Tensor, phase: Tensor, goes_on: Tensor, has_next: Tensor, result: Tensor) -> Tensor:
+    """The searches' expected scores, scaled in each phase to fit how the games went on.
+
+    A short search understates a lead. Trained on such values, each generation's would be smaller than the last's.
+    """
+    scales = torch.ones(PHASES, device=logits.device)
+    for _ in range(CALIBRATION_ROUNDS):
+        expected = torch.sigmoid(scales[phase] * logits)
+        error = _returns(expected, goes_on, has_next, result) - expected
+        # A Gauss-Newton step. The 1 keeps a phase with few positions near its first scale.
+        slope = goes_on * logits * expected * (1 - expected)
+        sums = torch.zeros(PHASES, 2, device=logits.device)
+        sums.index_add_(0, phase, torch.column_stack([slope * error, slope * slope]))
+        scales += sums[:, 0] / (sums[:, 1] + 1)
+    return torch.sigmoid(scales[phase] * logits)
+
+
 def from_selfplay(data: "SelfPlay", device: torch.device) -> Tensor:
     """A sample for every labelled position but those won in one move, which the engine never evaluates."""
     columns = (data.target, data.count_rule, data.best, data.played, data.score, data.game.astype(np.int64), data.ply)
@@ -62,11 +87,11 @@ def from_selfplay(data: "SelfPlay", device: torch.device) -> Tensor:
     has_next = ((game.roll(-1) == game) & (ply.roll(-1) == ply + 1)).float()
     followed = (played == best).float()
 
-    searched = torch.sigmoid(score.clamp(-8000, 8000) * (np.log(10) / 400))
     # A random move or a proof cuts the chain from later labels.
-    share = LAMBDA * followed * (score.abs() < MATE // 2)
-    # What lies ahead is 1 less the next position's label or, after the last one, the result.
-    label = _from_the_end(torch.lerp(searched, torch.where(has_next > 0, 1, result), share), -share * has_next)
+    goes_on = followed * (score.abs() < MATE // 2)
+    logits = score.clamp(-8000, 8000) * (np.log(10) / 400)
+    searched = _calibrated(logits, ply // PHASE_PLIES * 2 + count_rule, goes_on, has_next, result)
+    label = _returns(searched, LAMBDA * goes_on, has_next, result)
     has_no_random_move = _from_the_end(followed * (1 - has_next), followed * has_next) > 0
     drawn = torch.where(has_no_random_move, (result == 0.5).long(), -1)
 

@@ -2,57 +2,18 @@
 
 import argparse
 import copy
-import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from . import samples
+from . import cpu, samples
+from .losses import Losses, losses
 from .model import Network
 from .optimiser import Optimiser
-from .samples import Batch
 
 #: A new optimiser's rate rises over this many steps, while it learns the sizes of the gradients.
 WARMUP_STEPS = 50
-POLICY_WEIGHT = 0.005
-DRAW_WEIGHT = 0.02
-UNCERTAINTY_WEIGHT = 0.001
-#: In measuring an error, no chance counts as smaller than this, and no error in logits as smaller than the next.
-LOGIT_EPS, LEAST_ERROR = 0.01, 0.03
-
-
-class Losses(NamedTuple):
-    value: Tensor
-    policy: Tensor
-    draw: Tensor
-    uncertainty: Tensor
-
-    def total(self) -> Tensor:
-        return (
-            self.value + POLICY_WEIGHT * self.policy + DRAW_WEIGHT * self.draw + UNCERTAINTY_WEIGHT * self.uncertainty
-        )
-
-    def __str__(self) -> str:
-        return ", ".join(f"{name} {loss.item():.5f}" for name, loss in self._asdict().items())
-
-
-def losses(model: Network, batch: Batch) -> Losses:
-    output = model(batch)
-    expected = output.value.sigmoid()
-    value = functional.mse_loss(expected, batch.label)
-    logits = (output.policy + 50 * (batch.legal - 1)).float().log_softmax(dim=1)
-    cross_entropy = -logits.gather(1, batch.best[:, None])[:, 0]
-    drawn = 2 * torch.minimum(expected, 1 - expected).detach() * output.drawishness.sigmoid()
-    draw = ((drawn - batch.drawn).square() * (batch.drawn >= 0)).mean()
-    # A move matters most while the game is in the balance.
-    weight = batch.undecided * (0.25 + 3 * batch.label * (1 - batch.label))
-    # The likelihood of the error under a Laplace distribution, whose best scale is the mean error.
-    error = (batch.label.logit(LOGIT_EPS) - expected.detach().logit(LOGIT_EPS)).abs() + LEAST_ERROR
-    uncertainty = (error * torch.exp2(-output.uncertainty) + math.log(2) * output.uncertainty).mean()
-    return Losses(value, (cross_entropy * weight).mean(), draw, uncertainty)
 
 
 @torch.no_grad()
@@ -75,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     best = "cuda" if torch.cuda.is_available() else "cpu"
     parser.add_argument("--device", type=device, default=best, help="cpu, or cuda for a GPU")
-    parser.add_argument("--batch", type=int, default=4096, help="positions in a batch; a GPU wants 32768 or more")
+    parser.add_argument("--batch", type=int, default=16384, help="positions in a batch; a GPU wants 32768 or more")
     parser.add_argument("--bfloat16", action="store_true", help="train in bfloat16: faster on GPUs and the newest CPUs")
 
 
@@ -105,7 +66,7 @@ class Window:
         self._size.fill_(len(self))
 
     def draw(self, count: int) -> Tensor:
-        return self.samples[torch.randint(1 << 62, (count,), device=self.samples.device) % self._size]
+        return self.samples.index_select(0, torch.randint(1 << 62, (count,), device=self.samples.device) % self._size)
 
 
 class Trainer:
@@ -144,7 +105,10 @@ class Trainer:
 
     def _step(self) -> None:
         chosen = self.window.draw(self.batch_size)
-        batch = samples.batch(chosen, augment=True, canonical=self.optimiser.tie is not None)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16, cache_enabled=False):
-            loss = losses(self.model, batch).total()
-        self.optimiser.step(loss, self._rate)
+            if self.optimiser.tie and self.device.type == "cpu":
+                gradients = cpu.gradients(self.model, chosen)
+            else:
+                batch = samples.batch(chosen, augment=True, canonical=self.optimiser.tie is not None)
+                gradients = torch.autograd.grad(losses(self.model, batch).total(), list(self.model.parameters()))
+            self.optimiser.step(gradients, self._rate)

@@ -38,6 +38,22 @@ static ZOBRIST: [[[u64; 10]; 2]; 9] = {
 };
 const WON_KEY: usize = 9;
 
+/// For each board, side and row of cells, the combined key of every set of marks there.
+static ROW_KEYS: [[[[u64; 8]; 3]; 2]; 9] = {
+    let mut keys = [[[[0; 8]; 3]; 2]; 9];
+    let mut index = 0;
+    while index < 9 * 2 * 3 * 8 {
+        let (board, side, row, set): (_, _, _, usize) =
+            (index / 48, index / 24 % 2, index / 8 % 3, index % 8);
+        if set != 0 {
+            let first = ZOBRIST[board][side][3 * row + set.trailing_zeros() as usize];
+            keys[board][side][row][set] = keys[board][side][row][set & (set - 1)] ^ first;
+        }
+        index += 1;
+    }
+    keys
+};
+
 impl Ultimate {
     pub const START: Self = Self {
         boards_key: 0,
@@ -157,11 +173,15 @@ impl Ultimate {
         scramble(turn << 8 | 0xFF)
     }
 
+    /// The keys of all the marks in a board.
+    #[inline]
     fn cells_key(&self, board: usize) -> u64 {
-        let keys = |side: usize| {
-            grid::places(self.marks[board][side]).map(move |cell| ZOBRIST[board][side][cell])
+        let key = |side: usize| {
+            let ([top, middle, bottom], marks) =
+                (&ROW_KEYS[board][side], usize::from(self.marks[board][side]));
+            top[marks & 7] ^ middle[marks >> 3 & 7] ^ bottom[marks >> 6 & 7]
         };
-        keys(0).chain(keys(1)).fold(0, |all, key| all ^ key)
+        key(0) ^ key(1)
     }
 
     /// Records it if `player`'s marks leave the opponent no line in a board.
@@ -171,7 +191,8 @@ impl Ultimate {
         self.winnable[player.opponent().index()] &= !(Mask::from(blocked) << board);
     }
 
-    #[inline]
+    #[expect(clippy::inline_always)]
+    #[inline(always)]
     fn close(&mut self, board: usize, winner: Option<Player>) {
         self.open &= !grid::bit(board);
         self.winnable = self.winnable.map(|boards| boards & self.open);
@@ -266,7 +287,15 @@ impl Game for Ultimate {
         let (board, cell, mover) = (mv.board(), mv.cell(), self.mover);
         let marks = self.marks(mover, board) | grid::bit(cell);
         let mut next = *self;
-        next.marks[board][mover.index()] = marks;
+        // Every board is written, as a narrow store would stall the wide loads that follow it.
+        let mark = u32::from_ne_bytes(zerocopy::transmute!(
+            [0, 1].map(|side| grid::bit(cell) * Mask::from(side == mover.index()))
+        ));
+        let mut packed = self.packed_marks();
+        for (place, marks) in (0_u32..).zip(&mut packed) {
+            *marks |= if place == board as u32 { mark } else { 0 };
+        }
+        next.marks = zerocopy::transmute!(packed);
         next.boards_key ^= ZOBRIST[board][mover.index()][cell];
         next.vacancies -= 1;
         next.mover = mover.opponent();
@@ -326,7 +355,8 @@ impl Game for Ultimate {
         self.vacancies
     }
 
-    #[inline]
+    #[expect(clippy::inline_always)]
+    #[inline(always)]
     fn winning_move(&self) -> Option<Move> {
         for board in grid::places(grid::completions(self.won(self.mover)) & self.playable) {
             if let Some(cell) = grid::places(self.winning_cells(self.mover, board)).next() {

@@ -5,13 +5,15 @@ import math
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 
 import ninefold
-from network import gpu, netfile, samples, training
+from network import cpu, gpu, netfile, samples, training
+from network.losses import losses
 from network.model import SHAPE, Network, Shape
 from network.players import Games, GpuPlayer
 from ugi import Engine
@@ -71,7 +73,9 @@ def test_the_engine_computes_the_trainers_network(source, games_file, data, foun
     assert max(errors) < 30
 
 
-def test_labels_follow_the_searches_back_to_a_random_move_or_a_proof(data, found):
+def test_labels_follow_the_searches_back_to_a_random_move_or_a_proof(data, monkeypatch):
+    monkeypatch.setattr(samples, "CALIBRATION_ROUNDS", 0)
+    found = samples.from_selfplay(data, CPU)
     labels, drawn = [0.0] * len(data), [0] * len(data)
     for row in reversed(range(len(data))):
         is_last = row + 1 == len(data) or data.game[row + 1] != data.game[row]
@@ -84,6 +88,34 @@ def test_labels_follow_the_searches_back_to_a_random_move_or_a_proof(data, found
     assert batch.label.tolist() == pytest.approx(np.array(labels)[kept].tolist(), abs=1e-3)
     assert batch.drawn.tolist() == np.array(drawn)[kept].tolist()
     assert set(drawn) == {-1, 0, 1}
+
+
+def test_labels_are_calibrated_against_the_results(monkeypatch):
+    # Games of one labelled ply, whose searches give half the true logit.
+    rng, count = np.random.default_rng(1), 50_000
+    score, zeros = rng.integers(-200, 200, count), np.zeros(count, np.int64)
+    true = 1 / (1 + 10 ** (-2 * score / 400))
+    columns = dict.fromkeys(("target", "count_rule", "best", "played", "ply"), zeros)
+    data = SimpleNamespace(
+        **columns,
+        score=score,
+        game=np.arange(count),
+        result=(rng.random(count) < true).astype(np.float32),
+        patterns=np.zeros((count, 9), np.int16),
+    )
+    monkeypatch.setattr(samples, "LAMBDA", 0)
+    labels = samples.from_selfplay(data, CPU)[:, samples.LABEL] / samples.LABEL_SCALE
+    assert np.abs(labels.numpy() - true).max() < 0.01
+
+
+def test_the_cpus_kernel_finds_pytorchs_gradient(found):
+    model = trained(SHAPE, found, 30)
+    loss = losses(model, samples.batch(found, augment=True, canonical=True)).total()
+    both = cpu.gradients(model, found), torch.autograd.grad(loss, list(model.parameters()))
+    sizes = [parameter.numel() for parameter in model.parameters()]
+    kernels, pytorchs = (model.tie().mean(torch.cat([part.ravel() for part in each])).split(sizes) for each in both)
+    for kernel, pytorch in zip(kernels, pytorchs, strict=True):
+        assert (kernel - pytorch).norm() < 1e-3 * pytorch.norm()
 
 
 def test_symmetries_keep_the_best_move_legal(found):

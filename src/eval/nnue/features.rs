@@ -2,20 +2,23 @@
 
 use super::layer::{Block, LANES, ONE};
 use crate::game::grid::{self, FULL, LINES, Mask};
-use crate::game::{Game, Tiebreak, Ultimate};
+use crate::game::{Game, Symmetry, Tiebreak, Ultimate};
 
 pub const FEATURES: usize = 64;
 
 pub type Inputs = [Block; FEATURES / LANES];
 
 /// A small board, from the mover's side.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct BoardView {
     own: Mask,
     other: Mask,
 }
 
 impl BoardView {
+    /// Stands in for the target of a free move.
+    pub const FREE_MOVE: Self = Self { own: FULL, other: 0 };
+
     #[inline]
     pub fn new(state: &Ultimate, board: usize) -> Self {
         Self {
@@ -24,14 +27,25 @@ impl BoardView {
         }
     }
 
-    /// Boards with the same inputs have the same key.
-    #[inline]
-    pub fn key(self) -> u64 {
-        let Self { own, other } = self;
-        let (won, lost) = (grid::has_line(own), grid::has_line(other));
-        let live = |own: Mask, other| u64::from(own & grid::on_open_lines(other));
-        let open = u64::from(own | other) << 20 | live(own, other) << 11 | live(other, own) << 2;
-        if won || lost { u64::from(won) << 1 | u64::from(lost) } else { open }
+    /// Every way to mark a board.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..=FULL).flat_map(|own| {
+            let subset = move |other: &Mask| other.checked_sub(1).map(|less| less & !own);
+            std::iter::successors(Some(FULL & !own), subset).map(move |other| Self { own, other })
+        })
+    }
+
+    /// A board with the same inputs. All that one side has won become the same.
+    pub fn simplified(self) -> Self {
+        match (grid::has_line(self.own), grid::has_line(self.other)) {
+            (true, _) => Self { own: FULL, other: 0 },
+            (_, true) => Self { own: 0, other: FULL },
+            _ => self,
+        }
+    }
+
+    pub fn transformed(self, symmetry: Symmetry) -> Self {
+        Self { own: symmetry.places(self.own), other: symmetry.places(self.other) }
     }
 
     #[inline]
@@ -74,12 +88,13 @@ impl GridView {
         Self { sides, count_rule: state.tiebreak() == Tiebreak::Count }
     }
 
+    /// It is never 0.
     #[inline]
     pub fn key(self) -> u64 {
         self.sides
             .as_flattened()
             .iter()
-            .fold(self.count_rule.into(), |key, &boards| key << 9 | u64::from(boards))
+            .fold(2 | u64::from(self.count_rule), |key, &boards| key << 9 | u64::from(boards))
     }
 
     #[inline]

@@ -3,18 +3,16 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::OnceLock;
 
 use thiserror::Error;
 
+use super::boards::Boards;
 use super::features::FEATURES;
-use super::layer::{Dense, Group, LANES, Neuron};
-use super::model::{
-    ACCUMULATOR, ANYWHERE, Encoder, HEAD, HIDDEN, Head, MAX_CODE, MAX_WIDTH, Model, PRODUCTS,
-    SENDING_BIAS, Slot,
-};
+use super::layer::{Biases, Group, LANES, Neuron, Weights};
+use super::model::{ANYWHERE, Encoder, HEAD, HIDDEN, Head, MAX_CODE, MAX_WIDTH, Model};
+use super::row::{ACCUMULATOR, PRODUCTS};
 use crate::eval::Calibration;
-use crate::game::{Move, grid};
+use crate::game::Move;
 
 const MAGIC: &[u8] = b"ninefold-net";
 /// The most hidden layers of an encoder.
@@ -97,6 +95,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn model(&mut self) -> Result<Model, Cause> {
         let format = self.word()?;
+        let is_symmetric = format == 3 && self.word()? != 0;
         let Shape { code, board, grid } = match format {
             1 => Shape { code: 32, board: vec![64], grid: vec![64] },
             2 => Shape { code: 32, board: vec![128, 128], grid: vec![64] },
@@ -104,13 +103,14 @@ impl Reader<'_> {
             _ => return Err(Cause::Format(format)),
         };
         // Format 1 has six more outputs, which nothing reads.
-        let policy_biases = if format == 1 { 16 } else { SENDING_BIAS + 1 };
+        let policy_biases = if format == 1 { 16 } else { 10 };
         Ok(Model {
             code_blocks: code / LANES,
             board: self.encoder(&board, code + policy_biases)?,
-            board_codes: vec![OnceLock::new(); grid::PATTERNS].into(),
+            boards: Boards::new(is_symmetric),
             grid: self.encoder(&grid, code)?,
             projections: self.projections(code)?,
+            row_biases: self.row_biases()?,
             heads: self.heads(format)?,
             policy: self.layer(PRODUCTS, Move::COUNT)?.neurons(),
             calibrations: [self.calibration(format)?, self.calibration(format)?],
@@ -140,24 +140,20 @@ impl Reader<'_> {
         Ok(Encoder { hidden, last: self.layer(inputs, outputs)?.dense() })
     }
 
-    /// The file has one matrix over all the codes, then a bias for each target and for a free move.
-    fn projections(&mut self, code: usize) -> Result<Vec<Dense>, Cause> {
+    /// The file has one matrix over all the codes.
+    fn projections(&mut self, code: usize) -> Result<Vec<Weights>, Cause> {
         let weights = self.numbers(ACCUMULATOR * CODES * code, i16::from_le_bytes)?;
-        let biases = self.numbers(TARGETS * ACCUMULATOR, i32::from_le_bytes)?;
-        let projection = |slot| {
-            let (place, target) = match slot {
-                Slot::Board(board) => (board, None),
-                Slot::Target(board) => (9, Some(board)),
-                Slot::FreeMove => (9, Some(ANYWHERE)),
-                Slot::Grid => (10, None),
-            };
-            Dense::new(
-                (code, ACCUMULATOR),
-                |output, input| weights[(output * CODES + place) * code + input],
-                |output| target.map_or(0, |target| biases[target * ACCUMULATOR + output]),
-            )
+        let projection = |place| {
+            let weight = |output, input| weights[(output * CODES + place) * code + input];
+            Weights::new((code, ACCUMULATOR), weight)
         };
-        Ok(Slot::all().map(projection).collect())
+        Ok((0..CODES).map(projection).collect())
+    }
+
+    fn row_biases(&mut self) -> Result<Vec<Biases>, Cause> {
+        let stored = self.numbers(TARGETS * ACCUMULATOR, i32::from_le_bytes)?;
+        let rows = stored.chunks(ACCUMULATOR).chain([&[0; ACCUMULATOR][..]]);
+        Ok(rows.map(|row| Biases::new(ACCUMULATOR, |output| row[output])).collect())
     }
 
     /// The first hidden layer has one bucket in format 1, one for each target in format 2, and one for each tiebreak
@@ -237,9 +233,10 @@ impl StoredLayer {
         self.biases.get(output).copied().unwrap_or(0)
     }
 
-    fn dense(&self) -> Dense {
+    fn dense(&self) -> (Weights, Biases) {
         let weight = |output, input| self.weight(output, input);
-        Dense::new((self.inputs, self.biases.len()), weight, |output| self.bias(output))
+        let biases = Biases::new(self.biases.len(), |output| self.bias(output));
+        (Weights::new((self.inputs, self.biases.len()), weight), biases)
     }
 
     /// The sixteen outputs that have `index` such groups before them.

@@ -33,9 +33,9 @@ impl Block {
 }
 
 /// The weights from one block of inputs to sixteen outputs: for each pair of inputs, each output's two weights.
-type Weights = [Block; LANES / 2];
+type Tile = [Block; LANES / 2];
 
-fn weights(block: usize, weight: impl Fn(usize, usize) -> i16) -> Weights {
+fn tile(block: usize, weight: impl Fn(usize, usize) -> i16) -> Tile {
     let pair = |first| Block(std::array::from_fn(|lane| weight(lane / 2, first + lane % 2)));
     std::array::from_fn(|place| pair(LANES * block + 2 * place))
 }
@@ -44,7 +44,7 @@ fn weights(block: usize, weight: impl Fn(usize, usize) -> i16) -> Weights {
 #[inline(always)]
 fn outputs<S: Simd, const SUMS: usize>(
     simd: S,
-    (weights, biases): (&[Weights], &[i32; 16]),
+    (weights, biases): (&[Tile], &[i32; 16]),
     inputs: &[Block],
     fraction_bits: u32,
 ) -> i32x16<S> {
@@ -68,14 +68,14 @@ fn outputs<S: Simd, const SUMS: usize>(
 
 /// Sixteen outputs of `32 × IN` inputs. Its size is fixed, for the layers that run at every node.
 pub struct Group<const IN: usize> {
-    weights: [Weights; IN],
+    weights: [Tile; IN],
     biases: [i32; 16],
 }
 
 impl<const IN: usize> Group<IN> {
     /// The layer with `weight(output, input)` and `bias(output)`.
     pub fn new(weight: impl Fn(usize, usize) -> i16, bias: impl Fn(usize) -> i32) -> Self {
-        let weights = std::array::from_fn(|block| weights(block, &weight));
+        let weights = std::array::from_fn(|block| tile(block, &weight));
         Self { weights, biases: std::array::from_fn(bias) }
     }
 
@@ -86,29 +86,27 @@ impl<const IN: usize> Group<IN> {
     }
 }
 
-/// A layer of any number of blocks of inputs and of outputs.
-pub struct Dense {
-    /// For each sixteen outputs, those from each block of inputs.
-    weights: Box<[Weights]>,
-    biases: Box<[[i32; 16]]>,
+/// A layer's biases, sixteen at a time.
+pub struct Biases(Box<[[i32; 16]]>);
+
+impl Biases {
+    pub fn new(outputs: usize, bias: impl Fn(usize) -> i32) -> Self {
+        let group = |group: usize| std::array::from_fn(|output| bias(16 * group + output));
+        Self((0..2 * outputs.div_ceil(LANES)).map(group).collect())
+    }
 }
 
-impl Dense {
-    /// The layer with `weight(output, input)` and `bias(output)`.
-    pub fn new(
-        (inputs, outputs): (usize, usize),
-        weight: impl Fn(usize, usize) -> i16,
-        bias: impl Fn(usize) -> i32,
-    ) -> Self {
+/// The weights of a layer of any size: for each sixteen outputs, a tile for each block of inputs.
+pub struct Weights(Box<[Tile]>);
+
+impl Weights {
+    /// From `weight(output, input)`.
+    pub fn new((inputs, outputs): (usize, usize), weight: impl Fn(usize, usize) -> i16) -> Self {
         let (blocks, groups) = (inputs.div_ceil(LANES), 2 * outputs.div_ceil(LANES));
         let part = |index: usize| {
-            weights(index % blocks, |output, input| weight(16 * (index / blocks) + output, input))
+            tile(index % blocks, |output, input| weight(16 * (index / blocks) + output, input))
         };
-        let biases = |group: usize| std::array::from_fn(|output| bias(16 * group + output));
-        Self {
-            weights: (0..groups * blocks).map(part).collect(),
-            biases: (0..groups).map(biases).collect(),
-        }
+        Self((0..groups * blocks).map(part).collect())
     }
 
     /// Writes the outputs to the start of `written`, rounded to `fraction_bits` and no lower than `floor`.
@@ -116,11 +114,12 @@ impl Dense {
     pub fn apply<'a, S: Simd>(
         &self,
         simd: S,
+        biases: &Biases,
         inputs: &[Block],
         (fraction_bits, floor): (u32, i16),
         written: &'a mut [Block],
     ) -> &'a [Block] {
-        let (biases, mut weights) = (self.biases.as_chunks().0, &self.weights[..]);
+        let (biases, mut weights) = (biases.0.as_chunks().0, &self.0[..]);
         for ([low_biases, high_biases], output) in biases.iter().zip(&mut *written) {
             let (low, high);
             (low, weights) = weights.split_at(inputs.len());

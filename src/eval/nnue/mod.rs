@@ -1,24 +1,27 @@
 //! The NNUE evaluation: a small integer network that gives a value, a chance of a draw and a policy.
 
 mod accumulator;
-mod cache;
+mod boards;
 mod features;
 mod file;
+mod grid_cache;
 mod layer;
 mod model;
+mod row;
 
 use std::io;
 use std::sync::{Arc, LazyLock};
 
-use fearless_simd::{Level, dispatch};
-
+use fearless_simd::{Level, Simd, dispatch};
 use zerocopy::FromBytes;
 
 use self::accumulator::Accumulator;
+use self::features::BoardView;
 pub use self::file::NetworkError;
+use self::grid_cache::GridCache;
 use self::layer::ONE;
 pub use self::model::Model;
-use self::model::{Products, SENDING_BIAS};
+use self::row::Products;
 use super::simd::chosen_level;
 use super::{Calibration, Evaluator, MAX_UNCERTAINTY, MAX_VALUE, StaticEval, WdlEval};
 use crate::game::{Game, Move, Ultimate};
@@ -59,41 +62,51 @@ fn power_of_two(exponent: i32) -> i32 {
 pub struct Nnue {
     network: Arc<Model>,
     level: Level,
-    /// Holds each side's [`Accumulator`]. One huge page spares it a TLB miss on most rows.
+    /// Holds the [`GridCache`]. One huge page spares it a TLB miss on most rows.
     memory: Memory,
+    accumulators: [Accumulator; 2],
     /// The key of the position looked at last, whose value and policy share `products`.
     seen: Option<u64>,
     products: Products,
 }
 
 #[inline]
-fn accumulators(memory: &mut Memory) -> &mut [Accumulator; 2] {
+fn cache(memory: &mut Memory) -> &mut GridCache {
     FromBytes::mut_from_prefix(memory.bytes()).expect("the memory is large enough, and aligned").0
 }
 
 impl Nnue {
     pub fn new(network: Arc<Model>) -> io::Result<Self> {
-        let memory = Memory::new(size_of::<[Accumulator; 2]>().div_ceil(1 << 20))?;
+        let memory = Memory::new(size_of::<GridCache>().div_ceil(1 << 20))?;
         Ok(Self {
             network,
             level: chosen_level(),
             memory,
+            accumulators: Default::default(),
             seen: None,
             products: Products::default(),
         })
     }
 
     pub fn set_network(&mut self, network: Arc<Model>) {
-        accumulators(&mut self.memory).iter_mut().for_each(Accumulator::clear);
-        (self.network, self.seen) = (network, None);
+        self.network = network;
+        cache(&mut self.memory).clear();
+        (self.accumulators, self.seen) = Default::default();
+    }
+
+    /// Finds a position's products.
+    #[expect(clippy::inline_always)]
+    #[inline(always)]
+    fn look_at<S: Simd>(&mut self, simd: S, state: &Ultimate) {
+        let accumulator = &mut self.accumulators[state.mover().index()];
+        self.products = accumulator.products(simd, &self.network, cache(&mut self.memory), state);
+        self.seen = Some(state.key());
     }
 
     /// The logits of the value, and of the head's output that `other` picks.
     fn forward(&mut self, state: &Ultimate, other: Output) -> [i32; 2] {
-        self.seen = Some(state.key());
         dispatch!(self.level, simd => {
-            let accumulator = &mut accumulators(&mut self.memory)[state.mover().index()];
-            self.products = accumulator.products(simd, &self.network, state);
+            self.look_at(simd, state);
             let head = self.network.head(state);
             let inputs = head.activations(simd, state, &self.products);
             let other = match other {
@@ -131,15 +144,13 @@ impl Evaluator<Ultimate> for Nnue {
     }
 
     fn policy(&mut self, state: &Ultimate, moves: &mut [(i32, Move)]) {
-        let is_seen = self.seen.replace(state.key()) == Some(state.key());
         dispatch!(self.level, simd => {
-            let accumulator = &mut accumulators(&mut self.memory)[state.mover().index()];
-            if !is_seen {
-                self.products = accumulator.products(simd, &self.network, state);
+            if self.seen != Some(state.key()) {
+                self.look_at(simd, state);
             }
             for (score, mv) in moves {
-                let playing = accumulator.policy_biases(mv.board())[mv.cell()];
-                let sending = accumulator.policy_biases(mv.cell())[SENDING_BIAS];
+                let playing = self.network.board(self.level, BoardView::new(state, mv.board())).playing_bias(mv.cell());
+                let sending = self.network.board(self.level, BoardView::new(state, mv.cell())).sending_bias();
                 let logit = self.network.policy[mv.index()].apply(simd, &self.products);
                 *score = (logit + i32::from(playing) + i32::from(sending)) * 100 / i32::from(ONE);
             }
@@ -179,14 +190,30 @@ mod tests {
         Arc::new(Model::from_bytes(include_bytes!("default.net")).unwrap())
     }
 
-    /// A network of random weights, whose sums overflow and saturate.
-    fn wild_network() -> Arc<Model> {
+    fn changed_network(change: impl Fn(&mut [u8])) -> Arc<Model> {
         let mut bytes = include_bytes!("default.net").to_vec();
         let end = bytes.len() - 4;
-        rand::Rng::fill_bytes(&mut rng::stream(2, Purpose::SelfPlay, [0, 0]), &mut bytes[64..end]);
+        change(&mut bytes[..end]);
         let checksum = crc32fast::hash(&bytes[..end]);
         bytes[end..].copy_from_slice(&checksum.to_le_bytes());
         Arc::new(Model::from_bytes(&bytes).unwrap())
+    }
+
+    /// A network of random weights, whose sums overflow and saturate.
+    fn wild_network() -> Arc<Model> {
+        changed_network(|bytes| {
+            rand::Rng::fill_bytes(&mut rng::stream(2, Purpose::SelfPlay, [0, 0]), &mut bytes[64..]);
+        })
+    }
+
+    #[test]
+    fn a_mirror_images_rows_are_those_that_the_weights_give() {
+        let unfolded = changed_network(|bytes| assert_eq!(std::mem::take(&mut bytes[16]), 1));
+        let [mut folded, mut unfolded] =
+            [Model::embedded(), unfolded].map(|network| Nnue::new(network).unwrap());
+        for state in positions() {
+            assert_eq!(outputs(&mut folded, &state), outputs(&mut unfolded, &state));
+        }
     }
 
     #[test]

@@ -3,61 +3,32 @@
 // Vector code takes on its caller's instruction set only when it is inlined.
 #![expect(clippy::inline_always)]
 
-use std::sync::OnceLock;
+use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x16, u16x32};
+use fearless_simd::{Level, dispatch, i16x16};
 
+use super::boards::{Board, BoardRows, Boards};
 use super::features::{BoardView, GridView, Inputs};
-use super::layer::{ACTIVATION_BITS, Block, Dense, Group, LANES, Neuron};
+use super::layer::{ACTIVATION_BITS, Biases, Block, Group, LANES, Neuron, Weights};
+use super::row::{ACCUMULATOR_BITS, FeatureRow, PRODUCTS, Products};
 use crate::eval::Calibration;
 use crate::game::Ultimate;
 
 /// The widest layer of an encoder, and the longest code.
 pub const MAX_WIDTH: usize = 256;
 pub const MAX_CODE: usize = 64;
-pub const ACCUMULATOR: usize = 256;
-pub const PRODUCTS: usize = ACCUMULATOR / 2;
 pub const HIDDEN: usize = 16;
 pub const HEAD: usize = 32;
 /// The target of a free move.
 pub const ANYWHERE: usize = 9;
-/// The fraction bits of the accumulator's values: few enough that the product of two fits 16 bits.
-const ACCUMULATOR_BITS: u32 = 8;
 
-/// In a board's policy biases, after the logits for playing each of its cells: the logit for sending the opponent there.
-pub const SENDING_BIAS: usize = 9;
+/// The codes that the projection reads after the nine boards'.
+const TARGET_CODE: usize = 9;
+const GRID_CODE: usize = 10;
 
 /// What an encoder writes: the code, and for a board one more block, which starts with the policy biases.
 pub type Code = [Block; MAX_CODE / LANES + 1];
-pub type PolicyBiases = [i16; 16];
-pub type FeatureRow = [Block; ACCUMULATOR / LANES];
-pub type Products = [Block; PRODUCTS / LANES];
-
-/// The part that a feature row plays. Each has its own projection.
-#[derive(Clone, Copy)]
-pub enum Slot {
-    Board(usize),
-    /// The board that the mover is sent to, a second time.
-    Target(usize),
-    FreeMove,
-    Grid,
-}
-
-impl Slot {
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..9).map(Self::Board).chain((0..9).map(Self::Target)).chain([Self::FreeMove, Self::Grid])
-    }
-
-    fn index(self) -> usize {
-        match self {
-            Self::Board(board) => board,
-            Self::Target(board) => 9 + board,
-            Self::FreeMove => 18,
-            Self::Grid => 19,
-        }
-    }
-}
 
 /// A network's weights.
 pub struct Model {
@@ -65,11 +36,12 @@ pub struct Model {
     pub(super) checksum: u32,
     pub(super) code_blocks: usize,
     pub(super) board: Encoder,
-    /// What `board` has made of each pattern that some thread has met.
-    pub(super) board_codes: Box<[OnceLock<Box<Code>>]>,
+    pub(super) boards: Boards,
     pub(super) grid: Encoder,
-    /// From a code to a row, for each [`Slot`].
-    pub(super) projections: Vec<Dense>,
+    /// From a code to a row: for the nine boards, the target and the grid.
+    pub(super) projections: Vec<Weights>,
+    /// The biases of a row: for each target, for a free move, and zeros for the other rows.
+    pub(super) row_biases: Vec<Biases>,
     /// For the draw rule, and for the count rule.
     pub(super) heads: [Head; 2],
     pub(super) calibrations: [Calibration; 2],
@@ -78,8 +50,8 @@ pub struct Model {
 
 /// Layers with a ReLU between each and the next.
 pub struct Encoder {
-    pub hidden: Vec<Dense>,
-    pub last: Dense,
+    pub hidden: Vec<(Weights, Biases)>,
+    pub last: (Weights, Biases),
 }
 
 impl Encoder {
@@ -89,11 +61,12 @@ impl Encoder {
         read[..blocks].copy_from_slice(inputs);
         let mut code = Code::default();
         dispatch!(level, simd => {
-            for layer in &self.hidden {
-                blocks = layer.apply(simd, &read[..blocks], (ACTIVATION_BITS, 0), written).len();
+            for (weights, biases) in &self.hidden {
+                blocks = weights.apply(simd, biases, &read[..blocks], (ACTIVATION_BITS, 0), written).len();
                 std::mem::swap(&mut read, &mut written);
             }
-            self.last.apply(simd, &read[..blocks], (ACTIVATION_BITS, -i16::MAX), &mut code);
+            let (weights, biases) = &self.last;
+            weights.apply(simd, biases, &read[..blocks], (ACTIVATION_BITS, -i16::MAX), &mut code);
         });
         code
     }
@@ -111,42 +84,67 @@ pub struct Head {
 
 /// The only board that the mover may play in, or [`ANYWHERE`].
 #[inline(always)]
-pub fn target(state: &Ultimate) -> usize {
+fn target(state: &Ultimate) -> usize {
     state.target().unwrap_or(ANYWHERE)
 }
 
-/// Adds the target's row to the others, applies a clipped ReLU, and multiplies the two halves pairwise.
-#[inline(always)]
-pub fn products<S: Simd>(simd: S, sum: &FeatureRow, target: &FeatureRow) -> Products {
-    let mut products = Products::default();
-    for (block, product) in products.iter_mut().enumerate() {
-        let (other, most) = (block + PRODUCTS / LANES, (1 << ACCUMULATOR_BITS) - 1);
-        let left = (sum[block].load(simd) + target[block].load(simd)).max(0).min(most);
-        let right = (sum[other].load(simd) + target[other].load(simd)).max(0).min(most);
-        let wide: u16x32<S> = (left * right).bitcast();
-        product.0 = (wide >> (2 * ACCUMULATOR_BITS - ACTIVATION_BITS)).cast_signed().to_array();
-    }
-    products
-}
-
 impl Model {
-    pub(super) fn board_code(&self, level: Level, board: BoardView) -> &Code {
-        self.board_codes[board.pattern()]
-            .get_or_init(|| Box::new(self.board.encode(level, &board.inputs())))
-    }
-
-    pub(super) fn grid_code(&self, level: Level, grid: GridView) -> Code {
-        self.grid.encode(level, &grid.inputs())
-    }
-
-    pub(super) fn policy_biases(&self, board: &Code) -> PolicyBiases {
-        std::array::from_fn(|place| board[self.code_blocks].0[place])
-    }
-
     #[inline(always)]
-    pub(super) fn project<S: Simd>(&self, simd: S, slot: Slot, code: &Code, row: &mut FeatureRow) {
-        let code = &code[..self.code_blocks];
-        self.projections[slot.index()].apply(simd, code, (ACCUMULATOR_BITS, i16::MIN), row);
+    pub(super) fn board(&self, level: Level, view: BoardView) -> Board<'_> {
+        self.boards.get(view, |kept| self.board_rows(level, kept))
+    }
+
+    /// The board and the place whose row as a target is this position's.
+    #[inline(always)]
+    pub(super) fn target(&self, level: Level, state: &Ultimate) -> (Board<'_>, usize) {
+        let target = target(state);
+        let place = target.min(8);
+        let view = select_unpredictable(
+            target == ANYWHERE,
+            BoardView::FREE_MOVE,
+            BoardView::new(state, place),
+        );
+        (self.board(level, view), place)
+    }
+
+    #[cold]
+    fn board_rows(&self, level: Level, view: BoardView) -> BoardRows {
+        let code = self.board.encode(level, &view.inputs());
+        let mut rows = BoardRows {
+            rows: Default::default(),
+            policy_biases: std::array::from_fn(|place| code[self.code_blocks].0[place]),
+        };
+        for (place, [row, as_target]) in rows.rows.iter_mut().enumerate() {
+            self.project(level, (place, None), &code, row);
+            // A won board is never the target, so it holds the row of a free move.
+            match view == BoardView::FREE_MOVE {
+                true => {
+                    self.project(level, (TARGET_CODE, Some(ANYWHERE)), &Code::default(), as_target)
+                }
+                false => self.project(level, (TARGET_CODE, Some(place)), &code, as_target),
+            }
+        }
+        rows
+    }
+
+    #[cold]
+    pub(super) fn write_grid_row(&self, level: Level, view: GridView, row: &mut FeatureRow) {
+        self.project(level, (GRID_CODE, None), &self.grid.encode(level, &view.inputs()), row);
+    }
+
+    /// Turns a code into a row, by the weights of one of the eleven codes and the biases of a target.
+    fn project(
+        &self,
+        level: Level,
+        (slot, target): (usize, Option<usize>),
+        code: &Code,
+        row: &mut FeatureRow,
+    ) {
+        let (code, biases) =
+            (&code[..self.code_blocks], &self.row_biases[target.unwrap_or(ANYWHERE + 1)]);
+        dispatch!(level, simd => {
+            self.projections[slot].apply(simd, biases, code, (ACCUMULATOR_BITS, i16::MIN), row);
+        });
     }
 
     #[inline(always)]

@@ -13,6 +13,11 @@ use crate::game::{Game, Move};
 use crate::search::params;
 use crate::search::table::Table;
 
+const GROUP: usize = 8;
+const PLACE_BITS: u32 = 7;
+const LAST_PLACE: i32 = (1 << PLACE_BITS) - 1;
+const GIVEN: i32 = i32::MIN;
+
 /// Gives the TT move first. The others are scored only if that one does not settle the node.
 pub struct MovePicker<'a> {
     tt_move: Option<Move>,
@@ -20,9 +25,11 @@ pub struct MovePicker<'a> {
     table: Option<Table<'a>>,
     /// The node's own value, which its children's are measured from.
     eval: i32,
-    /// The scored moves: first those given, in order, then the rest.
-    scored: ArrayVec<(i32, Move), { Move::COUNT }>,
-    top_logit: i32,
+    /// The moves and their policy logits.
+    moves: ArrayVec<(i32, Move), { Move::COUNT }>,
+    /// For each of those, its score above its place, or [`GIVEN`]. Whole groups spare the search for the best a branch.
+    ranks: ArrayVec<[i32; GROUP], { Move::COUNT.div_ceil(GROUP) }>,
+    top_score: i32,
     given: usize,
     /// The opponent's deciding boards: no move that sends there is given.
     deciding: Mask,
@@ -31,7 +38,8 @@ pub struct MovePicker<'a> {
 }
 
 impl<'a> MovePicker<'a> {
-    #[inline]
+    #[expect(clippy::inline_always)]
+    #[inline(always)]
     pub fn new(state: &impl Game, entry: &TtEntry, table: Table<'a>, deciding: Mask) -> Self {
         let is_safe = |mv: &Move| {
             grid::contains(state.playable(), mv.board())
@@ -41,8 +49,9 @@ impl<'a> MovePicker<'a> {
             tt_move: entry.best.filter(is_safe),
             table: entry.is_searched().then_some(table),
             eval: entry.adjusted_eval(),
-            scored: ArrayVec::new(),
-            top_logit: i32::MIN,
+            moves: ArrayVec::new(),
+            ranks: ArrayVec::new(),
+            top_score: i32::MIN,
             given: 0,
             deciding,
             count: state.safe_move_count(deciding).into(),
@@ -65,64 +74,65 @@ impl<'a> MovePicker<'a> {
         if tried == self.count {
             return None;
         }
-        if self.scored.is_empty() {
+        if self.moves.is_empty() {
             self.score(state, evaluator, history);
         }
         // Most nodes need only a move or two, so a selection beats a sort.
-        let rest = &mut self.scored[tried..];
-        // The place rides in the low bits, so that the maximum needs no branch. The first of equals wins.
-        let ranks = rest.iter().zip(0..).map(|(&(logit, _), place)| logit * 128 + 127 - place);
-        let best = 127 - (ranks.fold(i32::MIN, i32::max) & 127) as usize;
-        rest.swap(0, best);
-        Some((rest[0].1, reductions::lmr_weight(tried, self.top_logit - rest[0].0)))
+        let (place, score) = self.best();
+        self.ranks.as_flattened_mut()[place] = GIVEN;
+        Some((self.moves[place].1, reductions::lmr_weight(tried, self.top_score - score)))
     }
 
-    /// The moves given before this one.
+    /// The place and the score of the best move that is left. The first of equals wins.
     #[inline]
-    pub fn before(&self, given: Move) -> impl Iterator<Item = Move> {
-        self.scored.iter().map(|&(_, mv)| mv).take_while(move |&mv| mv != given)
+    fn best(&self) -> (usize, i32) {
+        let mut best = GIVEN;
+        for &[a, b, c, d, e, f, g, h] in &self.ranks {
+            best = best.max(a.max(b).max(c.max(d)).max(e.max(f).max(g.max(h))));
+        }
+        ((!best & LAST_PLACE) as usize, best >> PLACE_BITS)
+    }
+
+    /// The moves given before the last one.
+    #[inline]
+    pub fn before(&self, last: Move) -> impl Iterator<Item = Move> {
+        let earlier = if self.given > 1 { &self.moves[..] } else { &[] };
+        let ranked = earlier.iter().zip(self.ranks.as_flattened());
+        ranked.filter(move |&(&(_, mv), &rank)| rank == GIVEN && mv != last).map(|(&(_, mv), _)| mv)
     }
 
     /// A move's score is its policy logit, plus its history, plus a term for its child's value in the table.
+    #[inline(never)]
     fn score<G: Game>(&mut self, state: &G, evaluator: &mut impl Evaluator<G>, history: &History) {
+        let mut keys = ArrayVec::<u64, { Move::COUNT }>::new();
         for board in grid::places(state.playable()) {
             for cell in grid::places(state.safe_cells(board, self.deciding)) {
-                self.scored.push((0, Move::at(board, cell)));
+                self.moves.push((0, Move::at(board, cell)));
+                // The policy runs while the children's buckets come from memory.
+                if let Some(table) = self.table {
+                    let key = state.key_after(Move::at(board, cell));
+                    table.prefetch(key);
+                    keys.push(key);
+                }
             }
         }
         if self.count > 1 {
-            self.add_policy_and_child_values(state, evaluator);
+            evaluator.policy(state, &mut self.moves);
         }
-        for (logit, mv) in &mut self.scored {
-            *logit += history.score(state.mover(), *mv);
-            self.top_logit = self.top_logit.max(*logit);
-        }
-        if let Some(place) = self.scored.iter().position(|&(_, mv)| Some(mv) == self.tt_move) {
-            self.scored.swap(0, place);
-        }
-    }
-
-    /// The policy runs while the children's buckets come from memory.
-    #[inline]
-    fn add_policy_and_child_values<G: Game>(
-        &mut self,
-        state: &G,
-        evaluator: &mut impl Evaluator<G>,
-    ) {
-        let mut keys = ArrayVec::<u64, { Move::COUNT }>::new();
-        if let Some(table) = self.table {
-            keys.extend(self.scored.iter().map(|&(_, mv)| state.key_after(mv)));
-            keys.iter().for_each(|&key| table.prefetch(key));
-        }
-        evaluator.policy(state, &mut self.scored);
-        if let Some(table) = self.table {
-            for ((logit, _), key) in self.scored.iter_mut().zip(keys) {
-                let (child, limit) = (table.get_or_zero(key), params::child_value_limit());
+        self.ranks.extend(std::iter::repeat_n([GIVEN; GROUP], self.count.div_ceil(GROUP)));
+        let ranks = self.ranks.as_flattened_mut();
+        for (place, (&(logit, mv), rank)) in self.moves.iter().zip(ranks).enumerate() {
+            let mut score = logit + history.score(state.mover(), mv);
+            if let Some(table) = self.table {
+                let (child, limit) = (table.get_or_zero(keys[place]), params::child_value_limit());
                 let gain =
-                    (-TtEntry::unpack(child).adjusted_eval() - self.eval).clamp(-limit, limit);
-                *logit +=
+                    (-TtEntry::unpack(child).adjusted_eval() - self.eval).max(-limit).min(limit);
+                score +=
                     select_unpredictable(child == 0, 0, gain * params::child_value_weight() / 16);
             }
+            self.top_score = self.top_score.max(score);
+            let ranked = score << PLACE_BITS | (LAST_PLACE - place as i32);
+            *rank = select_unpredictable(Some(mv) == self.tt_move, GIVEN, ranked);
         }
     }
 }

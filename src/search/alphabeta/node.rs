@@ -135,6 +135,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         }) {
             // Step 8c. Extensions.
             let child = state.after(mv);
+            self.shared.table.prefetch(child.key());
             let cost = if selective { reductions::move_cost(state, &child, moves) } else { PLY };
 
             // Step 8d. Principal variation search.
@@ -208,11 +209,8 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     /// The table's entry for a node. A new node is evaluated and stored, as a look-up costs less than the network.
     #[inline]
     fn probe(&mut self, state: &G, key: u64, is_revisit: bool) -> TtEntry {
-        // Where a miss is likely, the network runs while the bucket comes from memory.
-        let early = (CAN_PREFETCH && !is_revisit).then(|| {
-            self.shared.table.prefetch(key);
-            self.evaluate(state)
-        });
+        // Where a miss is likely, the network runs while the bucket, which the parent has prefetched, comes from memory.
+        let early = (CAN_PREFETCH && !is_revisit).then(|| self.evaluate(state));
         if let Some(packed) = self.shared.table.get(key) {
             return TtEntry::unpack(packed);
         }
