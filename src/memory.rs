@@ -16,6 +16,15 @@ impl Memory {
     }
 }
 
+/// Makes room for many small allocations. In WebAssembly each growth of the heap takes about a millisecond.
+pub fn reserve(bytes: usize) {
+    if cfg!(target_family = "wasm") {
+        let mut room = Vec::<u8>::new();
+        room.try_reserve(bytes).ok();
+        std::hint::black_box(room);
+    }
+}
+
 /// Stable Rust can prefetch on x86-64 alone.
 pub const CAN_PREFETCH: bool = cfg!(target_arch = "x86_64");
 

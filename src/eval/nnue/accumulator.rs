@@ -42,8 +42,8 @@ impl Accumulator {
     ) -> Products {
         // These two come first, so that they arrive from memory while the boards' rows are replaced.
         let grid = grids.row(simd.level(), network, GridView::new(state));
-        let (board, place) = network.target(simd.level(), state);
-        board.prefetch_target(place);
+        let target = network.target(simd.level(), state);
+        target.stored.iter().for_each(prefetch);
         grid.iter().for_each(prefetch);
 
         let marks = state.packed_marks();
@@ -52,20 +52,14 @@ impl Accumulator {
             changed |= u16::from(new != old) << board;
         }
         self.marks = marks;
-        let mut sum = row::load(simd, &self.sum);
         for place in grid::places(changed) {
-            let new =
-                network.board(simd.level(), BoardView::new(state, place)).row(simd, place, false);
-            for ((sum, old), new) in sum.iter_mut().zip(&mut self.rows[place]).zip(new) {
-                *sum += new - old.load(simd);
+            let new = network.board(simd.level(), BoardView::new(state, place)).row(place, false);
+            for (index, (sum, old)) in self.sum.iter_mut().zip(&mut self.rows[place]).enumerate() {
+                let new = new.block(simd, index);
+                sum.0 = (sum.load(simd) + new - old.load(simd)).to_array();
                 old.0 = new.to_array();
             }
         }
-        let target = board.row(simd, place, true);
-        for (index, (sum, stored)) in sum.iter_mut().zip(&mut self.sum).enumerate() {
-            stored.0 = sum.to_array();
-            *sum += target[index] + grid[index].load(simd);
-        }
-        row::products(&sum)
+        row::products(simd, [&self.sum, grid], target)
     }
 }

@@ -8,15 +8,14 @@
 
 use std::sync::OnceLock;
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
-
 use super::features::BoardView;
-use super::layer::LANES;
-use super::row::{self, FeatureRow, LoadedRow, PRODUCTS};
+use super::row::{FeatureRow, PermutedRow, Shuffles};
 use crate::game::Symmetry;
 use crate::game::grid::{self, CENTRE, Mask, PATTERNS};
-use crate::memory::prefetch;
+use crate::memory;
+
+/// The rows of a symmetric network, and a cache for the grid's.
+const RESERVED_BYTES: usize = 18 << 20;
 
 /// What each unit of the products stands for: a set of places, and above its nine bits a number that tells equal sets
 /// apart. A symmetry takes a unit to the one in the same group that has the set's image.
@@ -48,7 +47,7 @@ struct Image {
 /// What a symmetry does to the places, and the byte shuffles that undo what it does to a row.
 #[repr(C, align(64))]
 struct Permutation {
-    shuffles: [[u8; 2 * LANES]; PRODUCTS / LANES],
+    shuffles: Shuffles,
     places: [u8; 9],
 }
 
@@ -93,6 +92,7 @@ impl Boards {
             }
             images[view.pattern()] = images[simple.pattern()];
         }
+        memory::reserve(RESERVED_BYTES);
         let images: Box<[Image]> = images.into_iter().map(Option::unwrap_or_default).collect();
         Self {
             images: images.try_into().unwrap_or_else(|_| unreachable!("each pattern has one")),
@@ -122,26 +122,11 @@ pub struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
-    #[inline(always)]
-    fn stored_row(self, place: usize, is_target: bool) -> &'a FeatureRow {
-        &self.kept.rows[usize::from(self.permutation.places[place])][usize::from(is_target)]
-    }
-
-    /// Starts to load its row as the target at this place.
-    #[inline(always)]
-    pub fn prefetch_target(self, place: usize) {
-        self.stored_row(place, true).iter().for_each(prefetch);
-    }
-
     /// Its row at this place in the grid.
     #[inline(always)]
-    pub fn row<S: Simd>(self, simd: S, place: usize, is_target: bool) -> LoadedRow<S> {
-        let mut row = row::load(simd, self.stored_row(place, is_target));
-        for (index, block) in row.iter_mut().enumerate() {
-            let shuffle = &self.permutation.shuffles[index % (PRODUCTS / LANES)];
-            *block = block.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, shuffle));
-        }
-        row
+    pub fn row(self, place: usize, is_target: bool) -> PermutedRow<'a> {
+        let rows = &self.kept.rows[usize::from(self.permutation.places[place])];
+        PermutedRow { stored: &rows[usize::from(is_target)], shuffles: &self.permutation.shuffles }
     }
 
     /// What it adds to the policy's logit for playing one of its cells.

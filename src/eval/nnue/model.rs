@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch, i16x16};
 use super::boards::{Board, BoardRows, Boards};
 use super::features::{BoardView, GridView, Inputs};
 use super::layer::{ACTIVATION_BITS, Biases, Block, Group, LANES, Neuron, Weights};
-use super::row::{ACCUMULATOR_BITS, FeatureRow, PRODUCTS, Products};
+use super::row::{ACCUMULATOR_BITS, FeatureRow, PRODUCTS, PermutedRow, Products};
 use crate::eval::Calibration;
 use crate::game::Ultimate;
 
@@ -94,9 +94,9 @@ impl Model {
         self.boards.get(view, |kept| self.board_rows(level, kept))
     }
 
-    /// The board and the place whose row as a target is this position's.
+    /// The row of the position's target.
     #[inline(always)]
-    pub(super) fn target(&self, level: Level, state: &Ultimate) -> (Board<'_>, usize) {
+    pub(super) fn target(&self, level: Level, state: &Ultimate) -> PermutedRow<'_> {
         let target = target(state);
         let place = target.min(8);
         let view = select_unpredictable(
@@ -104,7 +104,7 @@ impl Model {
             BoardView::FREE_MOVE,
             BoardView::new(state, place),
         );
-        (self.board(level, view), place)
+        self.board(level, view).row(place, true)
     }
 
     #[cold]
