@@ -34,12 +34,12 @@ params! {
 
     /// The depth that a move costs, by the safe moves that it is one of: 1, 2, 3 or 4, 5 to 9, and more.
     single_reply_cost = 12 in 1..=22;
-    two_reply_cost = 18 in 6..=28;
+    two_reply_cost = 15 in 6..=28;
     few_reply_cost = 24 in 12..=34;
     many_reply_cost = 26 in 14..=38;
     free_move_cost = 41 in 18..=62;
     /// How much less a move costs if it wins a board.
-    board_win_extension = 8 in 0..=18;
+    board_win_extension = 10 in 0..=18;
 
     /// A node is searched this much deeper for each 64 centipawns of its uncertainty, up to a limit.
     uncertainty_extension = 5 in 0..=10;
@@ -64,10 +64,14 @@ params! {
     lmr_scale = 6 in 0..=14;
     lmr_scale_per_depth = 3 in 0..=60;
     /// The same for a margin of one uncertainty.
-    margin_scale = 70 in 20..=120;
+    margin_scale = 77 in 20..=120;
     margin_scale_per_depth = 63 in 0..=130;
     /// A margin grows by these 1,024ths for each ply that is left beyond a middle game's.
     margin_per_phase = 6 in 0..=22;
+    /// A margin of one uncertainty, up to two, adds these quarters for each move that the node has beyond five.
+    margin_per_move = 22 in 0..=60;
+    /// A stored upper bound serves this much deeper for each uncertainty that it lies below beta.
+    upper_bound_reach = 28 in 0..=90;
     /// A negative margin is multiplied by this / 16, and lessens the reduction.
     negative_margin_weight = 7 in 0..=28;
     /// A smaller reduction does not repay the second search that it risks.

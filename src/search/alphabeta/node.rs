@@ -83,6 +83,11 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             frame.depth += reductions::extension(entry.eval.uncertainty, frame.cost);
         }
 
+        // Step 4b. ProbCut by the table: a shallower search has failed low by far.
+        if !PV && is_selective::<G, E>(frame) && fails_low_by_far(&entry, frame) {
+            return Ok(entry.value);
+        }
+
         // Step 5. Late move and internal iterative reductions, and reverse futility pruning where they leave no depth.
         // A reduced search that fails low is followed by the full one.
         let mut depth = frame.depth - Self::reduction::<PV>(state, &entry, frame, lmr_weight);
@@ -179,6 +184,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         }
         let margin = reductions::margin(entry.adjusted_eval(), entry.eval.uncertainty, frame.beta);
         let reduction = reductions::reduction(frame.depth, lmr_weight, margin, state.plies_left())
+            + reductions::reduction_by_moves(margin, state.move_count())
             + params::no_tt_move_reduction()
                 * i32::from(!entry.is_searched() && frame.depth > 2 * PLY);
         if reduction >= params::min_reduction() { reduction } else { 0 }
@@ -237,6 +243,15 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
 #[inline]
 fn is_selective<G: Game, E: Evaluator<G>>(frame: Frame) -> bool {
     E::SELECTIVE && frame.depth != EXHAUSTIVE
+}
+
+#[inline]
+fn fails_low_by_far(entry: &TtEntry, Frame { depth, beta, .. }: Frame) -> bool {
+    let margin = || reductions::margin(entry.value, entry.eval.uncertainty, beta);
+    entry.bound == Bound::Upper
+        && entry.value < beta
+        && !value::is_proven(entry.value)
+        && depth <= entry.depth + reductions::upper_bound_reach(margin())
 }
 
 /// The stored value, if it answers for the node. A proof holds at any depth.

@@ -18,6 +18,7 @@ const LMR_WEIGHT_ONE: i32 = 100;
 const MARGIN_ONE: i32 = 16;
 /// The plies left in a middle game.
 const MIDDLE_GAME: i32 = 45;
+const USUAL_MOVES: i32 = 5;
 
 /// The depth that the move from `state` to `child`, one of `moves`, costs: the more, the more moves there are.
 #[inline]
@@ -84,6 +85,19 @@ pub fn reduction(depth: i32, lmr_weight: i32, margin: i32, plies_left: u8) -> i3
     let by_margin =
         margin * at_depth(params::margin_scale(), params::margin_scale_per_depth()) / MARGIN_ONE;
     (late_move + by_margin) / PLY
+}
+
+/// What a positive margin adds to the reduction by the node's legal `moves`: with many, one is likelier to hold it.
+#[inline]
+pub fn reduction_by_moves(margin: i32, moves: u8) -> i32 {
+    let beyond_usual = i32::from(moves.min(9)) - USUAL_MOVES;
+    margin.clamp(0, 2 * MARGIN_ONE) * params::margin_per_move() * beyond_usual / (4 * MARGIN_ONE)
+}
+
+/// How much deeper than its own search an upper bound is trusted, for its negative margin.
+#[inline]
+pub fn upper_bound_reach(margin: i32) -> i32 {
+    -margin * params::upper_bound_reach() / MARGIN_ONE
 }
 
 /// The LMR weight past which a node's moves are pruned.
