@@ -111,17 +111,16 @@ impl Model {
     fn board_rows(&self, level: Level, view: BoardView) -> BoardRows {
         let code = self.board.encode(level, &view.inputs());
         let mut rows = BoardRows {
-            rows: Default::default(),
+            rows: Box::default(),
             policy_biases: std::array::from_fn(|place| code[self.code_blocks].0[place]),
         };
         for (place, [row, as_target]) in rows.rows.iter_mut().enumerate() {
             self.project(level, (place, None), &code, row);
             // A won board is never the target, so it holds the row of a free move.
-            match view == BoardView::FREE_MOVE {
-                true => {
-                    self.project(level, (TARGET_CODE, Some(ANYWHERE)), &Code::default(), as_target)
-                }
-                false => self.project(level, (TARGET_CODE, Some(place)), &code, as_target),
+            if view == BoardView::FREE_MOVE {
+                self.project(level, (TARGET_CODE, Some(ANYWHERE)), &Code::default(), as_target);
+            } else {
+                self.project(level, (TARGET_CODE, Some(place)), &code, as_target);
             }
         }
         rows
