@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     export.plies = Some(4);
     for bytes in [book, changed(CERTIFICATE, input)] {
         let Ok(book) = Book::from_bytes(bytes) else { continue };
-        let Ok(pgn) = export.pgn(&book, &book.root()) else { continue };
+        let Ok(pgn) = export.pgn(&book, &[book.root()]) else { continue };
         assert_eq!(pgn.parse::<Game>().unwrap().warnings, []);
     }
 });
