@@ -95,18 +95,19 @@ class Run:
         """The batches shrink with the window, so that one that is refilling shows no position more often."""
         return math.ceil(generations * int(self.args.steps) * len(self.window) / len(self.window.samples))
 
-    def play(self, generation: int) -> Path:
+    def advance(self, generation: int) -> None:
+        """Plays a generation's games while it trains on the window, and then adds them to the window."""
         games = Games(self.args.games, self.args.nodes, self.seed_of(generation), self.games_of(generation))
-        self.player.play(self.average, games)
-        return games.out
-
-    def learn(self, generation: int, games: Path) -> None:
-        """Trains on the window, and then adds these games to it. They are read meanwhile, so a GPU does not wait."""
-        torch.manual_seed(self.seed_of(generation))
+        torch.manual_seed(games.seed)
         with ThreadPoolExecutor(1) as pool:
-            reading = pool.submit(ninefold.read_selfplay, games)
+            playing = pool.submit(self.player.play, self.average, games)
+            if isinstance(self.player, GpuPlayer):
+                # Nothing else may use the GPU while the trainer records its CUDA graph.
+                playing.result()
+            reading = pool.submit(ninefold.read_selfplay, games.out)
             if steps := self.steps():
                 self.average = self.trainer.train([self.args.rate] * steps)
+        playing.result()
         fresh = samples.from_selfplay(reading.result(), self.args.device)
         unseen = training.measure(self.average, fresh[:MEASURED_SAMPLES])
         self.window.add(fresh)
@@ -120,14 +121,22 @@ class Run:
         counts = f"{progress.positions:,} positions, {progress.samples:,} samples"
         print(f"generation {generation}: {counts}; on fresh games, {unseen}", flush=True)
 
-    def try_candidate(self) -> None:
-        """Anneals a copy of the network, and keeps it as the best if it passes the gate."""
-        generation, args = self.progress.generations, self.args
+    def anneal(self) -> Network:
         trainer = self.new_trainer()
-        trainer.train(training.annealed(args.rate, self.steps(args.anneal)))
+        trainer.train(training.annealed(self.args.rate, self.steps(self.args.anneal)))
+        return trainer.model
+
+    def save_annealed(self, model: Network) -> None:
+        """Makes it the checkpoint. Nothing else has learned much from the latest games, which may now be lost."""
+        self.progress.samples += self.steps(self.args.anneal) * self.args.batch
+        checkpoint.write(self.checkpoint, self.progress, model)
+
+    def try_candidate(self, model: Network) -> None:
+        """Keeps it as the best network if it passes the gate."""
+        generation, args = self.progress.generations, self.args
         # It gets its final name after its gate, so that a run that is interrupted there tries it again.
         candidate, gated = self.folder / "candidate.net", self.folder / f"{generation}.net"
-        netfile.write(trainer.model, candidate)
+        netfile.write(model, candidate)
         if args.gate_games:
             gate = Gate(args.engine, args.gate_games, args.gate_nodes, args.jobs)
             passes = not self.best.exists() or gate.passes(candidate, self.best, generation)
@@ -137,6 +146,8 @@ class Run:
         candidate.replace(gated)
 
     def commit(self) -> None:
+        if not self.args.commit:
+            return
         message = f"Save the training run at {self.progress.positions:,} positions"
         for words in (("add", "--force"), ("commit", "--quiet", "--message", message)):
             # A busy or unchanged repository must not end the run. The next commit tries again.
@@ -150,21 +161,24 @@ def run(args: argparse.Namespace) -> None:
         if args.minutes is not None and time.monotonic() - started > 60 * args.minutes:
             break
         generation = job.progress.generations + 1
-        job.learn(generation, job.play(generation))
-        if args.commit and time.monotonic() - committed > SECONDS_BETWEEN_COMMITS:
+        job.advance(generation)
+        if time.monotonic() - committed > SECONDS_BETWEEN_COMMITS:
             job.commit()
             committed = time.monotonic()
-        if args.anneal and generation % args.candidate_every == 0:
-            job.try_candidate()
-    if args.commit:
-        job.commit()
+        if args.anneal and generation % args.candidate_every == 0 and generation < args.generations:
+            job.try_candidate(job.anneal())
+    job.commit()
     if args.anneal and len(job.window) and not (job.folder / f"{job.progress.generations}.net").exists():
-        job.try_candidate()
+        last = job.anneal()
+        job.save_annealed(last)
+        job.commit()
+        job.try_candidate(last)
 
 
 def main() -> None:
     args = parse_arguments()
-    training.configure_torch(args.jobs)
+    # The trainer shares the cores with self-play, and its threads would spin while they waited for one another.
+    training.configure_torch(max(args.jobs // 4, 1))
     try:
         run(args)
     except (ValueError, OSError, subprocess.CalledProcessError) as error:

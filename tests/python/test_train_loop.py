@@ -1,6 +1,7 @@
 """The long training run, and its gate."""
 
 import json
+import math
 import shutil
 import subprocess
 import sys
@@ -40,11 +41,13 @@ def test_a_fresh_clone_resumes_from_the_committed_checkpoint(frozen, tmp_path):
     before, _ = checkpoint.read(clone / "run/checkpoint")
 
     assert loop(clone / "run", "--start", frozen, "--generations", "7", "--gate-games", "4").returncode == 0
-    after, _ = checkpoint.read(clone / "run/checkpoint")
+    after, weights = checkpoint.read(clone / "run/checkpoint")
     assert (before.generations, after.generations) == (5, 7)
-    assert 1000 < after.positions - before.positions < 2000
-    # Its window held one generation of four, so it took a quarter of the batches.
-    assert after.samples - before.samples == 2 * 64
+    fresh = after.positions - before.positions
+    assert 1000 < fresh < 2000
+    # Its window held one generation of four, so it took a quarter of the batches. With two, it annealed for half.
+    assert after.samples - before.samples == (2 + math.ceil(10 * 8 * fresh / (4 * 20 * 40))) * 64
+    assert netfile.to_bytes(weights) == (clone / "run/7.net").read_bytes()
     seeds = [seed_of(path) for path in tmp_path.glob("*/run/*.games")]
     assert len(set(seeds)) == len(seeds) == 6
     # Four games cannot pass an SPRT.
