@@ -67,6 +67,11 @@ impl Movetext {
         !self.variations.is_empty()
     }
 
+    /// Whether a comment or a variation is open.
+    pub fn is_nested(&self) -> bool {
+        self.in_comment || self.in_variation()
+    }
+
     pub fn plies(&self) -> Plies<'_> {
         Plies::new(&self.main.words, self.notation)
     }
@@ -80,11 +85,7 @@ impl Movetext {
         if self.in_comment && starts_with_tag && self.follows_blank_line {
             return Some(text);
         }
-        if !self.in_comment
-            && !self.in_variation()
-            && !starts_with_tag
-            && self.syntax != Syntax::Pgn
-        {
+        if !self.is_nested() && !starts_with_tag && self.syntax != Syntax::Pgn {
             text = self.read_setup(text);
         }
         loop {

@@ -62,11 +62,8 @@ impl Parser {
     pub fn push(&mut self, text: &str) {
         // A position may come with a result, and its moves after that.
         self.text.terminator.take_if(|_| self.text.main.words.is_empty());
-        if text
-            .lines()
-            .flat_map(|line| line.split('\r'))
-            .any(|line| self.text.read_line(line).is_some())
-        {
+        let mut lines = text.lines().flat_map(|line| line.split('\r'));
+        if lines.any(|line| self.text.read_line(line).is_some()) {
             self.text.fail(Error::SecondGame);
         }
     }
@@ -74,22 +71,19 @@ impl Parser {
     /// Takes as much of one line as belongs to this game. If another game starts in it, returns the rest.
     pub fn offer<'a>(&mut self, line: &'a str) -> Option<&'a str> {
         let words = self.text.main.words.len();
-        let is_inside = self.text.in_comment || self.text.in_variation();
-        let rest = if self.lines == 0 || self.text.syntax == Syntax::Pgn || is_inside {
+        let rest = if self.lines == 0 || self.text.syntax == Syntax::Pgn || self.text.is_nested() {
             self.text.read_line(line)
         } else {
             // The line is tried on a copy. The earlier notes play no part in that, and may be many.
             let mut notes = std::mem::take(&mut self.text.main.notes);
             let mut longer = self.text.clone();
-            let is_taken = longer.read_line(line).is_none() && self.is_continued_by(&longer);
-            if is_taken {
-                notes.append(&mut longer.main.notes);
-                self.text = longer;
-            }
-            self.text.main.notes = notes;
-            if !is_taken {
+            if longer.read_line(line).is_some() || !self.is_continued_by(&longer) {
+                self.text.main.notes = notes;
                 return Some(line);
             }
+            notes.append(&mut longer.main.notes);
+            longer.main.notes = notes;
+            self.text = longer;
             None
         };
         self.lines += 1;
@@ -108,10 +102,10 @@ impl Parser {
             return Progress::Complete;
         }
         let plies = text.plies();
-        let is_open = text.in_comment || text.in_variation();
-        let is_preamble = text.syntax == Syntax::Annotated && !text.has_movetext();
+        let is_open =
+            text.is_nested() || (text.syntax == Syntax::Annotated && !text.has_movetext());
         let has_next = plies.first_ply().is_some() || self.is_column(&plies);
-        if is_open || is_preamble || has_next { Progress::Extendable } else { Progress::Complete }
+        if is_open || has_next { Progress::Extendable } else { Progress::Complete }
     }
 
     /// The position that the text has named before its moves, unless that is `startpos`.

@@ -63,22 +63,14 @@ impl<'a> Plies<'a> {
 
     /// Whether each move has a number of its own, as in `1. e5 2. d6`.
     pub fn is_numbered_by_ply(&self) -> bool {
-        let follows = |pair: &[Ply]| {
-            pair[0]
-                .number
-                .and_then(|number| number.checked_add(1))
-                .is_some_and(|number| pair[1].number == Some(number) && !pair[1].is_reply)
-        };
-        self.moves.windows(2).all(follows)
+        let step = |pair: &[Ply]| pair[1].number?.checked_sub(pair[0].number?);
+        self.moves.windows(2).all(|pair| step(pair) == Some(1) && !pair[1].is_reply)
     }
 
     pub fn is_numeric(&self) -> bool {
-        let is_numeric = |ply: &Ply| ply.word.bytes().all(|byte| b"0123456789-.".contains(&byte));
-        self.moves.iter().all(is_numeric)
-            && self
-                .moves
-                .iter()
-                .any(|ply| ply.word.contains(|symbol: char| symbol.is_ascii_digit()))
+        let bytes = || self.moves.iter().flat_map(|ply| ply.word.bytes());
+        bytes().all(|byte| b"0123456789-.".contains(&byte))
+            && bytes().any(|byte| byte.is_ascii_digit())
     }
 
     /// The cells, whether or not they are legal moves.

@@ -42,43 +42,36 @@ pub fn perft_depth(words: &[&str]) -> Result<u32, Cause> {
 
 pub fn limits(mut words: &[&str]) -> Result<Limits, Cause> {
     let mut limits = Limits::default();
-    loop {
-        (limits, words) = match words {
-            [] => return Ok(limits),
-            ["infinite", rest @ ..] => (limits.infinite(), rest),
-            ["ponder", rest @ ..] => (limits.ponder(), rest),
-            ["solve", rest @ ..] => (limits.solve(), rest),
-            ["searchmoves", rest @ ..] => {
-                let (moves, rest) = search_moves(rest)?;
-                let earlier = std::mem::take(&mut limits.search_moves);
-                (limits.search_moves(earlier.into_iter().chain(moves)), rest)
+    while let Some(&name) = words.split_off_first() {
+        match name {
+            "infinite" => limits.infinite = true,
+            "ponder" => limits.ponder = true,
+            "solve" => limits.solve = true,
+            "searchmoves" => limits.search_moves.extend(take_moves(&mut words)?),
+            _ => {
+                let unknown = || Cause::unexpected(name, "a limit of 'go': 'help' lists them");
+                let limit = LimitSpec::find(name).ok_or_else(unknown)?;
+                let value =
+                    words.split_off_first().ok_or_else(|| Cause::missing(name, "a number"))?;
+                limits = limit.apply(limits, number(name, value, limit.range.clone())?);
             }
-            [name, rest @ ..] => {
-                (numeric_limit(limits, name, rest.first().copied())?, rest.get(1..).unwrap_or(&[]))
-            }
-        };
-    }
-}
-
-/// The moves at the start of `words`, and the words after them. A short word that names no limit is taken for a move.
-fn search_moves<'a, 'b>(words: &'a [&'b str]) -> Result<(Vec<Move>, &'a [&'b str]), Cause> {
-    let is_move = |word: &&&str| word.len() < 5 && LimitSpec::find(word).is_none();
-    let (moves, rest) = words.split_at(words.iter().take_while(is_move).count());
-    match (moves, rest) {
-        ([], [word, ..]) => Err(Cause::unexpected(word, "a move, which follows 'searchmoves'")),
-        ([], []) => Err(Cause::missing("searchmoves", "a move")),
-        _ => {
-            let moves: Result<_, _> = moves.iter().map(|word| word.parse()).collect();
-            Ok((moves.map_err(engine::Error::SearchMove)?, rest))
         }
     }
+    Ok(limits)
 }
 
-fn numeric_limit(limits: Limits, name: &str, value: Option<&str>) -> Result<Limits, Cause> {
-    let unknown = || Cause::unexpected(name, "a limit of 'go': 'help' lists them");
-    let limit = LimitSpec::find(name).ok_or_else(unknown)?;
-    let value = value.ok_or_else(|| Cause::missing(name, "a number"))?;
-    Ok(limit.apply(limits, number(name, value, limit.range.clone())?))
+/// Takes the moves at the start of `words`. A short word that names no limit is taken for a move.
+fn take_moves(words: &mut &[&str]) -> Result<Vec<Move>, Cause> {
+    let is_move = |word: &&&str| word.len() < 5 && LimitSpec::find(word).is_none();
+    match words.split_at(words.iter().take_while(is_move).count()) {
+        ([], [word, ..]) => Err(Cause::unexpected(word, "a move, which follows 'searchmoves'")),
+        ([], []) => Err(Cause::missing("searchmoves", "a move")),
+        (moves, rest) => {
+            *words = rest;
+            let moves: Result<_, _> = moves.iter().map(|word| word.parse()).collect();
+            Ok(moves.map_err(engine::Error::SearchMove)?)
+        }
+    }
 }
 
 fn number(limit: &str, word: &str, range: RangeInclusive<i128>) -> Result<i128, Cause> {

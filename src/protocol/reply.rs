@@ -85,13 +85,10 @@ impl FromStr for Reply {
 }
 
 fn message(text: String) -> Reply {
-    match text.split_once(':') {
-        Some((kind, rest)) if kind.eq_ignore_ascii_case("error") => {
-            Reply::Error(rest.trim().into())
-        }
-        Some((kind, rest)) if kind.eq_ignore_ascii_case("warning") => {
-            Reply::Warning(rest.trim().into())
-        }
+    let (kind, rest) = text.split_once(':').unwrap_or_default();
+    match kind.to_ascii_lowercase().as_str() {
+        "error" => Reply::Error(rest.trim().into()),
+        "warning" => Reply::Warning(rest.trim().into()),
         _ => Reply::Text(text),
     }
 }

@@ -1,4 +1,7 @@
 //! A JSON array of any length.
+//!
+//! `serde_json` finds where each item ends. The commas and the closing bracket are read here, as its own reader of
+//! arrays can neither pause between items nor resume after a bad one.
 
 use std::collections::VecDeque;
 use std::io;
@@ -6,7 +9,7 @@ use std::io;
 use serde_json::Value;
 
 use super::EntryError;
-use super::json::{self, Item, Json};
+use super::json::{self, Item, Json, Parsed};
 use super::source::{Line, Source, is_comment};
 use crate::game::Move;
 use crate::notation::Notation;
@@ -58,61 +61,67 @@ impl Array {
     }
 
     fn read(&mut self, line: Line, source: &mut Source, notation: Notation) -> io::Result<()> {
-        let (text, number) = (line.text().trim_start(), line.number);
-        let (space, is_mid_line) =
-            (line.text().len() - text.len(), line.is_remainder() || line.is_continued);
-        let starts_value =
-            text.starts_with(|symbol: char| "{[\"-".contains(symbol) || symbol.is_ascii_digit());
-        let is_deeper = !is_mid_line && self.indent.is_some_and(|indent| space > indent);
-        if text.is_empty()
-            || is_comment(text)
-            || (self.last == Last::BrokenItem && (number == self.line || is_deeper))
-        {
-            return Ok(());
-        } else if text.starts_with(',') {
-            self.last = Last::Comma;
-            source.unread([line.skip(space + 1)]);
-            return Ok(());
-        } else if text.starts_with(']') {
-            json::unread_rest(line.skip(space + 1), source);
-            self.end();
-            return Ok(());
-        } else if !is_mid_line && space == 0 && (self.last == Last::Item || !starts_value) {
-            source.unread([line]);
-            self.end_unclosed();
-            return Ok(());
+        let text = line.text().trim_start();
+        let space = line.text().len() - text.len();
+        let indent = (!line.is_remainder() && !line.is_continued).then_some(space);
+        let is_deeper = self.indent.is_some() && indent > self.indent;
+        let starts_value = |symbol: char| "{[\"-".contains(symbol) || symbol.is_ascii_digit();
+        match text.chars().next().filter(|_| !is_comment(text)) {
+            None => {}
+            _ if self.last == Last::BrokenItem && (line.number == self.line || is_deeper) => {}
+            Some(',') => {
+                self.last = Last::Comma;
+                source.unread([line.skip(space + 1)]);
+            }
+            Some(']') => {
+                json::unread_rest(line.skip(space + 1), source);
+                self.end();
+            }
+            Some(first)
+                if indent == Some(0) && (self.last == Last::Item || !starts_value(first)) =>
+            {
+                source.unread([line]);
+                self.end_unclosed();
+            }
+            Some(_) => {
+                (self.line, self.indent) = (line.number, self.indent.or(indent));
+                let parsed = if indent.is_none() && self.last == Last::Item {
+                    (Err(EntryError::Json("expected `,` or `]` before it".into())), None)
+                } else {
+                    json::read(line.skip(space), source, true)?
+                };
+                self.add(parsed, source, notation);
+            }
         }
-        self.indent = self.indent.or((!is_mid_line).then_some(space));
-        let (mut value, mut rest) = if is_mid_line && self.last == Last::Item {
-            (Err(EntryError::Json("expected `,` or `]` before it".into())), None)
-        } else {
-            json::read(line.skip(space), source, true)?
-        };
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        (mut value, mut rest): Parsed<Json>,
+        source: &mut Source,
+        notation: Notation,
+    ) {
         if rest.take_if(|rest| rest.text().trim_start().starts_with(':')).is_some() {
             value = Err(EntryError::Json("a key is outside any object".into()));
         }
         self.count += 1;
         self.has_games |= self.count > 3 * Move::COUNT as u64
             || value.as_ref().is_ok_and(|value| !is_move(value, notation));
-        self.items.push_back(Item { line: number, place: Some(self.count), value });
-        (self.line, self.last) =
-            (number, if rest.is_some() { Last::Item } else { Last::BrokenItem });
+        self.items.push_back(Item { line: self.line, place: Some(self.count), value });
+        self.last = if rest.is_some() { Last::Item } else { Last::BrokenItem };
         match rest {
             Some(rest) => source.unread([rest]),
             // The closing bracket is most likely lost with the rest of the line.
-            None if number == self.first_line => self.end(),
+            None if self.line == self.first_line => self.end(),
             None => {}
         }
-        Ok(())
     }
 
     fn end_unclosed(&mut self) {
         let cause = format!("the array that opens on line {} is never closed", self.first_line);
-        self.items.push_back(Item {
-            line: self.line,
-            place: None,
-            value: Err(EntryError::Json(cause)),
-        });
+        let value = Err(EntryError::Json(cause));
+        self.items.push_back(Item { line: self.line, place: None, value });
         self.end();
     }
 

@@ -44,14 +44,11 @@ impl Entry {
 
     pub(super) fn finish(mut self, settings: &Settings) -> Self {
         if let Ok(Record { game, .. }) = &mut self.record {
-            let number = game
-                .tag("GameId")
-                .map(|id| serde_json::from_str::<u64>(id).map_or(id.into(), Value::from));
+            let number = |id| serde_json::from_str::<u64>(id).map_or(id.into(), Value::from);
+            let number = game.tag("GameId").map(number);
             if let (Some(id), None) = (&self.id, &number) {
-                game.tags.push((
-                    "GameId".into(),
-                    id.as_str().map_or_else(|| id.to_string(), String::from),
-                ));
+                let id = id.as_str().map_or_else(|| id.to_string(), String::from);
+                game.tags.push(("GameId".into(), id));
             }
             self.id = self.id.or(game.tag("id").map(Value::from)).or(number);
         }

@@ -77,14 +77,13 @@ pub fn text(value: &Value) -> String {
 pub fn record(fields: &[Field], settings: &Settings) -> Result<Record, EntryError> {
     let get =
         |key: &str| fields.iter().find(|field| field.key == key).map(|field| field.value.as_str());
-    let mut record = Record::new(Game::new(Position::start(settings.game), Vec::new()));
+    let empty = |variant| Game::new(Position::start(variant), Vec::new());
+    let mut record = Record::new(empty(settings.game));
     let mut rules = Options::for_rules(settings.game, Options::default().tiebreak);
     for (place, field) in fields.iter().enumerate() {
         set(field, &mut record, &mut rules)?;
-        let is_position = |key| ["position", "fen"].contains(&key);
-        if fields[..place].iter().any(|earlier| {
-            earlier.key == field.key || is_position(earlier.key) && is_position(field.key)
-        }) {
+        let meaning = |field: &Field| if field.key == "fen" { "position" } else { field.key };
+        if fields[..place].iter().any(|earlier| meaning(earlier) == meaning(field)) {
             return Err(EntryError::Twice(field.key));
         }
     }
@@ -96,9 +95,7 @@ pub fn record(fields: &[Field], settings: &Settings) -> Result<Record, EntryErro
     let parse = |texts: &[Option<&str>]| parser(texts).game(rules.game);
     let (start, position, moves) = (get("start"), get("position").or(get("fen")), get("moves"));
     let mut game = match read_game(start, position, moves, parse) {
-        Err(notation::Error::Empty) if moves.is_some() => {
-            Game::new(Position::start(rules.game), Vec::new())
-        }
+        Err(notation::Error::Empty) if moves.is_some() => empty(rules.game),
         game => game?,
     };
     let found = game.start.variant();

@@ -84,7 +84,7 @@ fn invalid(cause: &serde_json::Error, lines: &[Line]) -> EntryError {
 }
 
 /// A value or its error, and what is left of its last line. After an error, that is `None` if nothing on it can be read.
-type Parsed<T> = (Result<T, EntryError>, Option<Line>);
+pub type Parsed<T> = (Result<T, EntryError>, Option<Line>);
 
 /// Reads the value that a line starts with. It takes more lines only if `may_span`.
 pub fn read(line: Line, source: &mut Source, may_span: bool) -> io::Result<Parsed<Json>> {
@@ -104,43 +104,19 @@ fn read_as<T: DeserializeOwned>(
 ) -> io::Result<Parsed<T>> {
     let mut values = serde_json::Deserializer::from_str(line.text()).into_iter();
     let (value, length) = (values.next(), values.byte_offset());
-    match value {
+    Ok(match value {
         Some(Ok(value)) if !line.is_cut || length < line.text().len() => {
-            return Ok((Ok(value), Some(line.skip(length))));
+            (Ok(value), Some(line.skip(length)))
         }
         Some(Err(cause)) if !cause.is_eof() => {
             // In an array of objects, the next item follows `},`.
             let from = cause.column().saturating_sub(1);
-            let end = line
-                .text()
-                .bytes()
-                .zip(line.text().bytes().skip(1))
-                .skip(from)
-                .position(|pair| pair == (b'}', b','));
-            return Ok((Err(invalid(&cause, &[])), end.map(|end| line.skip(from + end + 1))));
+            let end = line.text().as_bytes().windows(2).skip(from).position(|pair| pair == b"},");
+            (Err(invalid(&cause, &[])), end.map(|end| line.skip(from + end + 1)))
         }
-        Some(Err(cause)) if !may_span && !line.is_cut => {
-            return Ok((Err(invalid(&cause, &[])), None));
-        }
-        _ => {}
-    }
-    let mut feed = Feed { indent: line.indent(), source, lines: vec![line], at: 0, size: 0 };
-    let mut values = serde_json::Deserializer::from_reader(&mut feed).into_iter();
-    let (value, length) = (values.next(), values.byte_offset());
-    let error = match value {
-        _ if feed.size > MAX_LINE => EntryError::TooLong("value"),
-        // The parser may have looked one byte past the value.
-        Some(Ok(value)) => {
-            return Ok((
-                Ok(value),
-                feed.lines.pop().map(|last| last.skip(feed.at + length - feed.size)),
-            ));
-        }
-        Some(Err(cause)) if cause.is_io() => return Err(cause.into()),
-        Some(Err(cause)) => invalid(&cause, &feed.lines),
-        None => EntryError::Json("there is no value".into()),
-    };
-    Ok((Err(error), feed.skip_value()?))
+        Some(Err(cause)) if !may_span && !line.is_cut => (Err(invalid(&cause, &[])), None),
+        _ => Feed { indent: line.indent(), source, lines: vec![line], at: 0, size: 0 }.parse()?,
+    })
 }
 
 /// Gives the parser a value's bytes, and takes no line that the value does not need.
@@ -182,6 +158,23 @@ impl io::Read for Feed<'_, '_> {
 }
 
 impl Feed<'_, '_> {
+    fn parse<T: DeserializeOwned>(mut self) -> io::Result<Parsed<T>> {
+        let mut values = serde_json::Deserializer::from_reader(&mut self).into_iter();
+        let (value, length) = (values.next(), values.byte_offset());
+        let error = match value {
+            _ if self.size > MAX_LINE => EntryError::TooLong("value"),
+            Some(Ok(value)) => {
+                // The parser may have looked one byte past the value.
+                let used = self.at + length - self.size;
+                return Ok((Ok(value), self.lines.pop().map(|last| last.skip(used))));
+            }
+            Some(Err(cause)) if cause.is_io() => return Err(cause.into()),
+            Some(Err(cause)) => invalid(&cause, &self.lines),
+            None => EntryError::Json("there is no value".into()),
+        };
+        Ok((Err(error), self.skip_value()?))
+    }
+
     /// Skips the later lines of a bad value, which show by their indentation. Returns what follows its closing bracket.
     fn skip_value(self) -> io::Result<Option<Line>> {
         let spans_lines = self.lines.iter().skip(1).any(|line| !line.is_continued);

@@ -72,10 +72,8 @@ impl Object {
         settings: &mut Settings,
     ) -> Result<(), EntryError> {
         let mut rules = Options::for_rules(settings.game, Tiebreak::Draw);
-        for (key, value) in
-            ["game", "tiebreak"].into_iter().filter_map(|key| Some((key, self.get(key)?)))
-        {
-            rules.set(key, &fields::text(value))?;
+        for key in ["game", "tiebreak"] {
+            self.get(key).map_or(Ok(()), |value| rules.set(key, &fields::text(value)))?;
         }
         let start = Position::start(rules.game);
         let start = self.get("tiebreak").map_or(start, |_| start.with_tiebreak(rules.tiebreak));
@@ -94,10 +92,7 @@ impl Object {
     ) -> Entry {
         let number = self.get("game").and_then(Value::as_u64);
         let tag = |(key, tag): (&str, &str)| Some((tag.to_owned(), fields::text(self.get(key)?)));
-        let tags: Vec<_> = [("opening", "OpeningPlies"), ("detail", "Detail")]
-            .into_iter()
-            .filter_map(tag)
-            .collect();
+        let tags = [("opening", "OpeningPlies"), ("detail", "Detail")].map(tag);
         let id = self.get("id").cloned().or(number.map(Value::from));
         self.keep_input(number.is_some(), journal.is_some());
         let field = |(name, value): (String, Value)| {
@@ -109,14 +104,10 @@ impl Object {
             self.0.into_iter().flat_map(unnest).map(field).filter_map(Result::transpose).collect();
         let mut record = fields.and_then(|fields| fields::record(&fields, settings));
         if let (Ok(record), Some(_)) = (&mut record, number) {
-            record.game.tags.extend(tags);
+            record.game.tags.extend(tags.into_iter().flatten());
         }
-        Entry {
-            line,
-            index: number.filter(|_| journal != Some(Journal::Rating)).unwrap_or(index),
-            id,
-            record,
-        }
+        let index = number.filter(|_| journal != Some(Journal::Rating)).unwrap_or(index);
+        Entry { line, index, id, record }
     }
 
     /// Drops what ninefold's own output says beside the game.
@@ -141,14 +132,11 @@ impl Object {
             // The moves of a review were played. Those of a book are choices.
             let is_review = self.has("summary");
             self.retain(|key| is_game(key) && (is_review || key != "moves"));
-            let moves = self
-                .0
-                .iter_mut()
-                .filter(|(key, _)| key == "moves")
-                .filter_map(|(_, moves)| moves.as_array_mut());
-            moves
-                .flatten()
-                .for_each(|review| *review = review.get("move").cloned().unwrap_or_default());
+            for (_, moves) in self.0.iter_mut().filter(|(key, _)| key == "moves") {
+                for review in moves.as_array_mut().into_iter().flatten() {
+                    *review = review.get("move").cloned().unwrap_or_default();
+                }
+            }
         } else if self.has("better") && self.has("label") {
             self.retain(is_game);
         }

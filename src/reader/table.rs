@@ -202,11 +202,8 @@ impl Header {
             for (title, value) in unread {
                 record.warnings.extend(check_unread(&record.game, title, &value)?);
             }
-            record.columns = fields
-                .iter()
-                .map(|field| field.key)
-                .filter(|key| !GAME_KEYS.contains(key))
-                .collect();
+            let keys = fields.iter().map(|field| field.key);
+            record.columns = keys.filter(|key| !GAME_KEYS.contains(key)).collect();
             Ok(record)
         };
         (fields.iter().find(|field| field.key == "id").map(|id| id.value.as_str().into()), record())
