@@ -113,10 +113,8 @@ impl<'a> Walk<'a> {
     }
 
     /// Finds the moves of a position from the stack, unless it is left out.
-    fn visit(
-        &mut self,
-        Exported { root, line, position, .. }: Exported,
-    ) -> Result<Option<Exported>, Error> {
+    fn visit(&mut self, found: Exported) -> Result<Option<Exported>, Error> {
+        let Exported { root, ref line, position, .. } = found;
         let key = self.export.key(&position)?;
         if self.export.plies.is_some_and(|plies| line.len() >= plies) || self.seen.contains(&key) {
             return Ok(None);
@@ -126,15 +124,10 @@ impl<'a> Walk<'a> {
         }
         let moves = self.export.rows(self.book, &position, self.counted)?;
         for (mv, _) in self.export.branches(&position, &moves).into_iter().rev() {
-            let (line, position) = ([&line[..], &[mv]].concat(), after(position, mv));
+            let (line, position) = ([&line[..], &[mv]].concat(), position.after(mv));
             self.stack.push(Exported { root, line, position, moves: Vec::new() });
         }
-        Ok((!moves.is_empty() && self.seen.insert(key)).then_some(Exported {
-            root,
-            line,
-            position,
-            moves,
-        }))
+        Ok((!moves.is_empty() && self.seen.insert(key)).then_some(Exported { moves, ..found }))
     }
 }
 
@@ -149,9 +142,4 @@ impl Iterator for Walk<'_> {
         }
         None
     }
-}
-
-pub(super) fn after(mut position: Position, mv: Move) -> Position {
-    position.play(mv).expect("a book gives legal moves");
-    position
 }

@@ -57,6 +57,7 @@ pub struct Node {
 }
 
 /// Transpositions and mirror images share a node. The nodes are in the order in which they were added.
+#[derive(Default)]
 pub struct Graph {
     pub tiebreak: Tiebreak,
     /// The id of the network that gave the values.
@@ -74,17 +75,7 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(tiebreak: Tiebreak, network: String, search_nodes: u64) -> Self {
-        let (nodes, edges, keys_after) = (Vec::new(), Vec::new(), Vec::new());
-        Self {
-            tiebreak,
-            network,
-            search_nodes,
-            batch_start: 0,
-            nodes,
-            edges,
-            keys_after,
-            by_key: HashMap::default(),
-        }
+        Self { tiebreak, network, search_nodes, ..Self::default() }
     }
 
     pub fn reserve(&mut self, nodes: usize, edges: usize) {
@@ -110,16 +101,10 @@ impl Graph {
         let to_canonical = images.to_canonical().next().filter(|_| !edges.is_empty())?;
         let hash_map::Entry::Vacant(place) = self.by_key.entry(images.key()) else { return None };
         place.insert(self.nodes.len());
-        let first = self.edges.len();
+        let places = self.edges.len()..self.edges.len() + edges.len();
+        self.nodes.push(Node { state, to_canonical, parent, depth, edges: places });
         self.edges.extend_from_slice(edges);
         self.keys_after.extend(edges.iter().map(|edge| key(&state.after(edge.mv))));
-        self.nodes.push(Node {
-            state,
-            to_canonical,
-            parent,
-            depth,
-            edges: first..self.edges.len(),
-        });
         Some(())
     }
 }

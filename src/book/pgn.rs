@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Book;
 use super::entry::{BookMove, Bound};
 use super::error::Error;
-use super::export::{Export, Walk, after};
+use super::export::{Export, Walk};
 use crate::game::{Move, Player, Position};
 use crate::notation::Game;
 use crate::notation::pgn::{Wrapped, numbered};
@@ -61,7 +61,7 @@ impl Writer<'_> {
         for &branch in first {
             self.write_move("", &line, &position, branch)?;
             line.push(branch.0);
-            position = after(position, branch.0);
+            position = position.after(branch.0);
         }
         self.write_rest(&mut line, position)?;
         let game = Game::new(self.root, line).pgn_around(std::mem::take(&mut self.text));
@@ -75,32 +75,26 @@ impl Writer<'_> {
         branches.try_for_each(|branch| self.write_games(&[first, &[branch]].concat(), games))
     }
 
-    /// The root and the line from which a position's moves are written, unless that is this root and this line.
-    fn written_elsewhere(
-        &self,
-        line: &[Move],
-        position: &Position,
-    ) -> Result<Option<&(Position, Vec<Move>)>, Error> {
+    /// The root and the line from which a position's moves are written, if they are.
+    fn first_line(&self, position: &Position) -> Result<Option<(Position, &[Move])>, Error> {
         let first = self.first_lines.get(&self.export.key(position)?);
-        Ok(first.filter(|(root, first)| (*root, &first[..]) != (self.root, line)))
+        Ok(first.map(|(root, line)| (*root, &line[..])))
     }
 
     /// Writes the moves that follow `line`, which leads to `position`, and adds the best of them to `line`.
     fn write_rest(&mut self, line: &mut Vec<Move>, mut position: Position) -> Result<(), Error> {
-        while self.first_lines.contains_key(&self.export.key(&position)?)
-            && self.written_elsewhere(line, &position)?.is_none()
-        {
+        while self.first_line(&position)? == Some((self.root, line)) {
             let rows = self.export.rows(self.book, &position, false)?;
             let branches = self.export.branches(&position, &rows);
             let Some((&best, others)) = branches.split_first() else { break };
             self.write_move("", line, &position, best)?;
             for &other in others {
                 self.write_move("(", line, &position, other)?;
-                self.write_rest(&mut [line, &[other.0][..]].concat(), after(position, other.0))?;
+                self.write_rest(&mut [line, &[other.0][..]].concat(), position.after(other.0))?;
                 self.text.close_variation();
             }
             line.push(best.0);
-            position = after(position, best.0);
+            position = position.after(best.0);
         }
         Ok(())
     }
@@ -121,10 +115,14 @@ impl Writer<'_> {
         if !self.export.mirrors && !row.same.is_empty() {
             add_sentence("Same as", &row.same);
         }
-        match self.written_elsewhere(&[line, &[mv]].concat(), &after(*position, mv))? {
-            Some((root, first)) if *root == self.root => add_sentence("Transposes to", first),
-            Some(_) => add_sentence("Transposes to an earlier game", &[]),
-            None => {}
+        match self.first_line(&position.after(mv))? {
+            Some((root, _)) if root != self.root => {
+                add_sentence("Transposes to an earlier game", &[]);
+            }
+            Some((_, first)) if first != [line, &[mv]].concat() => {
+                add_sentence("Transposes to", first);
+            }
+            _ => {}
         }
         self.text.push(&format!("{prefix}{}", numbered(position, mv, true)));
         for (place, word) in comment.iter().enumerate() {

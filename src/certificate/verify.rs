@@ -112,11 +112,8 @@ fn check_step(&Lemma { state, goal, bytes, .. }: &Lemma, proven: &Proven) -> Res
     } else if state.is_over() || state.mover() == goal.prover {
         state.moves().iter().any(is_proven).then_some(()).ok_or(Fault::NoStep)
     } else {
-        state
-            .moves()
-            .into_iter()
-            .find(|reply| !is_proven(reply))
-            .map_or(Ok(()), |reply| Err(Fault::MissingReply(reply)))
+        let missing = state.moves().into_iter().find(|reply| !is_proven(reply));
+        missing.map_or(Ok(()), |reply| Err(Fault::MissingReply(reply)))
     }
 }
 

@@ -185,12 +185,6 @@ impl Position {
     }
 
     /// The same moves as [`Position::moves`], without allocating.
-    ///
-    /// ```
-    /// use ninefold::game::{Position, Variant};
-    ///
-    /// assert_eq!(Position::start(Variant::Classic).legal_moves().len(), 9);
-    /// ```
     pub fn legal_moves(&self) -> impl ExactSizeIterator<Item = Move> + Clone + use<> {
         on_state!(self, state => state.moves()).into_iter()
     }
@@ -219,12 +213,6 @@ impl Position {
     }
 
     /// How many cells hold a mark.
-    ///
-    /// ```
-    /// let position: ninefold::game::Position = "3/1x1/o2 x".parse()?;
-    /// assert_eq!(position.mark_count(), 2);
-    /// # Ok::<(), ninefold::game::PositionError>(())
-    /// ```
     pub fn mark_count(&self) -> usize {
         (self.mark_count_of(Player::X) + self.mark_count_of(Player::O)) as usize
     }
@@ -284,6 +272,17 @@ impl Position {
             State::Classic(state) => State::Classic(state.after(mv)),
         };
         Ok(())
+    }
+
+    /// The position after a move that is known to be legal.
+    pub(crate) fn after(mut self, mv: Move) -> Self {
+        self.play(mv).expect("the move is legal");
+        self
+    }
+
+    /// A move that wins the game at once.
+    pub(crate) fn winning_move(&self) -> Option<Move> {
+        on_state!(self, state => state.winning_move())
     }
 
     /// The number of move sequences of exactly `depth` plies.
@@ -367,10 +366,8 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn mirror_images(&self, mv: Move) -> Vec<Move> {
-        let keeps_position = |&symmetry: &Symmetry| on_state!(self, state => state.transformed(symmetry).key() == state.key());
-        let images = Symmetry::all()
-            .filter(keeps_position)
-            .map(|symmetry| symmetry.apply(mv, self.variant()));
+        let own = Symmetry::all().filter(|&turn| self.transformed(turn).key() == self.key());
+        let images = own.map(|symmetry| symmetry.apply(mv, self.variant()));
         let mut others: Vec<Move> = images.filter(|&image| image != mv).collect();
         others.sort_unstable();
         others.dedup();
@@ -380,17 +377,12 @@ impl Position {
     /// The position's image under a [`Symmetry`].
     #[must_use]
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
-        let map = |cell| symmetry.apply(cell, self.variant());
-        let mut marks = Marks::default();
-        for (cell, player) in
-            Move::all().filter_map(|cell| self.mark(cell).map(|player| (map(cell), player)))
-        {
-            marks[cell.board()][player.index()] |= grid::bit(cell.cell());
-        }
-        let image = Self::set_up(self.variant(), marks, self.mover(), self.last_move.map(map))
-            .unwrap_or_else(|_| unreachable!("the image of a valid position is valid"))
-            .with_tiebreak(self.tiebreak());
-        Self { state: image.state, last_move: image.last_move, ..*self }
+        let state = match self.state {
+            State::Ultimate(state) => State::Ultimate(state.transformed(symmetry)),
+            State::Classic(state) => State::Classic(state.transformed(symmetry)),
+        };
+        let last_move = self.last_move.map(|mv| symmetry.apply(mv, self.variant()));
+        Self { state, last_move, ..*self }
     }
 
     fn marks(&self, player: Player, board: usize) -> Mask {

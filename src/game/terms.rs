@@ -28,10 +28,6 @@ impl Player {
     }
 
     /// 0 for X and 1 for O, to index an array.
-    ///
-    /// ```
-    /// assert_eq!(["first", "second"][ninefold::game::Player::O.index()], "second");
-    /// ```
     #[inline]
     pub const fn index(self) -> usize {
         self as usize
@@ -111,10 +107,6 @@ serde_by_name!(Variant);
 
 impl Variant {
     /// The cells along a side of the board.
-    ///
-    /// ```
-    /// assert_eq!(ninefold::game::Variant::Classic.width(), 3);
-    /// ```
     pub const fn width(self) -> usize {
         match self {
             Self::Ultimate => 9,

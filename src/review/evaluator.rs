@@ -3,7 +3,7 @@
 use super::evaluation::Evaluation;
 use super::{Error, Reviewer};
 use crate::engine::{Control, Engine, Limits, Report, Solution};
-use crate::game::{Move, Position, State, Variant};
+use crate::game::{Move, Position, Variant};
 
 // The solver's limits are multiples of the nodes of one search.
 /// For all of a game's positions with [`ENDGAME_MARKS`] or more, together.
@@ -81,8 +81,8 @@ impl<'a> GameEvaluator<'a> {
         played: &Evaluation,
     ) -> Result<Evaluation, Error> {
         let mv = played.pv[0];
-        if let Some(win) = winning_move(position) {
-            let has_won = played.wins() && after(position, mv).outcome().is_some();
+        if let Some(win) = position.winning_move() {
+            let has_won = played.wins() && position.after(mv).outcome().is_some();
             return Ok(Evaluation::proven(1, vec![if has_won { mv } else { win }]));
         }
         let mut others = position.moves();
@@ -141,7 +141,7 @@ impl<'a> GameEvaluator<'a> {
 
     /// A move's value, from the position after it.
     fn of_move(&mut self, position: &Position, mv: Move) -> Result<Evaluation, Error> {
-        let next = after(position, mv);
+        let next = position.after(mv);
         Ok(final_value(&next).map_or_else(|| self.best_of(&next, &next.moves()), Ok)?.before(mv))
     }
 
@@ -192,15 +192,12 @@ impl<'a> GameEvaluator<'a> {
         let mut report =
             run(self.solver, position, &Limits { drawing_move, ..limits }, self.control)?;
         let sign = match report.solution {
-            Some(Solution::Win) => Some(1),
-            Some(Solution::Draw) => Some(0),
-            Some(Solution::Loss) => Some(-1),
-            Some(Solution::Unknown) | None => None,
+            Some(Solution::Win) => 1,
+            Some(Solution::Draw) => 0,
+            Some(Solution::Loss) => -1,
+            Some(Solution::Unknown) | None => return Ok((None, report.nodes)),
         };
-        Ok((
-            sign.map(|sign| Evaluation::proven(sign, report.lines.swap_remove(0).pv)),
-            report.nodes,
-        ))
+        Ok((Some(Evaluation::proven(sign, report.lines.swap_remove(0).pv)), report.nodes))
     }
 }
 
@@ -217,19 +214,4 @@ fn run(
 
 fn final_value(position: &Position) -> Option<Evaluation> {
     Some(Evaluation::proven(position.outcome()?.sign_for(position.mover()), Vec::new()))
-}
-
-/// A move that wins the game at once.
-pub fn winning_move(position: &Position) -> Option<Move> {
-    match position.state() {
-        State::Ultimate(state) => crate::game::Game::winning_move(state),
-        State::Classic(state) => crate::game::Game::winning_move(state),
-    }
-}
-
-/// The position after a move of the game or of a search.
-pub fn after(position: &Position, mv: Move) -> Position {
-    let mut next = *position;
-    next.play(mv).expect("the move is legal");
-    next
 }

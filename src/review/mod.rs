@@ -179,6 +179,7 @@ impl Reviewer {
             positions.iter().map(|position| position.transformed(symmetry)).collect();
         let variant = game.start.variant();
         let to_game = |mv| symmetry.inverse().apply(mv, variant);
+        let line_in_game = |line: &[Move]| line.iter().copied().map(to_game).collect();
 
         self.new_game(&game.start)?;
         let mut evaluator =
@@ -210,18 +211,8 @@ impl Reviewer {
                 after_proven: played.is_proven,
                 label,
                 better: has_better.then(|| to_game(best.pv[0])),
-                pv: if has_better { &best } else { &played }
-                    .pv
-                    .iter()
-                    .copied()
-                    .map(to_game)
-                    .collect(),
-                refutation: played.pv[1..]
-                    .iter()
-                    .filter(|_| label.is_error())
-                    .copied()
-                    .map(to_game)
-                    .collect(),
+                pv: line_in_game(if has_better { &best.pv } else { &played.pv }),
+                refutation: line_in_game(if label.is_error() { &played.pv[1..] } else { &[] }),
                 missed_win: has_better && label::misses_win(&played, &best),
                 reasons,
                 reached: positions[index + 1],

@@ -3,7 +3,6 @@
 //! Every reason is a fact on the board or a proof. An error is blamed only on what the better move would have avoided.
 
 use super::evaluation::Evaluation;
-use super::evaluator::{after, winning_move};
 use super::label::{self, Label};
 use super::reason::{Reason, ReasonKind};
 use super::variation::{MOVE, REPLY, Variation};
@@ -51,9 +50,9 @@ impl<'a> Explainer<'a> {
         if matches!(label, Label::Best | Label::Opening) {
             return Vec::new();
         }
-        let reached = after(self.position, self.played.pv[0]);
+        let reached = self.position.after(self.played.pv[0]);
         let mut reasons = Vec::from_iter(self.missed_win());
-        let immediate_loss = winning_move(&reached);
+        let immediate_loss = reached.winning_move();
         match (*self.position.state(), *reached.state()) {
             _ if !label.is_error() || immediate_loss.is_some() => {}
             (State::Ultimate(state), _) => {
@@ -91,7 +90,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn missed_win(&self) -> Option<Reason> {
-        let is_immediate = winning_move(self.position).is_some();
+        let is_immediate = self.position.winning_move().is_some();
         Some(match (label::misses_win(self.played, self.best), is_immediate) {
             (true, true) => ReasonKind::MissedWin.with("missed a win in one move"),
             (true, false) => ReasonKind::MissedWin.with("missed a forced win"),
@@ -186,35 +185,27 @@ impl<'a> Explainer<'a> {
             let counts = more.safe_moves_at(ply).zip(fewer.safe_moves_at(ply));
             counts.filter(|&(more, fewer)| more >= fewer + MOBILITY_MARGIN)
         };
-        Some(
-            if let (Some(board), None) =
-                (played.threat_made_at(REPLY), better.threat_made_at(REPLY))
-            {
-                ReasonKind::AllowedThreat
-                    .with(format!("let {opponent} threaten {} with {reply}", self.board(board)))
-            } else if let (None, Some(board)) =
-                (played.threat_made_at(MOVE), better.threat_made_at(MOVE))
-            {
-                ReasonKind::MissedThreat
-                    .with(format!("could have threatened {}", self.board(board)))
-            } else if let (Some(board), None) = (played.block_at(REPLY), better.block_at(REPLY)) {
-                ReasonKind::AllowedBlock
-                    .with(format!("let {opponent} block {} with {reply}", self.board(board)))
-            } else if played.sends_to(CENTRE) && !better.sends_to(CENTRE) {
-                ReasonKind::SentToCentre.with(format!("sent {opponent} to the centre board"))
-            } else if better.moves()[MOVE].board() == CENTRE
-                && played.moves()[MOVE].board() != CENTRE
-            {
-                ReasonKind::MissedCentre.with("could have played in the centre board")
-            } else if let Some((more, fewer)) = exceeds(&played, &better, REPLY) {
-                ReasonKind::Mobility
-                    .with(format!("left {opponent} {more} safe replies instead of {fewer}"))
-            } else {
-                let (more, fewer) = exceeds(&better, &played, REPLY + 1)?;
-                ReasonKind::Mobility
-                    .with(format!("let {reply} cut the safe moves to {fewer} instead of {more}"))
-            },
-        )
+        let threats = |ply| (played.threat_made_at(ply), better.threat_made_at(ply));
+        Some(if let (Some(board), None) = threats(REPLY) {
+            let text = format!("let {opponent} threaten {} with {reply}", self.board(board));
+            ReasonKind::AllowedThreat.with(text)
+        } else if let (None, Some(board)) = threats(MOVE) {
+            ReasonKind::MissedThreat.with(format!("could have threatened {}", self.board(board)))
+        } else if let (Some(board), None) = (played.block_at(REPLY), better.block_at(REPLY)) {
+            let text = format!("let {opponent} block {} with {reply}", self.board(board));
+            ReasonKind::AllowedBlock.with(text)
+        } else if played.sends_to(CENTRE) && !better.sends_to(CENTRE) {
+            ReasonKind::SentToCentre.with(format!("sent {opponent} to the centre board"))
+        } else if self.best.pv[MOVE].board() == CENTRE && self.played.pv[MOVE].board() != CENTRE {
+            ReasonKind::MissedCentre.with("could have played in the centre board")
+        } else if let Some((more, fewer)) = exceeds(&played, &better, REPLY) {
+            let text = format!("left {opponent} {more} safe replies instead of {fewer}");
+            ReasonKind::Mobility.with(text)
+        } else {
+            let (more, fewer) = exceeds(&better, &played, REPLY + 1)?;
+            let text = format!("let {reply} cut the safe moves to {fewer} instead of {more}");
+            ReasonKind::Mobility.with(text)
+        })
     }
 
     /// The lines of the move played and of the better one.

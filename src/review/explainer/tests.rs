@@ -2,6 +2,10 @@ use super::*;
 
 /// X is sent to the bottom left board. O threatens c9 and f6, and the top right board is closed.
 const THREATS: &str = "oo4xxx/9/9/3oo4/9/9/9/9/6o2 x 1 g1";
+/// X is sent to the bottom left board, and O has one mark.
+const QUIET: &str = "9/9/9/9/9/9/9/9/6o2 x 1 g1";
+/// The same, but X threatens c9.
+const X_THREAT: &str = "xx7/9/9/9/9/9/9/9/6o2 x 1 g1";
 
 /// A score and its line. Scores of 0, 0.5 and 1 are proven.
 type Given<'a> = (f64, &'a str);
@@ -44,31 +48,16 @@ fn an_error_is_explained_by_the_board() {
             "c1 h2",
             "sent O to the top left board, which c9 wins; allowed a double threat in the big grid",
         ),
-        (
-            "xx7/9/9/9/9/9/9/9/6o2 x 1 g1",
-            "a2 b5",
-            "b3 d9 c9",
-            "could have won the top left board with b3 d9 c9",
-        ),
-        (
-            "9/9/9/9/9/9/9/9/6o2 x 1 g1",
-            "c1 h2",
-            "b3 e8",
-            "let O threaten the bottom right board with h2",
-        ),
+        (X_THREAT, "a2 b5", "b3 d9 c9", "could have won the top left board with b3 d9 c9"),
+        (QUIET, "c1 h2", "b3 e8", "let O threaten the bottom right board with h2"),
         (
             "9/9/9/9/9/9/9/9/x5o2 x 1 g1",
             "b3 e8",
             "a2 b5",
             "could have threatened the bottom left board",
         ),
-        (
-            "xx7/9/9/9/9/9/9/9/6o2 x 1 g1",
-            "a3 c9",
-            "b3 e8",
-            "let O block the top left board with c9",
-        ),
-        ("9/9/9/9/9/9/9/9/6o2 x 1 g1", "b2 e5", "b3 e8", "sent O to the centre board"),
+        (X_THREAT, "a3 c9", "b3 e8", "let O block the top left board with c9"),
+        (QUIET, "b2 e5", "b3 e8", "sent O to the centre board"),
         ("9/9/9/9/9/9/9/9/9 x 1 0000", "e3 e9", "e5 d4", "could have played in the centre board"),
         ("9/9/9/xo7/ox7/9/9/9/6o2 x 1 g1", "b3 e8", "a2 c6", "left O 8 safe replies instead of 5"),
     ] {
