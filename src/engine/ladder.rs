@@ -1,6 +1,7 @@
 //! The steps of `Skill`: how each one plays, and how strong it is.
 
-use super::options::FULL_SKILL;
+use super::level::Handicap;
+use super::options::{FULL_SKILL, Level, Options};
 use crate::search::skill::Careless;
 
 const STEPS: usize = FULL_SKILL as usize - 1;
@@ -9,7 +10,7 @@ const STEPS: usize = FULL_SKILL as usize - 1;
 /// `scripts/adopt.py --all` rewrites the other numbers to keep them true.
 ///
 /// Fitted for network 8edd437c.
-pub(super) const LADDER: [Step; STEPS] = [
+const LADDER: [Step; STEPS] = [
     careless(0, 0, 1500),
     careless(109, 7, 450),
     careless(214, 22, 290),
@@ -35,27 +36,30 @@ pub(super) const LADDER: [Step; STEPS] = [
 pub const SKILL_ELO: [f64; STEPS] = {
     let (mut ratings, mut step) = ([0.0; STEPS], 0);
     while step < STEPS {
-        ratings[step] = LADDER[step].elo as f64;
+        ratings[step] = LADDER[step].0 as f64;
         step += 1;
     }
     ratings
 };
 
-pub(super) struct Step {
-    elo: u16,
-    pub player: Player,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Player {
-    Careless(Careless),
-    ShortSearch { nodes: u64 },
-}
+/// A rating, and the player that has it.
+type Step = (u16, Handicap);
 
 const fn careless(elo: u16, attention: u32, error: i32) -> Step {
-    Step { elo, player: Player::Careless(Careless { attention, error }) }
+    (elo, Handicap::Careless(Careless { attention, error }))
 }
 
 const fn short_search(elo: u16, nodes: u64) -> Step {
-    Step { elo, player: Player::ShortSearch { nodes } }
+    (elo, Handicap::ShortSearch { nodes })
+}
+
+impl Handicap {
+    /// `None` at full strength.
+    pub fn of(options: &Options) -> Option<Self> {
+        Some(match options.level {
+            Level::Expert => LADDER.get(usize::from(options.skill).checked_sub(1)?)?.1,
+            Level::Normal => Self::Handcrafted { depth: 3, nodes: 1000, error: 40 },
+            Level::Easy => Self::Handcrafted { depth: 1, nodes: 200, error: 1000 },
+        })
+    }
 }

@@ -1,7 +1,5 @@
 //! What holds back the lower levels, and the steps of `Skill`.
 
-use super::ladder::{LADDER, Player};
-use super::{Level, Options};
 use crate::eval::{Evaluator, MAX_VALUE, Noisy};
 use crate::game::{Game, Move, Variant};
 use crate::search::alphabeta::AlphaBeta;
@@ -30,17 +28,6 @@ const SHORT_SEARCH_ERROR: i32 = 12;
 const APPRAISAL_NODES: u64 = 200;
 
 impl Handicap {
-    pub fn of(options: &Options) -> Option<Self> {
-        match options.level {
-            Level::Expert => Some(match LADDER.get(usize::from(options.skill) - 1)?.player {
-                Player::Careless(player) => Self::Careless(player),
-                Player::ShortSearch { nodes } => Self::ShortSearch { nodes },
-            }),
-            Level::Normal => Some(Self::Handcrafted { depth: 3, nodes: 1000, error: 40 }),
-            Level::Easy => Some(Self::Handcrafted { depth: 1, nodes: 200, error: 1000 }),
-        }
-    }
-
     pub fn cap(self, mut limits: Limits) -> Limits {
         let (depth, nodes) = match self {
             Self::Handcrafted { depth, nodes, .. } => (depth, nodes),

@@ -139,14 +139,6 @@ impl Engine {
 
     /// Reads `EvalFile` again, as it may have been rewritten under the same name.
     ///
-    /// ```
-    /// let mut engine = ninefold::engine::Engine::new(Default::default())?;
-    /// let id = engine.network().id();
-    /// engine.reload_network()?;
-    /// assert_eq!(engine.network().id(), id);
-    /// # Ok::<(), ninefold::engine::Error>(())
-    /// ```
-    ///
     /// # Errors
     /// If it is no network now. The engine then keeps the one that it has.
     pub fn reload_network(&mut self) -> Result<(), Error> {

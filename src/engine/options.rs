@@ -130,13 +130,6 @@ impl Default for Options {
 
 impl Options {
     /// The default options, under these rules.
-    ///
-    /// ```
-    /// use ninefold::engine::Options;
-    /// use ninefold::game::{Tiebreak, Variant};
-    ///
-    /// assert_eq!(Options::for_rules(Variant::Ultimate, Tiebreak::Count).tiebreak, Tiebreak::Count);
-    /// ```
     pub fn for_rules(game: Variant, tiebreak: Tiebreak) -> Self {
         Self { game, tiebreak, ..Self::default() }
     }

@@ -113,11 +113,9 @@ impl Engine {
     }
 
     fn root_moves(&self, limits: &Limits) -> Result<Vec<Move>, Error> {
-        limits
-            .search_moves
-            .iter()
-            .try_for_each(|&mv| self.position.check(mv))
-            .map_err(Error::SearchMove)?;
+        for &mv in &limits.search_moves {
+            self.position.check(mv).map_err(Error::SearchMove)?;
+        }
         let mut moves = self.position.moves();
         moves.retain(|mv| limits.search_moves.is_empty() || limits.search_moves.contains(mv));
         Ok(moves)

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ninefold::engine::{Engine, Level, Limits, Line, Options, Report, Score};
+use ninefold::engine::{Engine, Level, Limits, Line, Report, Score};
 use ninefold::game::{BoardState, Move, Outcome, Player, Position, Variant};
 
-use crate::common::games::{after, endgames, moves, random_game};
+use crate::common::games::{Endgame, after, endgames, moves, random_game};
 use crate::policy::classic_positions;
+use crate::{all_reports, nodes};
 
 fn engine() -> Engine {
     crate::engine(&[("Search", "alphabeta")])
@@ -18,8 +19,7 @@ fn reports(engine: &mut Engine, position: Position, lines: usize, limits: &Limit
     (options.tiebreak, options.multi_pv) = (position.tiebreak(), lines);
     engine.configure(options).unwrap();
     engine.set_position(position);
-    let (mut reports, control) = (Vec::new(), ninefold::engine::Control::default());
-    engine.search_with(limits, &control, |report| reports.push(report.clone())).unwrap();
+    let reports = all_reports(engine, limits);
     for report in &reports {
         let firsts: HashSet<_> = report.lines.iter().map(|line| line.pv[0]).collect();
         assert_eq!(firsts.len(), report.lines.len(), "{position}: {report:?}");
@@ -72,10 +72,9 @@ impl PlainSolver {
 }
 
 fn vacancies(position: &Position) -> usize {
-    let (cells, boards) = ((0..81).filter_map(|at| Move::new(at / 9, at % 9)), position.boards());
-    cells
-        .filter(|&mv| boards[mv.board()] == BoardState::Open && position.mark(mv).is_none())
-        .count()
+    let boards = position.boards();
+    let open = Move::all().filter(|mv| boards[mv.board()] == BoardState::Open);
+    open.filter(|&mv| position.mark(mv).is_none()).count()
 }
 
 #[test]
@@ -85,12 +84,9 @@ fn it_plays_classic_perfectly_in_every_position() {
     {
         let best = position.moves().into_iter().map(|mv| solver.classic_value(position, mv)).max();
         for lines in [1, 9] {
-            let report = search(&mut engine, position, lines, &Limits::default().nodes(1_000_000));
-            assert_eq!(
-                Some(solver.classic_value(position, report.lines[0].pv[0])),
-                best,
-                "{position}"
-            );
+            let report = search(&mut engine, position, lines, &nodes(1_000_000));
+            let played = solver.classic_value(position, report.lines[0].pv[0]);
+            assert_eq!(Some(played), best, "{position}");
             for line in &report.lines {
                 match line.score {
                     Score::Mate(moves) => {
@@ -115,12 +111,11 @@ fn a_mate_is_never_false_however_the_search_is_cut_short() {
         let (game, mut solver) = (random_game(Variant::Ultimate, seed), PlainSolver::default());
         for &position in &game[game.len() - 11..game.len() - 1] {
             let longest = if vacancies(&position) <= 13 { i32::MAX } else { 3 };
-            for (nodes, lines) in
+            for (limit, lines) in
                 [(0, 81), (3, 1), (17, 2), (60, 1), (250, 3), (900, 1), (3000, 81)]
             {
-                let limits = Limits::default().nodes(nodes);
-                for report in reports(&mut engine, position, lines, &limits) {
-                    assert!(report.nodes <= nodes);
+                for report in reports(&mut engine, position, lines, &nodes(limit)) {
+                    assert!(report.nodes <= limit);
                     for (rank, line) in report.lines.iter().enumerate() {
                         let Score::Mate(moves) = line.score else { continue };
                         if moves.abs() > longest {
@@ -128,12 +123,10 @@ fn a_mate_is_never_false_however_the_search_is_cut_short() {
                         }
                         assert!(solver.confirms(position, line, moves), "{position:?}: {report:?}");
                         if moves < 0 && rank == 0 {
-                            let (winner, plies) =
-                                (position.mover().opponent(), 2 * moves.unsigned_abs());
-                            assert!(
-                                solver.wins_within(position, winner, plies),
-                                "{position:?}: {report:?}"
-                            );
+                            let winner = position.mover().opponent();
+                            let is_lost =
+                                solver.wins_within(position, winner, 2 * moves.unsigned_abs());
+                            assert!(is_lost, "{position:?}: {report:?}");
                         }
                         *(if moves > 0 { &mut wins } else { &mut losses }) += 1;
                     }
@@ -149,8 +142,8 @@ fn a_mate_agrees_with_the_known_endgames() {
     let mut mates = 0;
     for endgame in endgames() {
         let (mut engine, position) = (engine(), endgame.position);
-        for (nodes, lines) in [(2000, 1), (20_000, 3), (100_000, 1)] {
-            for report in reports(&mut engine, position, lines, &Limits::default().nodes(nodes)) {
+        for (limit, lines) in [(2000, 1), (20_000, 3), (100_000, 1)] {
+            for report in reports(&mut engine, position, lines, &nodes(limit)) {
                 for (rank, line) in report.lines.iter().enumerate() {
                     let Score::Mate(moves) = line.score else { continue };
                     let is_best = endgame.best.contains(&line.pv[0]);
@@ -187,8 +180,8 @@ fn a_search_to_the_end_of_the_game_is_exact() {
 #[test]
 fn multi_pv_gives_as_many_lines_as_there_are_moves_for() {
     for position in random_game(Variant::Ultimate, 5) {
-        for (lines, nodes) in [(2, 0), (3, 500), (81, 2000)] {
-            for report in reports(&mut engine(), position, lines, &Limits::default().nodes(nodes)) {
+        for (lines, limit) in [(2, 0), (3, 500), (81, 2000)] {
+            for report in reports(&mut engine(), position, lines, &nodes(limit)) {
                 assert_eq!(report.lines.len(), lines.min(position.moves().len()), "{position}");
             }
         }
@@ -221,19 +214,12 @@ fn a_depth_limit_reports_each_iteration_and_ends_at_that_depth() {
 
 #[test]
 fn threads_on_a_clock_keep_the_known_wins() {
-    let mut options = Options::default();
-    options.threads = 3;
-    let mut engine = Engine::new(options).unwrap();
-    let mut wins = 0;
-    for endgame in endgames().iter().filter(|endgame| endgame.value == "win") {
+    let (mut engine, mut wins) = (crate::engine(&[("Threads", "3")]), 0);
+    for Endgame { position, best, .. } in endgames().into_iter().filter(|it| it.value == "win") {
         let limits = Limits::default().movetime(std::time::Duration::from_millis(30));
-        let line = search(&mut engine, endgame.position, 1, &limits).lines.remove(0);
+        let line = search(&mut engine, position, 1, &limits).lines.remove(0);
         if let Score::Mate(moves) = line.score {
-            assert!(
-                moves > 0 && endgame.best.contains(&line.pv[0]),
-                "{:?}: {line:?}",
-                endgame.position
-            );
+            assert!(moves > 0 && best.contains(&line.pv[0]), "{position:?}: {line:?}");
             wins += 1;
         }
     }
@@ -242,9 +228,7 @@ fn threads_on_a_clock_keep_the_known_wins() {
 
 #[test]
 fn a_panic_in_a_callback_ends_the_other_threads() {
-    let mut options = Options::default();
-    options.threads = 2;
-    let running =
-        Engine::new(options).unwrap().spawn(Limits::default(), |_| panic!("the caller's fault"));
+    let engine = crate::engine(&[("Threads", "2")]);
+    let running = engine.spawn(Limits::default(), |_| panic!("the caller's fault"));
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| running.wait())).is_err());
 }

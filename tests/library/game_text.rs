@@ -6,13 +6,13 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::common::games;
+
 const AFTER_C8: &str = "9/2x6/9/3o5/4x4/9/9/9/9 o 2 c8";
 
 fn random_game(variant: Variant, seed: u64) -> Game {
-    let (mut rng, mut position) = (ChaCha8Rng::seed_from_u64(seed), Position::start(variant));
-    let next =
-        || position.moves().choose(&mut rng).copied().inspect(|&mv| position.play(mv).unwrap());
-    Game::new(Position::start(variant), std::iter::from_fn(next).collect())
+    let moves = games::random_game(variant, seed).into_iter().filter_map(|now| now.last_move());
+    Game::new(Position::start(variant), moves.collect())
 }
 
 #[test]
@@ -83,14 +83,9 @@ fn stated_board_results_are_checked_against_the_cells() {
         let (ultimattt, digits) = (cells[2], cells[3]);
         let warnings = |text: &str| text.parse::<Game>().unwrap().warnings;
         assert_eq!([warnings(ultimattt), warnings(digits)], [[]; 2], "{row}");
-        assert_eq!(
-            warnings(&format!("{}333333333{}", &digits[..81], &digits[90..])),
-            [Warning::BoardResults]
-        );
-        assert_eq!(
-            warnings(&format!("{}#########{}", &ultimattt[..2], &ultimattt[11..])),
-            [Warning::BoardResults]
-        );
+        let digits = format!("{}333333333{}", &digits[..81], &digits[90..]);
+        let ultimattt = format!("{}#########{}", &ultimattt[..2], &ultimattt[11..]);
+        assert_eq!([warnings(&ultimattt), warnings(&digits)], [[Warning::BoardResults]; 2]);
     }
 }
 
@@ -98,26 +93,19 @@ fn stated_board_results_are_checked_against_the_cells() {
 fn pgn_reads_back_to_the_same_game() {
     for seed in 0..40 {
         let whole = random_game([Variant::Ultimate, Variant::Classic][seed % 2], seed as u64);
-        let start = whole
-            .positions()
-            .nth(seed % 5)
-            .unwrap()
-            .with_tiebreak([Tiebreak::Draw, Tiebreak::Count][seed / 20]);
+        let tiebreak = [Tiebreak::Draw, Tiebreak::Count][seed / 20];
+        let start = whole.positions().nth(seed % 5).unwrap().with_tiebreak(tiebreak);
         let mut game = Game::new(start, whole.moves[seed % 5..whole.moves.len() - 1].to_vec());
         game.result = [None, Some(Outcome::OWins), Some(Outcome::Draw)][seed % 3];
         game.tags = vec![("X".into(), r#"a "b"] \"#.into()), ("Note".into(), "\u{1b}\n".into())];
         let pgn = game.to_pgn();
         assert!(pgn.lines().all(|line| line.starts_with('[') || line.len() < 80), "{pgn}");
         let back: Game = pgn.parse().unwrap();
-        assert_eq!(
-            (back.start.to_string(), back.start.tiebreak()),
-            (start.to_string(), start.tiebreak())
-        );
+        assert_eq!(back.start.to_string(), start.to_string());
+        assert_eq!(back.start.tiebreak(), start.tiebreak());
         assert_eq!((&back.moves, back.result), (&game.moves, game.result));
-        assert_eq!(
-            (back.name(Player::X), back.tag("Note")),
-            (game.name(Player::X), Some(r"\u{1b}\n"))
-        );
+        assert_eq!(back.name(Player::X), game.name(Player::X));
+        assert_eq!(back.tag("Note"), Some(r"\u{1b}\n"));
         assert_eq!((back.to_pgn(), back.warnings), (pgn, vec![]));
     }
 }
@@ -143,10 +131,8 @@ fn an_unplayable_variation_is_kept_as_a_comment() {
     for variation in ["1. d4 a9", "1... d6", "a good start"] {
         let game: Game = format!("[Event \"x\"] 1. e5 ({variation}) d6 *").parse().unwrap();
         assert_eq!(game.annotations[0].comment, format!("({variation})"));
-        assert_eq!(
-            (game.moves.len(), game.branches(), game.warnings),
-            (2, vec![], vec![Warning::Variation])
-        );
+        assert_eq!((game.moves.len(), game.branches()), (2, vec![]));
+        assert_eq!(game.warnings, [Warning::Variation]);
     }
 }
 
@@ -181,10 +167,8 @@ fn a_tree_reads_back_from_pgn() {
         (game.comment, game.annotations) = (line.comment, line.annotations);
         assert_eq!(game.check(), Ok(()));
         let back: Game = game.to_pgn().parse().unwrap();
-        assert_eq!(
-            (back.comment, back.moves, back.annotations),
-            (game.comment, game.moves, game.annotations)
-        );
+        assert_eq!((back.comment, back.moves), (game.comment, game.moves));
+        assert_eq!(back.annotations, game.annotations);
     }
 }
 
@@ -207,11 +191,8 @@ fn a_result_chooses_an_unstated_tiebreak_and_is_checked_against_a_stated_one() {
         ("[Tie-break \"count\"]", "1/2-1/2", Some(Tiebreak::Count), vec![Warning::Result]),
     ] {
         let read: Game = format!("{tag} {:?} {result}", game.moves).parse().unwrap();
-        assert_eq!(
-            (read.start.stated_tiebreak(), &read.warnings),
-            (tiebreak, &warnings),
-            "{tag} {result}"
-        );
+        assert_eq!(read.start.stated_tiebreak(), tiebreak, "{tag} {result}");
+        assert_eq!(read.warnings, warnings, "{tag} {result}");
         assert_eq!(read.to_pgn().parse::<Game>().unwrap().warnings, []);
     }
 }

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use ninefold::engine::Limits;
+use ninefold::engine::{Control, Limits, Options};
 use ninefold::game::{Move, Player, Position, Variant};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::engine;
+use crate::common::games::after;
+use crate::{changed, engine, nodes, search_at};
 
 /// A level, a step of `Skill`, or `random`. It is given the position and the game's seed.
 fn player(name: &str) -> Box<dyn FnMut(Position, u64) -> Move> {
@@ -19,11 +20,9 @@ fn player(name: &str) -> Box<dyn FnMut(Position, u64) -> Move> {
     let option = if name.parse::<u8>().is_ok() { "Skill" } else { "Level" };
     let mut engine = engine(&[(option, name)]);
     Box::new(move |position, seed| {
-        let mut options = engine.options().clone();
-        options.seed = seed;
-        engine.configure(options).unwrap();
+        engine.configure(changed(engine.options(), &[("Seed", &seed.to_string())])).unwrap();
         engine.set_position(position);
-        engine.search(&Limits::default().nodes(5000)).unwrap().best_move().unwrap()
+        engine.search(&nodes(5000)).unwrap().best_move().unwrap()
     })
 }
 
@@ -47,17 +46,9 @@ fn score(first: &str, second: &str, games: u64) -> f64 {
 }
 
 #[test]
-fn easy_beats_random_moves_but_not_always() {
+fn each_level_beats_the_one_below_and_easy_can_lose_to_random_moves() {
     assert!((0.60..=0.90).contains(&score("easy", "random", 300)));
-}
-
-#[test]
-fn normal_beats_easy() {
     assert!(score("normal", "easy", 100) >= 0.85);
-}
-
-#[test]
-fn expert_beats_normal() {
     assert!(score("expert", "normal", 30) >= 0.85);
 }
 
@@ -71,18 +62,13 @@ fn skill_starts_little_above_random_moves_and_rises() {
 
 #[test]
 fn a_weak_player_errs_in_its_move_and_not_in_its_score() {
+    let position = after(Position::start(Variant::Ultimate), "e5".parse().unwrap());
+    let settings = [("Level", "easy"), ("Level", "normal"), ("Skill", "2")];
     let mut moves = HashSet::new();
-    for (seed, setting) in
-        (0..60).zip([("Level", "easy"), ("Level", "normal"), ("Skill", "2")].into_iter().cycle())
-    {
-        let mut weak = engine(&[setting, ("Seed", &seed.to_string())]);
-        let mut strong = engine(&[]);
-        for engine in [&mut weak, &mut strong] {
-            engine.play("e5".parse().unwrap()).unwrap();
-        }
-        let line = weak.search(&Limits::default()).unwrap().lines.remove(0);
-        let truth =
-            strong.search(&Limits::default().nodes(3000).search_moves([line.pv[0]])).unwrap();
+    for (seed, setting) in (0..60).zip(settings.into_iter().cycle()) {
+        let weak = search_at(position, &[setting, ("Seed", &seed.to_string())], &Limits::default());
+        let line = &weak.lines[0];
+        let truth = search_at(position, &[], &nodes(3000).search_moves([line.pv[0]]));
         assert!((line.score.expected() - truth.lines[0].score.expected()).abs() < 0.1, "{line:?}");
         moves.insert(line.pv[0]);
     }
@@ -90,19 +76,23 @@ fn a_weak_player_errs_in_its_move_and_not_in_its_score() {
 }
 
 #[test]
-fn a_lower_level_overrides_skill() {
-    let [plain, other] = ["20", "3"].map(|skill| {
-        engine(&[("Level", "normal"), ("Skill", skill)]).search(&Limits::default()).unwrap()
-    });
-    assert_eq!((plain.nodes, plain.lines), (other.nodes, other.lines));
+fn a_lower_level_ends_by_itself_and_overrides_skill_and_search() {
+    let search = |settings: &[_]| engine(settings).search(&Limits::default()).unwrap();
+    for (level, overridden) in [
+        (("Level", "normal"), ("Skill", "3")),
+        (("Level", "easy"), ("Search", "mcts")),
+        (("Level", "normal"), ("Search", "mcts")),
+        (("Skill", "4"), ("Search", "mcts")),
+        (("Skill", "14"), ("Search", "mcts")),
+    ] {
+        let (plain, other) = (search(&[level]), search(&[level, overridden]));
+        assert_eq!((plain.nodes, plain.lines), (other.nodes, other.lines));
+    }
 }
 
 #[test]
-fn a_lower_level_ends_by_itself_under_any_search() {
-    for setting in [("Level", "easy"), ("Level", "normal"), ("Skill", "4"), ("Skill", "14")] {
-        let [plain, other] = ["auto", "mcts"].map(|search| {
-            engine(&[setting, ("Search", search)]).search(&Limits::default()).unwrap()
-        });
-        assert_eq!((plain.nodes, plain.lines), (other.nodes, other.lines));
-    }
+fn options_with_a_skill_of_0_can_be_asked_about_before_an_engine_checks_them() {
+    let mut options = Options::default();
+    options.skill = 0;
+    assert!(options.is_unlimited(&Limits::default(), &Control::default()));
 }

@@ -40,12 +40,19 @@ fn read(bytes: impl Into<Vec<u8>>) -> Vec<String> {
     ends(reader(bytes))
 }
 
+/// Checks each entry against its last position, or against a part of its error.
+#[track_caller]
+fn assert_entries(found: &[String], expected: &[Result<&str, &str>]) {
+    let fits = |(entry, expected): (&String, &Result<&str, &str>)| {
+        expected.map_or_else(|cause| entry.contains(cause), |fen| entry == fen)
+    };
+    let agrees = found.len() == expected.len() && found.iter().zip(expected).all(fits);
+    assert!(agrees, "{found:?} is not {expected:?}");
+}
+
 fn warnings(mut reader: Reader) -> String {
-    let all: Vec<_> = reader
-        .by_ref()
-        .flat_map(|entry| entry.unwrap().record)
-        .flat_map(|record| record.warnings)
-        .collect();
+    let records = reader.by_ref().flat_map(|entry| entry.unwrap().record);
+    let all: Vec<_> = records.flat_map(|record| record.warnings).collect();
     all.into_iter().chain(reader.last_warning()).map(|warning| warning.to_string()).collect()
 }
 
@@ -57,8 +64,8 @@ fn ids(text: &str) -> Vec<Value> {
     reader(text).map(|entry| entry.unwrap().id.unwrap_or_default()).collect()
 }
 
-fn records(text: &str) -> Vec<Record> {
-    reader(text).map(|entry| entry.unwrap().record.unwrap()).collect()
+fn records(bytes: impl Into<Vec<u8>>) -> Vec<Record> {
+    reader(bytes).map(|entry| entry.unwrap().record.unwrap()).collect()
 }
 
 #[test]
@@ -218,11 +225,7 @@ fn no_bad_row_is_lost_or_taken_for_the_empty_board() {
         ("moves,note\nd6,\"6 inch\ne5,\"fine\"", "a quote is never closed"),
         ("moves,result\ne5,d6\ne5,1-0", "result cannot be 'd6'"),
     ] {
-        let found = read(table);
-        assert!(
-            matches!(&found[..], [bad, good] if bad.contains(cause) && good == AFTER_E5),
-            "{table}: {found:?}"
-        );
+        assert_entries(&read(table), &[Err(cause), Ok(AFTER_E5)]);
     }
 }
 
@@ -249,15 +252,10 @@ b2"#,
 #[test]
 fn an_entry_has_its_own_options_and_limits() {
     let both = records("{\"moves\":\"e5\",\"nodes\":1e3,\"MultiPV\":2,\"tiebreak\":\"count\"}\ne5");
-    assert_eq!(
-        (&both[0].limits, both[0].options(&Options::default()).multi_pv),
-        (&Limits::default().nodes(1000), 2)
-    );
+    let [own, plain] = [0, 1].map(|entry| both[entry].options(&Options::default()));
+    assert_eq!((&both[0].limits, own.multi_pv), (&Limits::default().nodes(1000), 2));
     assert_eq!(both[0].game.start.tiebreak(), Tiebreak::Count);
-    assert_eq!(
-        (&both[1].limits, &both[1].options(&Options::default())),
-        (&Limits::default(), &Options::default())
-    );
+    assert_eq!((&both[1].limits, plain), (&Limits::default(), Options::default()));
     assert_eq!(records("fen,nodes,bestmove\ne5,7,d4")[0].limits, Limits::default());
 }
 
@@ -293,12 +291,10 @@ fn pgn_is_read_as_other_harnesses_write_it() {
             .concat();
     assert_eq!(read(file.as_str()), [AFTER_E5, AFTER_A4, FEN, AFTER_E5]);
     assert_eq!(ends(reader_as(Format::Pgn, Notation::A1, file.as_str())), read(file.as_str()));
-    let games = records(&file);
+    let games = records(file.as_str());
     assert_eq!(names(&games[0]), [Some("a \"b\" c"), Some("d")]);
-    assert_eq!(
-        (games[0].game.result, games[0].game.tag("Adjudicated")),
-        (Some(Outcome::OWins), Some("Out of time"))
-    );
+    assert_eq!(games[0].game.result, Some(Outcome::OWins));
+    assert_eq!(games[0].game.tag("Adjudicated"), Some("Out of time"));
     assert_eq!(names(&games[1]), [Some("e"), None]);
     assert_eq!(warnings(reader(file)), "");
 }
@@ -340,10 +336,8 @@ fn a_broken_game_costs_only_itself() {
         ("[Tiebreak \"most\"]\n\n1. e5 *", "Tiebreak most"),
     ] {
         let found = read(format!("{good}{bad}\n\n{good}"));
-        assert!(
-            matches!(&found[..], [_, bad, good] if bad.starts_with("5: ") && bad.contains(cause) && good == AFTER_E5),
-            "{found:?}"
-        );
+        assert_entries(&found, &[Ok(AFTER_E5), Err(cause), Ok(AFTER_E5)]);
+        assert!(found[1].starts_with("5: "), "{found:?}");
     }
     assert_eq!(read("e5 {oops\ne5\ne5 {fine}")[1..], [AFTER_E5; 2]);
     assert!(warnings(reader("[PlyCount \"5\"]\n1. e5 d6")).contains("cut short"));
@@ -352,10 +346,8 @@ fn a_broken_game_costs_only_itself() {
 #[test]
 fn an_id_comes_from_epd_a_tag_a_commented_header_or_a_saved_game() {
     let epd = format!("{AFTER_A4} bm b2; id \"one; two\";\n{AFTER_A4};D1 9 ;D2 80");
-    assert_eq!(
-        (read(epd.as_str()), ids(&epd)),
-        (vec![AFTER_A4.into(); 2], vec!["one; two".into(), Value::Null])
-    );
+    assert_eq!(read(epd.as_str()), [AFTER_A4; 2]);
+    assert_eq!(ids(&epd), ["one; two".into(), Value::Null]);
     assert_eq!(ids("[GameId \"4\"] *\n[GameId \"007\"] *"), [Value::from(4), "007".into()]);
     for table in [
         "# id\tmoves\n1\te5",
@@ -415,9 +407,8 @@ fn a_named_format_turns_guessing_off() {
     assert_eq!(read(Format::Game, "# notes\ne5\nd6\n\nc8 g5\na4\n"), [AFTER_A4]);
     assert!(read(Format::Game, "e5 1-0\nd4 0-1")[0].contains("more than one game"));
     assert_eq!(warnings(reader_as(Format::Lines, Notation::A1, "e5\nd6\nc8\ng5")), "");
-    assert!(
-        matches!(&read(Format::Lines, "moves\n1. e5\n1... d6")[..], [_, good, _] if good == AFTER_E5)
-    );
+    let lines = read(Format::Lines, "moves\n1. e5\n1... d6");
+    assert_entries(&lines, &[Err("1: "), Ok(AFTER_E5), Err("3: ")]);
     let tagged = read(
         Format::Lines,
         "[Event \"x\"]\n[Event \"x\"] 1. e5 *\n9/9/9/9/4x4/9/9/9/9 o 1 e5 id a;",
@@ -483,9 +474,7 @@ fn only_an_entry_that_may_go_on_waits_for_the_next_line() {
 #[test]
 fn text_is_utf_8_unless_an_encoding_is_named() {
     let file = b"moves,x\ne5,\xC8\xE2\xE0\xED\ne5,Bob\n";
-    assert!(
-        matches!(&read(*file)[..], [bad, good] if bad.contains("2: the text is not valid") && good == AFTER_E5)
-    );
+    assert_entries(&read(*file), &[Err("2: the text is not valid"), Ok(AFTER_E5)]);
     let mut settings = Settings::default();
     settings.encoding = "cp1251".parse().unwrap();
     let first = Reader::new(&file[..], &settings).unwrap().next().unwrap().unwrap();
@@ -505,11 +494,7 @@ fn a_bad_json_value_spoils_only_itself() {
         "e5\n{\n  \"id\": 1\n  \"moves\": [\n    \"d4\"\n  ]\n}\n{\n  \"moves\": \"e5\"\n}",
         "e5\n[\n  \"d4\",\n  a1,\n  \"c3\"\n]\ne5",
     ] {
-        let found = read(file);
-        assert!(
-            matches!(&found[..], [first, bad, last] if first == AFTER_E5 && bad.contains("invalid JSON") && last == AFTER_E5),
-            "{file}: {found:?}"
-        );
+        assert_entries(&read(file), &[Ok(AFTER_E5), Err("invalid JSON"), Ok(AFTER_E5)]);
     }
 }
 
@@ -525,14 +510,8 @@ fn a_start_in_any_column_is_used_or_reported() {
         ] {
             let found = read(format!("{name},moves\n{row}"));
             let is_name = row.starts_with("Centre") && name.len() > "opening".len();
-            assert!(
-                if is_name {
-                    found[0].contains("'Centre' is not a move")
-                } else {
-                    found == [after_b8]
-                },
-                "{name} {row}: {found:?}"
-            );
+            let expected = if is_name { Err("'Centre' is not a move") } else { Ok(after_b8) };
+            assert_entries(&found, &[expected]);
         }
     }
     for file in [
@@ -540,10 +519,8 @@ fn a_start_in_any_column_is_used_or_reported() {
         format!("moves,final,start\ne5 d6 b8,{after_b8},01/02/2026"),
         format!(r#"{{"start_fen": "{AFTER_E5}", "moves": "d6 b8"}}"#),
     ] {
-        assert_eq!(
-            (read(file.as_str()), warnings(reader(file))),
-            (vec![after_b8.into()], String::new())
-        );
+        assert_eq!(read(file.as_str()), [after_b8]);
+        assert_eq!(warnings(reader(file)), "");
     }
     for file in [format!("from,moves\n{AFTER_E5},d6 b8"), format!("[from \"{AFTER_E5}\"] d6 b8 *")]
     {
@@ -553,23 +530,18 @@ fn a_start_in_any_column_is_used_or_reported() {
         warnings(reader(format!("fen,next\n{AFTER_E5},{FEN}"))).contains("'next' holds a position")
     );
     let row = &records("White,Black,Tie-break,moves\nAnn,Bob,count,e5")[0];
-    assert_eq!(
-        (names(row), row.game.start.tiebreak()),
-        ([Some("Ann"), Some("Bob")], Tiebreak::Count)
-    );
+    assert_eq!(names(row), [Some("Ann"), Some("Bob")]);
+    assert_eq!(row.game.start.tiebreak(), Tiebreak::Count);
 }
 
 #[test]
 fn a_self_play_file_gives_its_games() {
     let mut file = include_bytes!("../data/format-1.games").to_vec();
-    let games: Vec<_> =
-        reader(file.clone()).map(|entry| entry.unwrap().record.unwrap().game).collect();
-    assert!(
-        games.len() > 1
-            && games
-                .iter()
-                .all(|game| game.result.is_some() && game.end().outcome() == game.result)
-    );
+    let games = records(file.clone());
+    assert!(games.len() > 1);
+    for Record { game, .. } in &games {
+        assert!(game.result.is_some() && game.end().outcome() == game.result);
+    }
     let last = file.len() - 336;
     file[last + 12] = 99;
     let found = read(file);

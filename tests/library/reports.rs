@@ -2,23 +2,11 @@
 
 use std::collections::HashSet;
 
-use ninefold::engine::{Control, Engine, Limits, Line, Report, Score};
+use ninefold::engine::{Limits, Line, Score};
 use ninefold::game::{Position, Symmetry, Tiebreak, Variant};
 
 use crate::common::games::{after, endgames, random_game};
-
-fn engine_at(position: Position, settings: &[(&str, &str)]) -> Engine {
-    let tiebreak = position.tiebreak().to_string();
-    let mut engine = crate::engine(&[settings, &[("Tiebreak", &tiebreak)]].concat());
-    engine.set_position(position);
-    engine
-}
-
-fn all_reports(engine: &mut Engine, limits: &Limits) -> Vec<Report> {
-    let mut reports = Vec::new();
-    engine.search_with(limits, &Control::default(), |report| reports.push(report.clone())).unwrap();
-    reports
-}
+use crate::{all_reports, engine_at, nodes, search_at};
 
 /// Checks that a line has a reply, and that a mate's ends the game in time. Says whether it was a mate.
 fn check_line(position: Position, line: &Line) -> bool {
@@ -45,7 +33,7 @@ fn every_line_has_a_reply_and_a_mate_runs_to_the_end() {
     let known = endgames().into_iter().take(25).map(|endgame| endgame.position);
     let mut mates = 0;
     for position in late.chain(known).chain([cut_short.parse().unwrap()]) {
-        for (search, lines, nodes) in [
+        for (search, lines, limit) in [
             ("alphabeta", "1", 0),
             ("alphabeta", "1", 700),
             ("alphabeta", "1", 3000),
@@ -53,8 +41,8 @@ fn every_line_has_a_reply_and_a_mate_runs_to_the_end() {
             ("mcts", "4", 3),
             ("mcts", "1", 500),
         ] {
-            let mut engine = engine_at(position, &[("Search", search), ("MultiPV", lines)]);
-            let report = engine.search(&Limits::default().nodes(nodes)).unwrap();
+            let report =
+                search_at(position, &[("Search", search), ("MultiPV", lines)], &nodes(limit));
             mates += report.lines.iter().filter(|line| check_line(position, line)).count();
         }
     }
@@ -64,7 +52,7 @@ fn every_line_has_a_reply_and_a_mate_runs_to_the_end() {
 #[test]
 fn a_solved_mate_runs_to_the_end() {
     for endgame in endgames().iter().filter(|endgame| endgame.value != "draw") {
-        let report = engine_at(endgame.position, &[]).search(&Limits::default().solve()).unwrap();
+        let report = search_at(endgame.position, &[], &Limits::default().solve());
         assert!(check_line(endgame.position, &report.lines[0]));
     }
 }
@@ -73,16 +61,16 @@ fn a_solved_mate_runs_to_the_end() {
 fn a_score_never_comes_from_a_move_that_failed_high() {
     let position: Position =
         "9/1x3o3/x1o3o2/o8/1x4o2/o1xoox1x1/x4xox1/xx1xo1o1x/2o4ox o 14 b8".parse().unwrap();
-    let whole = all_reports(&mut engine_at(position, &[]), &Limits::default().nodes(4000));
+    let whole = all_reports(&mut engine_at(position, &[]), &nodes(4000));
     let mut checked = 0;
     for pair in whole
         .windows(2)
         .filter(|pair| pair[0].best_move() == pair[1].best_move() && pair[0].depth < pair[1].depth)
     {
-        for nodes in (pair[0].nodes..pair[1].nodes).step_by(20) {
-            let cut = engine_at(position, &[]).search(&Limits::default().nodes(nodes)).unwrap();
+        for limit in (pair[0].nodes..pair[1].nodes).step_by(20) {
+            let cut = search_at(position, &[], &nodes(limit));
             let is_exact = pair.iter().any(|report| report.lines[0].score == cut.lines[0].score);
-            assert!(is_exact || cut.best_move() != pair[0].best_move(), "{nodes} nodes: {cut:?}");
+            assert!(is_exact || cut.best_move() != pair[0].best_move(), "{limit} nodes: {cut:?}");
             checked += 1;
         }
     }
@@ -92,7 +80,7 @@ fn a_score_never_comes_from_a_move_that_failed_high() {
 #[test]
 fn the_chances_follow_the_score_alone_in_every_image_and_at_every_depth() {
     let is_level = |position: &Position| {
-        let report = engine_at(*position, &[]).search(&Limits::default().nodes(1500)).unwrap();
+        let report = search_at(*position, &[], &nodes(1500));
         (0.3..0.7).contains(&report.lines[0].score.expected())
     };
     for position in
@@ -101,7 +89,7 @@ fn the_chances_follow_the_score_alone_in_every_image_and_at_every_depth() {
         let mut drawishness = Vec::new();
         for (symmetry, search) in Symmetry::all().zip(["alphabeta", "mcts"].into_iter().cycle()) {
             let mut engine = engine_at(position.transformed(symmetry), &[("Search", search)]);
-            for report in all_reports(&mut engine, &Limits::default().nodes(1500)) {
+            for report in all_reports(&mut engine, &nodes(1500)) {
                 let (line, expected) = (&report.lines[0], report.lines[0].score.expected());
                 if (0.1..0.9).contains(&expected) {
                     let lesser = expected.min(1.0 - expected);
@@ -123,8 +111,7 @@ fn the_chances_follow_the_score_alone_in_every_image_and_at_every_depth() {
 fn mirror_image_moves_are_searched_once_and_reported_alike() {
     let start = Position::start(Variant::Ultimate).with_tiebreak(Tiebreak::Count);
     for search in ["alphabeta", "mcts"] {
-        let mut engine = engine_at(start, &[("Search", search), ("MultiPV", "81")]);
-        let report = engine.search(&Limits::default().nodes(3000)).unwrap();
+        let report = search_at(start, &[("Search", search), ("MultiPV", "81")], &nodes(3000));
         assert_eq!(report.lines.iter().map(|line| line.pv[0]).collect::<HashSet<_>>().len(), 81);
         let kind = |line: &Line| {
             let end = line.pv.iter().copied().fold(start, after);
@@ -140,7 +127,7 @@ fn mirror_image_moves_are_searched_once_and_reported_alike() {
 fn an_image_that_is_not_among_the_moves_to_search_is_not_reported() {
     let mut engine = engine_at(Position::start(Variant::Ultimate), &[("MultiPV", "9")]);
     let moves = crate::common::games::moves("a1 i1");
-    let report = engine.search(&Limits::default().nodes(100).search_moves(moves.clone())).unwrap();
+    let report = engine.search(&nodes(100).search_moves(moves.clone())).unwrap();
     assert_eq!(report.lines.iter().map(|line| line.pv[0]).collect::<Vec<_>>(), moves);
 }
 
@@ -149,8 +136,7 @@ fn mcts_gives_the_visits_of_every_move_at_any_multi_pv() {
     let start = Position::start(Variant::Ultimate);
     for position in [start, random_game(Variant::Ultimate, 3)[9]] {
         let search = |search, lines| {
-            let mut engine = engine_at(position, &[("Search", search), ("MultiPV", lines)]);
-            engine.search(&Limits::default().nodes(700)).unwrap()
+            search_at(position, &[("Search", search), ("MultiPV", lines)], &nodes(700))
         };
         for report in [search("mcts", "1"), search("mcts", "81")] {
             let (moves, visits): (Vec<_>, Vec<_>) = report.visits.iter().copied().unzip();
@@ -168,8 +154,8 @@ fn seldepth_is_at_least_the_depth_and_every_line_and_within_the_game() {
     for position in game[..game.len() - 1].iter().step_by(3) {
         for setting in [("Search", "alphabeta"), ("Search", "mcts"), ("Level", "easy")] {
             let mut engine = engine_at(*position, &[setting]);
-            for nodes in [5000, 10] {
-                for report in all_reports(&mut engine, &Limits::default().nodes(nodes)) {
+            for limit in [5000, 10] {
+                for report in all_reports(&mut engine, &nodes(limit)) {
                     let least = report.lines[0].pv.len().max(report.depth as usize);
                     let plies = least..=81 - position.mark_count();
                     assert!(plies.contains(&(report.seldepth as usize)), "{position}: {report:?}");

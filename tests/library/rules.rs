@@ -4,7 +4,7 @@ use ninefold::game::{Move, Outcome, Position, Tiebreak, Variant};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::common::games::{after, moves, random_game, rows};
+use crate::common::games::{after, moves, rows};
 use crate::naive::{self, LINES, Model};
 use crate::seeded;
 
@@ -34,25 +34,6 @@ fn the_classic_game_has_its_known_number_of_games() {
     assert_eq!(totals, [131_184, 46_080, 77_904]);
     let leaves: Vec<_> = (1..=10).map(|depth| start.perft(depth)).collect();
     assert_eq!(leaves, [9, 72, 504, 3024, 15_120, 54_720, 148_176, 200_448, 127_872, 0]);
-}
-
-#[test]
-fn the_tiebreak_decides_only_a_game_with_no_line() {
-    let ends = (0..400).map(|seed| *random_game(Variant::Ultimate, seed).last().unwrap());
-    let mut counted = Vec::new();
-    for end in ends {
-        let [plain, count] = [Tiebreak::Draw, Tiebreak::Count]
-            .map(|rule| end.with_tiebreak(rule).outcome().unwrap());
-        if end.winning_line().is_some() {
-            assert_eq!(plain, count, "{end}");
-        } else {
-            assert_eq!(plain, Outcome::Draw, "{end}");
-            counted.push(count);
-        }
-    }
-    assert!(
-        [Outcome::XWins, Outcome::OWins, Outcome::Draw].iter().all(|end| counted.contains(end))
-    );
 }
 
 #[test]

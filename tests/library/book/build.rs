@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use ninefold::book::{Book, Builder, Export};
-use ninefold::engine::Score;
-use ninefold::engine::{Limits, Solution};
+use ninefold::engine::{Limits, Score, Solution};
 use ninefold::game::{Position, Symmetry, Tiebreak, Variant};
 
 use super::{BYTES, NODES, book, grow, start};
@@ -36,10 +35,8 @@ fn every_move_has_one_row_whose_value_is_that_of_the_position_below() {
             assert_eq!(row.positions, Some(positions(&book, &next).len() as u64));
             if let Some(reply) = book.moves(&next).unwrap().first() {
                 let Some(Score::Centipawns(value)) = reply.score else { panic!("{reply:?}") };
-                assert_eq!(
-                    (row.score, &row.pv[1..]),
-                    (Some(Score::Centipawns(-value)), &reply.pv[..])
-                );
+                assert_eq!(row.score, Some(Score::Centipawns(-value)));
+                assert_eq!(row.pv[1..], reply.pv);
                 assert_eq!(row.wdl.unwrap().win, reply.wdl.unwrap().loss);
             }
         }

@@ -8,15 +8,12 @@ use ninefold::game::{Position, Tiebreak, Variant};
 
 use super::{book, start};
 use crate::common::games::{after, moves, random_game};
-use crate::engine;
+use crate::{changed, engine, engine_at, nodes, search_at};
 
 const BOOK: (&str, &str) = ("OwnBook", "true");
 
 fn search(settings: &[(&str, &str)], position: Position, limits: Limits) -> Report {
-    let mut engine =
-        engine(&[settings, &[("Tiebreak", &position.tiebreak().to_string())]].concat());
-    engine.set_position(position);
-    engine.search(&limits.nodes(50)).unwrap()
+    search_at(position, settings, &limits.nodes(50))
 }
 
 #[test]
@@ -26,7 +23,7 @@ fn the_shipped_book_answers_every_first_move_with_its_best_line() {
         let start = start().with_tiebreak(tiebreak);
         for position in start.moves().into_iter().map(|first| after(start, first)) {
             engine.set_position(position);
-            let report = engine.search(&Limits::default().nodes(50)).unwrap();
+            let report = engine.search(&nodes(50)).unwrap();
             let (line, row) = (&report.lines[0], &Book::shipped().moves(&position).unwrap()[0]);
             assert_eq!((report.nodes, &line.pv), (0, &row.pv));
             assert_eq!((Some(line.score), Some(line.wdl)), (row.score, row.wdl));
@@ -58,14 +55,11 @@ fn the_seed_chooses_among_the_moves_within_the_margin_and_their_images() {
         other => panic!("{other:?}"),
     };
     let played = |margin: i32| {
-        let mut engine =
-            engine(&[BOOK, ("Tiebreak", "count"), ("BookMargin", &margin.to_string())]);
+        let mut engine = engine_at(start(), &[BOOK, ("BookMargin", &margin.to_string())]);
         engine.set_book(book());
-        let mut play = |seed| {
-            let mut options = engine.options().clone();
-            options.seed = seed;
-            engine.configure(options).unwrap();
-            let line = engine.search(&Limits::default().nodes(50)).unwrap().lines.remove(0);
+        let mut play = |seed: u64| {
+            engine.configure(changed(engine.options(), &[("Seed", &seed.to_string())])).unwrap();
+            let line = engine.search(&nodes(50)).unwrap().lines.remove(0);
             line.pv.iter().copied().fold(start(), after);
             line.pv[0]
         };
@@ -90,8 +84,7 @@ fn a_book_file_replaces_the_shipped_book_under_its_own_tiebreak() {
     );
 
     let mut engine = engine(&settings);
-    let mut options = engine.options().clone();
-    options.book_file = Some("Cargo.toml".into());
+    let options = changed(engine.options(), &[("BookFile", "Cargo.toml")]);
     let refusal = engine.configure(options).unwrap_err().to_string();
     assert!(refusal.contains("BookFile") && refusal.contains("neither"), "{refusal}");
     assert_eq!(engine.options().book_file, Some(settings[1].1.into()));
