@@ -2,36 +2,29 @@
 
 use serde_json::Value;
 
-use super::Folder;
+use super::{Folder, list};
 
 /// So long that a busy machine fails no working engine.
 const LENIENT: &str = "--margin 20000";
 
-/// The status, the name and the detail of each check that fails or warns. Only a failure gives the exit status 1.
-fn findings(folder: &Folder, engine: &str) -> Vec<String> {
-    let output = folder.command(&format!("check --json --engine {engine}")).output().unwrap();
-    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let checks = result["checks"].as_array().unwrap();
-    assert_eq!(output.status.success(), checks.iter().all(|check| check["status"] != "fail"));
-    let advised = checks.iter().filter(|check| check["advice"].is_string());
-    advised
-        .map(|check| {
-            format!("{} {}: {}", check["status"], check["name"], check["detail"]).replace('"', "")
-        })
-        .collect()
-}
+/// `engine` is ninefold, and `edit` passes each line through the arms of a `case`.
+const FILTERS: &str = r#"ninefold=$1
+engine() { "$ninefold" --hash 1 "$@"; }
+edit() { while read -r line; do eval "case \$line in $1 esac"; echo "$line"; done; }"#;
 
-/// Runs ninefold behind a filter on its input or its output.
+/// Runs ninefold behind a filter on its input or its output. `check` is the status and the name of a finding.
 fn assert_finds(script: &str, flags: &str, check: &str, detail: &str) {
     let folder = Folder::new();
-    let edit =
-        r#"edit() { while read -r line; do eval "case \$line in $1 esac"; echo "$line"; done; }"#;
-    folder.write(
-        "faulty.sh",
-        format!("{edit}\nengine() {{ \"$ninefold\" --hash 1 \"$@\"; }}\nninefold=$1\n{script}\n"),
-    );
-    let found = findings(&folder, &format!("cmd=sh arg=faulty.sh arg=NINEFOLD {flags}"));
-    assert!(found.iter().any(|line| line.starts_with(check) && line.contains(detail)), "{found:?}");
+    folder.write("faulty.sh", format!("{FILTERS}\n{script}\n"));
+    let words = format!("check --json --engine cmd=sh arg=faulty.sh arg=NINEFOLD {flags}");
+    let output = folder.command(&words).output().unwrap();
+    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let checks = list(&result["checks"]);
+    assert_eq!(output.status.success(), checks.iter().all(|check| check["status"] != "fail"));
+    let (status, name) = check.split_once(' ').unwrap();
+    let found = checks.iter().find(|check| check["name"] == name).expect(name);
+    assert!(found["status"] == status && found["advice"].is_string(), "{result}");
+    assert!(found["detail"].as_str().unwrap().contains(detail), "{result}");
 }
 
 #[test]
@@ -40,11 +33,8 @@ fn ninefold_passes_every_check() {
         ["option.Hash=1", "option.Hash=1 --game classic", "proto=codingame --game classic"]
     {
         let result = Folder::new().json(&format!("check --nodes 50 {LENIENT} --engine {engine}"));
-        let checks = result["checks"].as_array().unwrap();
-        assert!(
-            result["passed"] == true && checks.iter().all(|check| check["status"] == "pass"),
-            "{result}"
-        );
+        assert!(list(&result["checks"]).iter().all(|check| check["status"] == "pass"), "{result}");
+        assert_eq!(result["passed"], true);
     }
 }
 
@@ -58,27 +48,16 @@ fn a_handshake_that_fails_is_explained() {
 
 #[test]
 fn a_search_that_misbehaves_is_explained() {
-    let flags = "nodes=1 --game classic --margin 1000";
-    assert_finds("engine | edit 'bestmove*) echo \"$line\";;'", flags, "fail bestmove", "twice");
+    let always_b2 = "engine | edit 'bestmove*) line=\"bestmove b2\";;'";
+    for (script, check, detail) in [
+        ("engine | edit 'bestmove*) echo \"$line\";;'", "fail bestmove", "twice"),
+        ("edit '\"go movetime 250\") sleep 1.3;;' | engine", "fail movetime", "overruns"),
+        ("edit '\"go p1time\"*) sleep 1.3;;' | engine", "fail clock", "UCI's words only"),
+        (always_b2, "fail legal moves", "the cell is taken"),
+    ] {
+        assert_finds(script, "nodes=1 --game classic --margin 1000", check, detail);
+    }
     assert_finds("edit 'stop) continue;;' | engine", "nodes=1", "warn stop", "ignores stop");
-    assert_finds(
-        "edit '\"go movetime 250\") sleep 1.3;;' | engine",
-        flags,
-        "fail movetime",
-        "overruns",
-    );
-    assert_finds(
-        "edit '\"go p1time\"*) sleep 1.3;;' | engine",
-        flags,
-        "fail clock",
-        "UCI's words only",
-    );
-    assert_finds(
-        "engine | edit 'bestmove*) line=\"bestmove b2\";;'",
-        flags,
-        "fail legal moves",
-        "the cell is taken",
-    );
 }
 
 #[test]

@@ -18,22 +18,15 @@ fn the_bot_writes_its_move_and_nothing_else() {
 fn the_bot_plays_the_games_of_the_engine_under_the_count_rule() {
     let folder = Folder::new();
     folder.write("book", "startpos\n");
-    let words = |engine| {
-        let opponent = "--engine name=b option.Hash=1 option.Level=normal";
-        format!(
-            "match --engine name=a {engine} {opponent} --nodes 300 --games 6 --tiebreak count --openings book"
-        )
+    let opponent = "--engine name=b option.Hash=1 option.Level=normal";
+    let flags = "--nodes 300 --games 6 --tiebreak count --openings book";
+    let moves = |engine: &str, journal: &str| -> Vec<_> {
+        folder.json(&format!("match --engine name=a {engine} {opponent} {flags} --out {journal}"));
+        folder.games(journal).iter().map(|game| game["moves"].clone()).collect()
     };
-    folder.json(&(words("option.Seed=0") + " --out ugi"));
-    folder.json(&(words("proto=codingame option.Seed=0") + " --out own"));
-    folder.json(
-        &(words("proto=codingame cmd=NINEFOLD arg=codingame arg=--nodes=300") + " --out foreign"),
-    );
-    let moves = |journal| {
-        folder.games(journal).iter().map(|game| game["moves"].clone()).collect::<Vec<_>>()
-    };
-    assert_eq!(moves("own"), moves("ugi"));
-    assert_eq!(moves("foreign"), moves("ugi"));
+    let ugi = moves("option.Seed=0", "ugi");
+    assert_eq!(moves("proto=codingame option.Seed=0", "own"), ugi);
+    assert_eq!(moves("proto=codingame cmd=NINEFOLD arg=codingame arg=--nodes=300", "other"), ugi);
 }
 
 #[test]
@@ -71,17 +64,12 @@ fn the_manual_holds_a_bot_to_the_limits_of_codingame() {
     let folder = Folder::new();
     let manual = include_str!("../../../docs/matches.md");
     let recipe = manual.split_once("To referee a bot").unwrap().1.split("```").nth(1).unwrap();
-    let words = recipe
-        .split_once("ninefold ")
-        .unwrap()
-        .1
-        .replace('\\', "")
-        .replace("--games 100", "--games 2");
-    folder.write(
-        "bot.sh",
-        r#""$1" codingame --nodes 1 | while read -r move; do sleep 0.15; echo "$move"; done"#,
-    );
+    let bot = r#""$1" codingame --nodes 1 | while read -r move; do sleep 0.15; echo "$move"; done"#;
+    folder.write("bot.sh", bot);
+    let (_, words) = recipe.split_once("ninefold ").unwrap();
     let words = words
+        .replace('\\', "")
+        .replace("--games 100", "--games 2")
         .replace("cmd=./bot", "cmd=sh arg=bot.sh arg=NINEFOLD")
         .replace("name=ninefold", "nodes=1");
     assert_eq!(folder.json(&words)["engines"][1]["forfeits"]["time"], 2);
@@ -113,18 +101,15 @@ fn an_answer_loses_exactly_if_it_would_on_codingame() {
         (r"%s_%s_\n", false),
         (r"0%s_0%s\n", false),
     ] {
-        let bot = format!(
-            "--engine name=bot cmd=sh arg=bot.sh arg={format} proto=codingame --game classic"
-        );
-        let result = folder.json(&format!("match --engine {bot} --nodes 1 --games 2"));
+        let bot = format!("--engine name=bot cmd=sh arg=bot.sh arg={format} proto=codingame");
+        let result =
+            folder.json(&format!("match --engine {bot} --game classic --nodes 1 --games 2"));
         let engines = result["engines"].as_array().unwrap();
         let forfeits = &engines.iter().find(|engine| engine["name"] == "bot").unwrap()["forfeits"];
         assert_eq!(forfeits["illegal"], if is_valid { 0 } else { 2 }, "{format}");
         if !is_valid {
-            assert!(
-                folder.run(&format!("check {bot}"), 1).0.starts_with("FAIL  answers"),
-                "{format}"
-            );
+            let (findings, _) = folder.run(&format!("check {bot} --game classic"), 1);
+            assert!(findings.starts_with("FAIL  answers"), "{format}");
         }
     }
 }

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use ninefold::game::{Position, Tiebreak};
 use serde_json::{Value, json};
 
-use super::{DUEL, Folder};
+use super::{DUEL, Folder, list};
 
+/// A game's start and the moves of its opening.
 fn opening(game: &Value) -> String {
-    let moves = &game["moves"].as_array().unwrap()[..game["opening"].as_u64().unwrap() as usize];
-    moves.iter().fold(game["fen"].as_str().unwrap().into(), |text, mv| {
-        format!("{text} {}", mv.as_str().unwrap())
-    })
+    let moves = &list(&game["moves"])[..game["opening"].as_u64().unwrap() as usize];
+    let words = [&game["fen"]].into_iter().chain(moves).map(|word| word.as_str().unwrap());
+    words.collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -22,19 +22,13 @@ fn each_opening_is_played_from_both_sides_and_scored_by_the_rules() {
     let result = folder.json(&format!("{words} --games 60 --tiebreak count --out j"));
     let (games, mut pentanomial, mut results) = (folder.games("j"), [0; 5], [0; 3]);
     for pair in games.chunks(2) {
-        assert_eq!(
-            [&pair[0]["x"], &pair[0]["o"], &pair[1]["x"], &pair[1]["o"]],
-            ["a", "b", "b", "a"]
-        );
+        let seats = [&pair[0]["x"], &pair[0]["o"], &pair[1]["x"], &pair[1]["o"]];
+        assert_eq!(seats, ["a", "b", "b", "a"]);
         assert!(opening(&pair[0]) == opening(&pair[1]) && pair[0]["opening"] == 4);
         let half_points = pair.iter().zip(["p1win", "p2win"]).map(|(game, win)| {
-            let mut position = game["fen"]
-                .as_str()
-                .unwrap()
-                .parse::<Position>()
-                .unwrap()
-                .with_tiebreak(Tiebreak::Count);
-            for mv in game["moves"].as_array().unwrap() {
+            let start: Position = game["fen"].as_str().unwrap().parse().unwrap();
+            let mut position = start.with_tiebreak(Tiebreak::Count);
+            for mv in list(&game["moves"]) {
                 position.play(mv.as_str().unwrap().parse().unwrap()).unwrap();
             }
             assert_eq!(game["result"], position.outcome().unwrap().to_string());
@@ -47,14 +41,10 @@ fn each_opening_is_played_from_both_sides_and_scored_by_the_rules() {
     let pair = &result["pairs"][0];
     assert_eq!(json!([pair["losses"], pair["draws"], pair["wins"]]), json!(results));
     assert_eq!(pair["pentanomial"], json!(pentanomial));
-    for engine in result["engines"].as_array().unwrap() {
+    for engine in list(&result["engines"]) {
         for (side, win, loss) in [("x", "p1win", "p2win"), ("o", "p2win", "p1win")] {
-            let count = |end| {
-                games
-                    .iter()
-                    .filter(|game| game[side] == engine["name"] && game["result"] == end)
-                    .count()
-            };
+            let own = games.iter().filter(|game| game[side] == engine["name"]);
+            let count = |end| own.clone().filter(|game| game["result"] == end).count();
             let expected =
                 json!({"wins": count(win), "draws": count("draw"), "losses": count(loss)});
             assert_eq!(engine[format!("as_{side}")], expected);
@@ -73,7 +63,7 @@ fn more_engines_play_a_round_robin_or_a_gauntlet() {
         let names = |pair: &Value| {
             format!("{}{}", pair["a"].as_str().unwrap(), pair["b"].as_str().unwrap())
         };
-        let pairings: Vec<String> = result["pairs"].as_array().unwrap().iter().map(names).collect();
+        let pairings: Vec<String> = list(&result["pairs"]).iter().map(names).collect();
         assert_eq!(pairings.join(" "), expected);
         assert_eq!(result["games"], 4 * pairings.len());
     }
@@ -86,14 +76,10 @@ fn three_engines_get_a_rating_list() {
     assert!(folder.json("report two")["engines"][0].get("elo").is_none());
     let result = folder
         .json(&format!("{DUEL} --engine name=c option.Hash=1 nodes=5 --games 20 --out three"));
-    let engines = result["engines"].as_array().unwrap();
+    let engines = list(&result["engines"]);
     let elos: Vec<f64> = engines.iter().map(|engine| engine["elo"].as_f64().unwrap()).collect();
-    assert!(
-        engines[0]["name"] == "a"
-            && engines[2]["name"] == "b"
-            && elos.iter().sum::<f64>().abs() < 0.1,
-        "{result}"
-    );
+    assert_eq!([&engines[0]["name"], &engines[2]["name"]], ["a", "b"]);
+    assert!(elos.iter().sum::<f64>().abs() < 0.1, "{result}");
     let shown = format!("{:+.1} ± {:.1}", elos[0], engines[0]["elo_error"].as_f64().unwrap());
     assert!(folder.run("report three", 0).0.lines().nth(1).unwrap().contains(&shown));
 }
@@ -103,10 +89,8 @@ fn a_match_of_draws_has_sensible_figures() {
     let words = "match --engine option.Search=alphabeta --engine option.Search=alphabeta --game classic --depth 9";
     let (table, _) = Folder::new().run(&format!("{words} --games 20 --sprt 0,5"), 0);
     let row = table.lines().find(|line| line.starts_with("ninefold vs ninefold-2 ")).unwrap();
-    assert_eq!(
-        row.split_whitespace().skip(3).collect::<Vec<_>>().join(" "),
-        "0 20 0 0 0 10 0 0 +0.0 ± 65.7 +0.0 ± 152.3 50.0%"
-    );
+    let figures = row.split_whitespace().skip(3).collect::<Vec<_>>().join(" ");
+    assert_eq!(figures, "0 20 0 0 0 10 0 0 +0.0 ± 65.7 +0.0 ± 152.3 50.0%");
     assert!(table.contains("after 10 pairs, no verdict"), "{table}");
 }
 
@@ -114,20 +98,14 @@ fn a_match_of_draws_has_sensible_figures() {
 fn openings_come_from_a_file_in_any_notation() {
     let folder = Folder::new();
     let ultimattt = "O;....X@...;....O..../....O..../....O..../........./XXX....../........./........./.....X.../.........";
-    folder.write(
-        "book",
-        format!(
-            "\u{feff}# three\r\ne5 E4\r\n9/9/9/9/4x4/9/9/9/9 o 1 e5 moves d6\r\n{ultimattt}\r\n"
-        ),
-    );
+    let fen = "9/9/9/9/4x4/9/9/9/9 o 1 e5";
+    folder.write("book", format!("\u{feff}# three\r\ne5 E4\r\n{fen} moves d6\r\n{ultimattt}\r\n"));
     let words = "match --engine name=a option.Search=alphabeta --engine name=b option.Search=alphabeta --depth 1";
     let (_, warnings) = folder.run(&format!("{words} --games 8 --openings book --out j"), 0);
     let openings: Vec<String> = folder.games("j").iter().step_by(2).map(opening).collect();
     let first = "9/9/9/9/9/9/9/9/9 x 1 0000 e5 e4";
-    assert_eq!(
-        openings,
-        [first, "9/9/9/9/4x4/9/9/9/9 o 1 e5 d6", "9/1o2o2o1/9/3xxx3/9/9/9/5x3/9 o 4 f2", first]
-    );
+    let third = "9/1o2o2o1/9/3xxx3/9/9/9/5x3/9 o 4 f2";
+    assert_eq!(openings, [first, &format!("{fen} d6"), third, first]);
     assert!(warnings.contains("2 of the 8 games repeat"), "{warnings}");
 }
 
@@ -159,9 +137,7 @@ fn a_wrong_call_is_named() {
         ("match --engine nodes=1 --engine --games 2".into(), "engine 2: it has no limit"),
     ] {
         let (stdout, stderr) = Folder::new().run(&words, 2);
-        assert!(
-            stdout.is_empty() && stderr.contains(cause) && !stderr.contains("<COMMAND>"),
-            "{stderr}"
-        );
+        assert!(stdout.is_empty() && stderr.contains(cause), "{stderr}");
+        assert!(!stderr.contains("<COMMAND>"), "{stderr}");
     }
 }

@@ -21,10 +21,8 @@ fn assert_forfeits(mode: &str, limit: &str, reason: &str, detail: &str) -> Strin
 
 #[test]
 fn an_illegal_move_loses() {
-    assert_eq!(
-        assert_forfeits("illegal", "--nodes 1", "illegal", "'z9' is not a move"),
-        "my mistake"
-    );
+    let stderr = assert_forfeits("illegal", "--nodes 1", "illegal", "'z9' is not a move");
+    assert_eq!(stderr, "my mistake");
     assert_forfeits("taken", "--nodes 1", "illegal", "the cell is taken");
     assert_forfeits("twice", "--nodes 1", "illegal", "sent bestmove twice");
     assert_forfeits("twice-late", "--nodes 1", "illegal", "bestmove twice");
@@ -54,10 +52,8 @@ fn a_hang_or_an_overrun_loses() {
 #[test]
 fn a_search_by_nodes_has_the_timeout() {
     let folder = Folder::new();
-    folder.json(
-        &scripted("hang", "--nodes 1 --timeout 0.2 --games 2 --out j")
-            .replace("depth=1", "movetime=1 --margin 60000"),
-    );
+    let words = scripted("hang", "--nodes 1 --timeout 0.2 --games 2 --out j");
+    folder.json(&words.replace("depth=1", "movetime=1 --margin 60000"));
     assert!(folder.games("j").iter().all(|game| game["detail"] == "gave no move within 200 ms"));
 }
 
@@ -82,29 +78,21 @@ fn an_engine_that_is_only_odd_loses_nothing_by_it() {
 #[test]
 fn an_engine_that_cannot_play_stops_the_match_before_it_begins() {
     let folder = Folder::new();
+    let second = |engine| format!("match --engine --engine {engine}");
     for (words, cause) in [
         (scripted("stillborn", ""), "cannot load the weights"),
         (scripted("stillborn", ""), "give proto=codingame"),
-        (
-            scripted("stillborn", "").replace("cmd=sh", "cmd=false proto=codingame"),
-            "exit status: 1",
-        ),
+        (second("cmd=false proto=codingame"), "exit status: 1"),
         (scripted("fine", "option.Speed=3"), "it has no option 'Speed' (it offers Style)"),
         (scripted("fine", "option.style=dull"), "takes calm, wild, not 'dull'"),
         (scripted("fussy", "option.Style=wild"), "it refused an option: no style today"),
         (scripted("fine", "proto=codingame option.Style=wild"), "it has no option 'Style'"),
-        ("match --engine --engine option.Search=policy".into(), "plays the classic game only"),
-        (
-            "match --engine --engine cmd=NINEFOLD arg=--search=policy".into(),
-            "plays the classic game only",
-        ),
-        (
-            "match --engine --engine proto=codingame option.Search=policy".into(),
-            "plays the classic game only",
-        ),
-        ("match --engine --engine cmd=./missing".into(), "./missing: No such file"),
-        ("match --engine --engine cmd=./engine.sh".into(), "Permission denied"),
-        ("match --engine --engine cmd=engine.sh".into(), "engine.sh is not on PATH"),
+        (second("option.Search=policy"), "plays the classic game only"),
+        (second("cmd=NINEFOLD arg=--search=policy"), "plays the classic game only"),
+        (second("proto=codingame option.Search=policy"), "plays the classic game only"),
+        (second("cmd=./missing"), "./missing: No such file"),
+        (second("cmd=./engine.sh"), "Permission denied"),
+        (second("cmd=engine.sh"), "engine.sh is not on PATH"),
     ] {
         folder.assert_fails(&format!("{words} --nodes 1 --games 2 --out j"), 1, cause);
         assert!(!folder.path("j").exists());
@@ -124,10 +112,8 @@ fn an_engine_is_sent_only_the_options_that_it_offers() {
     };
     let seed = format!("Seed value {seed}");
     assert_eq!(options("bad"), ["Style value wild"]);
-    assert_eq!(
-        options("good"),
-        ["Game value classic", "Tiebreak value draw", "Hash value 1", &seed, &seed]
-    );
+    let expected = ["Game value classic", "Tiebreak value draw", "Hash value 1", &seed, &seed];
+    assert_eq!(options("good"), expected);
     assert!(log.contains(" 1 bad < go nodes 7\n") && log.contains(" 1 good < go depth 1\n"));
     assert!(log.contains(" 0 bad > bestmove "));
 }
@@ -135,15 +121,10 @@ fn an_engine_is_sent_only_the_options_that_it_offers() {
 #[test]
 fn an_engine_that_changes_on_disk_is_not_restarted() {
     let folder = Folder::new();
-    folder.write(
-        "engine.sh",
-        folder.read("engine.sh").replace("go:crash)", "go:crash) echo >>engine.sh;"),
-    );
-    folder.assert_fails(
-        &scripted("crash", "--nodes 1 --games 4 --out j"),
-        1,
-        "engine.sh has changed",
-    );
+    let script = folder.read("engine.sh").replace("go:crash)", "go:crash) echo >>engine.sh;");
+    folder.write("engine.sh", script);
+    let words = scripted("crash", "--nodes 1 --games 4 --out j");
+    folder.assert_fails(&words, 1, "engine.sh has changed");
     assert_eq!(folder.games("j").len(), 1);
 }
 
@@ -173,10 +154,8 @@ fn escape_codes_from_an_engine_stay_text() {
     for (flags, status) in [("--log log", 0), ("option.D=1", 1), ("option.C=1", 1)] {
         let (stdout, stderr) =
             folder.run(&scripted("lurid", &format!("{flags} --nodes 1 --games 2")), status);
-        assert!(
-            stderr.contains(r"\u{1b}[2J")
-                && !(stdout + &stderr + &folder.read("log")).contains('\u{1b}')
-        );
+        assert!(stderr.contains(r"\u{1b}[2J"));
+        assert!(!(stdout + &stderr + &folder.read("log")).contains('\u{1b}'));
     }
 }
 
@@ -188,19 +167,13 @@ fn in_shell(script: &str) -> (Option<i32>, String) {
 
 #[test]
 fn a_low_limit_on_open_files_is_raised_or_refused_at_the_start() {
-    let run = |limit: &str, concurrency: u32| {
-        in_shell(&format!(
-            "ulimit {limit} 64; \"$0\" {DUEL} --games 16 --concurrency {concurrency}"
-        ))
+    let run = |limit: &str, workers: u32| {
+        in_shell(&format!("ulimit {limit} 64; \"$0\" {DUEL} --games 16 --concurrency {workers}"))
     };
     assert_eq!(run("-Sn", 12).0, Some(0));
     let (status, stderr) = run("-n", 12);
-    assert!(
-        status == Some(1)
-            && stderr.contains("the limit is 64")
-            && stderr.contains("--concurrency 4"),
-        "{stderr}"
-    );
+    assert_eq!(status, Some(1));
+    assert!(stderr.contains("the limit is 64") && stderr.contains("--concurrency 4"), "{stderr}");
     assert_eq!(run("-n", 4).0, Some(0));
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 #[cfg(unix)]
 use super::scripted;
-use super::{DUEL, Folder, NINEFOLD};
+use super::{DUEL, Folder, NINEFOLD, RELEASED, list};
 
 #[test]
 fn a_torn_journal_is_resumed() {
@@ -117,11 +117,8 @@ fn shards_add_up_to_the_whole_run() {
     }
     folder.write("joined", folder.read("s2") + &folder.read("s1").replace('\n', "\r\n"));
     for files in ["s1 s2", "s2 whole s1 s2", "joined", "s1 --out merged", "s2 s1 --out merged"] {
-        assert_eq!(
-            folder.json(&format!("report {files}")) == whole,
-            files != "s1 --out merged",
-            "{files}"
-        );
+        let is_whole = folder.json(&format!("report {files}")) == whole;
+        assert_eq!(is_whole, files != "s1 --out merged", "{files}");
     }
     assert_eq!(folder.games("merged"), folder.games("whole"));
     assert_eq!(folder.json(&format!("{words} --out merged")), whole);
@@ -147,7 +144,7 @@ fn a_build_is_known_by_its_bytes_and_not_by_its_path() {
 #[test]
 fn so_is_a_file_that_an_engine_is_given() {
     let folder = Folder::new();
-    let words = super::scripted("illegal", "--nodes 1 --games 2 --out j");
+    let words = scripted("illegal", "--nodes 1 --games 2 --out j");
     let result = folder.json(&words);
     folder.write("moved.sh", folder.read("engine.sh"));
     assert_eq!(folder.json(&words.replace("engine.sh", "moved.sh")), result);
@@ -190,7 +187,7 @@ fn a_short_shard_merges_into_a_journal_that_has_grown() {
 #[test]
 fn a_journal_of_format_1_opens_whole() {
     let folder = Folder::new();
-    folder.write("old", include_str!("../../data/format-1.jsonl"));
+    folder.write("old", RELEASED);
     let pairing = &folder.json("report old --out merged")["pairs"][0];
     assert!(pairing["wins"] == 4 && pairing["tested_pairs"] == 1, "{pairing}");
     assert_eq!(folder.games("merged"), folder.games("old"));
@@ -203,19 +200,15 @@ fn the_journal_keeps_what_each_search_reported() {
     let folder = Folder::new();
     folder.run(&format!("{DUEL} --games 2 --out j --log log"), 0);
     let game: Value = serde_json::from_str(folder.read("j").lines().nth(1).unwrap()).unwrap();
-    let searches = game["searches"].as_array().unwrap();
-    assert_eq!(searches.len(), game["moves"].as_array().unwrap().len());
-    assert!(
-        searches[..4].iter().all(Value::is_null)
-            && searches[4..].iter().all(|search| search["time"].is_u64())
-    );
+    let searches = list(&game["searches"]);
+    assert_eq!(searches.len(), list(&game["moves"]).len());
+    assert!(searches[..4].iter().all(Value::is_null));
+    assert!(searches[4..].iter().all(|search| search["time"].is_u64()));
     let (log, first) = (folder.read("log"), &searches[4]);
     let info = log.split_once(" 0 a > bestmove").unwrap().0.rsplit_once("> info").unwrap().1;
     let score = format!("score cp {} nodes {} ", first["score"]["cp"], first["nodes"]);
-    assert!(
-        info.contains(&format!("depth {} ", first["depth"])) && info.contains(&score),
-        "{info} {first}"
-    );
+    let depth = format!("depth {} ", first["depth"]);
+    assert!(info.contains(&depth) && info.contains(&score), "{info} {first}");
     // With no header too, the new fields are not taken for a user's.
     folder.write("bare", game.to_string());
     folder.run("analyze bare --nodes 1", 0);
@@ -224,11 +217,10 @@ fn the_journal_keeps_what_each_search_reported() {
 #[test]
 fn the_slowest_move_is_found_and_a_released_journal_has_none() {
     let folder = Folder::new();
-    let old = include_str!("../../data/format-1.jsonl");
-    folder.write("old", old);
+    folder.write("old", RELEASED);
     assert!(!folder.run("report old", 0).0.contains("Slowest"));
     let timed = r#""searches":[null,{"time":7},{"time":30},{"time":9}],"result":"p2win""#;
-    folder.write("new", old.replace(r#""result":"p2win""#, timed));
+    folder.write("new", RELEASED.replace(r#""result":"p2win""#, timed));
     let result: Value = serde_json::from_str(&folder.run("report new --json", 0).0).unwrap();
     assert_eq!(result["engines"][0]["slowest_move"], json!({"time": 9, "game": 1, "ply": 4}));
     assert_eq!(result["engines"][1]["slowest_move"], json!({"time": 30, "game": 1, "ply": 3}));
@@ -257,8 +249,8 @@ fn a_log_is_added_only_to_a_log() {
 
 #[test]
 fn stdout_may_not_be_a_file_that_the_command_uses() {
-    let (folder, journal) = (Folder::new(), include_str!("../../data/format-1.jsonl"));
-    folder.write("j", journal);
+    let folder = Folder::new();
+    folder.write("j", RELEASED);
     folder.write("book", "e5\n");
     folder.write("empty", "");
     for (words, file) in [
@@ -293,8 +285,7 @@ fn a_log_can_share_the_file_of_stdout() {
 #[test]
 fn escape_codes_in_a_journal_stay_text() {
     let folder = Folder::new();
-    let old = include_str!("../../data/format-1.jsonl");
-    let named = old.replace("\"a\"", r#""a\u001b[2J\u009b\n""#);
+    let named = RELEASED.replace("\"a\"", r#""a\u001b[2J\u009b\n""#);
     folder.write("named", &named);
     folder.write("other", named.replace("normal", r"\u001b\u009b"));
     folder.write("broken", named.replace("\"line\"", r#""\u001b[2J""#));
@@ -308,7 +299,7 @@ fn escape_codes_in_a_journal_stay_text() {
 #[test]
 fn pgn_reads_back_to_the_games_of_the_journal() {
     let folder = Folder::new();
-    folder.write("j", include_str!("../../data/format-1.jsonl"));
+    folder.write("j", RELEASED);
     let (pgn, _) = folder.run("report j --pgn -", 0);
     assert!(pgn.contains("[White \"b\"]\n[Black \"a\"]\n[Result \"0-1\"]\n"), "{pgn}");
     for _ in 0..2 {
@@ -339,5 +330,5 @@ fn openings_take_the_input_flags() {
     let words = format!("{DUEL} --games 2 --openings openings --notation index");
     assert!(folder.run(&words, 0).1.contains("--input-format game"));
     folder.run(&format!("{words} --input-format game --out j"), 0);
-    assert_eq!(folder.games("j")[0]["moves"].as_array().unwrap()[..3], ["e5", "d6", "c8"]);
+    assert_eq!(list(&folder.games("j")[0]["moves"])[..3], ["e5", "d6", "c8"]);
 }

@@ -27,6 +27,9 @@ const NINEFOLD: &str = env!("CARGO_BIN_EXE_ninefold");
 /// Two quick engines, of which `a` is far the stronger.
 const DUEL: &str = "match --engine name=a option.Hash=1 --engine name=b option.Hash=1 option.Level=easy --nodes 200";
 
+/// A journal that version 0.1 wrote.
+const RELEASED: &str = include_str!("../../data/format-1.jsonl");
+
 /// A folder to run the program in.
 pub struct Folder(TempDir);
 
@@ -66,7 +69,7 @@ impl Folder {
     }
 
     fn json(&self, words: &str) -> Value {
-        without_times(serde_json::from_str(&self.run(&format!("{words} --json"), 0).0).unwrap())
+        without_times(&self.run(&format!("{words} --json"), 0).0)
     }
 
     pub fn assert_fails(&self, words: &str, status: i32, cause: &str) {
@@ -75,10 +78,7 @@ impl Folder {
     }
 
     fn lines(&self, journal: &str) -> Vec<Value> {
-        self.read(journal)
-            .lines()
-            .map(|line| without_times(serde_json::from_str(line).unwrap()))
-            .collect()
+        self.read(journal).lines().map(without_times).collect()
     }
 
     /// A journal's games, by index.
@@ -90,12 +90,25 @@ impl Folder {
 }
 
 /// A result or a game without what differs between runs.
-fn without_times(mut value: Value) -> Value {
+fn without_times(json: &str) -> Value {
+    let mut value: Value = serde_json::from_str(json).unwrap();
     for (list, field) in [("engines", "slowest_move"), ("searches", "time")] {
         let items = value.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
         items.filter_map(Value::as_object_mut).for_each(|item| _ = item.remove(field));
     }
     value
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+/// Checks the fields that `expected` has, and no others.
+#[track_caller]
+fn assert_has(found: &Value, expected: &Value) {
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(&found[field], value, "{field} in {found}");
+    }
 }
 
 /// A match of the scripted engine, `bad`, against a working one.

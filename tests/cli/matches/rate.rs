@@ -8,10 +8,8 @@ fn a_step_of_the_ladder_is_rated_as_itself_at_any_concurrency_and_after_an_inter
     let words = "rate --engine option.Skill=4 --nodes 100000 --games 80";
     let result = folder.json(&format!("{words} --out j"));
     let [skill, error] = ["skill", "skill_error"].map(|field| result[field].as_f64().unwrap());
-    assert!(
-        (skill - 4.0).abs() < 1.0 && (0.3..1.0).contains(&error) && result["games"] == 80,
-        "{result}"
-    );
+    assert!((skill - 4.0).abs() < 1.0 && (0.3..1.0).contains(&error), "{result}");
+    assert_eq!(result["games"], 80);
 
     let whole = folder.read("j");
     folder.write("cut", &whole[..whole.len() / 2]);
@@ -22,13 +20,10 @@ fn a_step_of_the_ladder_is_rated_as_itself_at_any_concurrency_and_after_an_inter
 
 #[test]
 fn a_deterministic_bot_is_rated_from_games_that_differ() {
-    let result = Folder::new().json(
-        "rate --engine proto=codingame option.Skill=3 option.Seed=1 --nodes 100000 --games 30",
-    );
-    assert!(
-        (result["skill"].as_f64().unwrap() - 3.0).abs() < 2.0 && result["repeated_pairs"] == 0,
-        "{result}"
-    );
+    let bot = "proto=codingame option.Skill=3 option.Seed=1";
+    let result = Folder::new().json(&format!("rate --engine {bot} --nodes 100000 --games 30"));
+    assert!((result["skill"].as_f64().unwrap() - 3.0).abs() < 2.0, "{result}");
+    assert_eq!(result["repeated_pairs"], 0);
 }
 
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{DUEL, Folder, without_times};
+use super::{DUEL, Folder, RELEASED, assert_has, list, without_times};
 
 const TWO_DETERMINISTIC: &str =
     "match --engine name=a option.Hash=1 nodes=60 --engine name=b option.Hash=1 nodes=20";
@@ -12,7 +12,7 @@ const TWO_DETERMINISTIC: &str =
 fn stopped(folder: &Folder, words: &str) -> Value {
     let (stdout, stderr) = folder.run(&format!("{words} --json"), 1);
     assert!(stderr.contains("only repeat"), "{stderr}");
-    without_times(serde_json::from_str(&stdout).unwrap())
+    without_times(&stdout)
 }
 
 #[test]
@@ -22,15 +22,10 @@ fn a_match_that_only_repeats_stops_with_no_verdict_and_says_what_to_do() {
         "match --engine name=a proto=codingame nodes=30 --engine name=b proto=codingame nodes=60";
     let words = format!("{bots} --bot-openings none --games 400 --sprt 0,20");
     let result = stopped(&folder, &format!("{words} --out j"));
-    let pair = &result["pairs"][0];
-    assert!(
-        pair["verdict"].is_null() && pair["tested_pairs"] == 1 && pair["repeated_pairs"] == 10,
-        "{pair}"
-    );
-    assert!(
-        result["games"] == 22 && result["repeats"] == 20 && result["engines"][0]["games"] == 2,
-        "{result}"
-    );
+    let pair = json!({"verdict": null, "tested_pairs": 1, "repeated_pairs": 10});
+    assert_has(&result["pairs"][0], &pair);
+    assert_has(&result, &json!({"games": 22, "repeats": 20}));
+    assert_eq!(result["engines"][0]["games"], 2);
     assert!(result["notes"][2].as_str().unwrap().contains("--bot-openings force"), "{result}");
     assert_eq!(folder.json("report j"), result);
     assert_eq!(stopped(&folder, &format!("{words} --out j")), result);
@@ -67,9 +62,7 @@ fn an_opening_by_another_route_is_a_repeat() {
 #[test]
 fn a_released_journal_is_read_to_its_end_and_a_pair_with_one_repeat_is_left_out() {
     let folder = Folder::new();
-    let mut lines = include_str!("../../data/format-1.jsonl")
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap());
+    let mut lines = RELEASED.lines().map(|line| serde_json::from_str(line).unwrap());
     let (header, games): (Value, Vec<Value>) = (lines.next().unwrap(), lines.collect());
     let mirrored = |mut game: Value| {
         for mv in game["moves"].as_array_mut().unwrap() {
@@ -80,23 +73,18 @@ fn a_released_journal_is_read_to_its_end_and_a_pair_with_one_repeat_is_left_out(
     };
     // One pair, 59 repeats of it, and a pair of a mirrored game and a new one.
     let repeats = games[..2].iter().cycle().take(120).cloned();
-    let all = repeats.chain([mirrored(games[0].clone()), games[3].clone()]).zip(0..).map(
-        |(mut game, number)| {
-            game["game"] = json!(number);
-            game.to_string()
-        },
-    );
-    let all: Vec<String> = all.collect();
+    let all = repeats.chain([mirrored(games[0].clone()), games[3].clone()]);
+    let numbered = |(number, mut game): (usize, Value)| {
+        game["game"] = json!(number);
+        game.to_string()
+    };
+    let all: Vec<String> = all.enumerate().map(numbered).collect();
     let backwards: Vec<String> = all.iter().rev().cloned().collect();
     for games in [all, backwards] {
         folder.write("j", format!("{header}\n{}\n", games.join("\n")));
         let result = folder.json("report j");
-        let pair = &result["pairs"][0];
-        assert!(result["games"] == 122 && result["repeats"] == 119, "{result}");
-        assert!(
-            pair["wins"] == 2 && pair["repeated_pairs"] == 60 && pair["verdict"].is_null(),
-            "{pair}"
-        );
+        assert_has(&result, &json!({"games": 122, "repeats": 119}));
+        assert_has(&result["pairs"][0], &json!({"wins": 2, "repeated_pairs": 60, "verdict": null}));
     }
 }
 
@@ -108,18 +96,12 @@ fn a_deterministic_bot_gets_a_new_game_every_time() {
     folder.json(&format!("{words} --out varied"));
     // Two of them may still transpose into the same end.
     let games = folder.games("varied");
-    assert_eq!(
-        games.iter().map(|game| game["moves"].to_string()).collect::<HashSet<_>>().len(),
-        24
-    );
+    let distinct: HashSet<&Value> = games.iter().map(|game| &game["moves"]).collect();
+    assert_eq!(distinct.len(), 24);
     for game in games {
         // Only the moves of `a` are ever replaced.
-        let replaced = game["searches"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .enumerate()
-            .filter(|(_, search)| search.is_null());
+        let searches = list(&game["searches"]).iter().enumerate();
+        let replaced = searches.filter(|(_, search)| search.is_null());
         let sides: Vec<_> = replaced.map(|(ply, _)| &game[["x", "o"][ply % 2]]).collect();
         assert!(sides.iter().all(|&name| name == "a") && sides.len() <= 2, "{game}");
     }
@@ -134,10 +116,7 @@ fn a_bot_that_reads_its_list_is_led_through_the_openings() {
     folder.json(&format!("{DUEL} --games 6 --out plain"));
     for (forced, plain) in folder.games("forced").iter().zip(folder.games("plain")) {
         assert_eq!(forced["opening"], 4);
-        assert_eq!(
-            forced["moves"].as_array().unwrap()[..4],
-            plain["moves"].as_array().unwrap()[..4]
-        );
+        assert_eq!(list(&forced["moves"])[..4], list(&plain["moves"])[..4]);
     }
     folder.write("book", "9/9/9/9/4x4/9/9/9/9 o 1 e5\n");
     folder.assert_fails(&format!("{bot} --openings book"), 1, "needs moves from the empty board");

@@ -34,13 +34,15 @@ pub fn assert_engines_end(folder: &Folder) -> usize {
 
 /// Starts a match as a shell would, in a process group of its own.
 fn start(folder: &Folder, words: &str) -> Child {
-    folder
-        .command(words)
-        .process_group(0)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+    let mut command = folder.command(words);
+    command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Starts a command with the scripted engine, and waits until that hangs.
+fn start_hanging(folder: &Folder, words: &str) -> Child {
+    let referee = start(folder, &format!("{words} --nodes 1 --timeout 600"));
+    wait_until("the engine hangs", || folder.path("hanging").exists());
+    referee
 }
 
 fn end(referee: Child, signal: Signal) -> std::process::Output {
@@ -52,9 +54,7 @@ fn end(referee: Child, signal: Signal) -> std::process::Output {
 fn no_engine_outlives_the_referee_and_none_is_blamed() {
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
         let folder = Folder::new();
-        let referee =
-            start(&folder, &scripted("hang", "--nodes 1 --timeout 600 --games 2 --out j"));
-        wait_until("the engine hangs", || folder.path("hanging").exists());
+        let referee = start_hanging(&folder, &scripted("hang", "--games 2 --out j"));
         let output = end(referee, signal);
         assert_eq!(assert_engines_end(&folder), 2);
         assert!(folder.games("j").is_empty());
@@ -83,10 +83,9 @@ fn a_match_that_is_cut_off_twice_ends_like_an_unbroken_one() {
 #[test]
 fn two_runs_never_share_a_journal() {
     let folder = Folder::new();
-    let words = scripted("hang", "--nodes 1 --timeout 600 --games 2 --out j");
-    let first = start(&folder, &words);
-    wait_until("the engine hangs", || folder.path("hanging").exists());
-    folder.assert_fails(&words, 1, "another run is writing to it");
+    let words = scripted("hang", "--games 2 --out j");
+    let first = start_hanging(&folder, &words);
+    folder.assert_fails(&format!("{words} --nodes 1"), 1, "another run is writing to it");
     end(first, Signal::INT);
 }
 
@@ -99,8 +98,7 @@ fn nor_does_a_process_that_left_its_group() {
             // Only a referee that is alive can find a process that has also cleared its environment.
             folder.write("engine.sh", format!("MARKED=yes\n{}", folder.read("engine.sh")));
         }
-        let referee = start(&folder, &scripted("detach", "--nodes 1 --timeout 600 --games 2"));
-        wait_until("the engine hangs", || folder.path("hanging").exists());
+        let referee = start_hanging(&folder, &scripted("detach", "--games 2"));
         end(referee, signal);
         assert!(assert_engines_end(&folder) >= 2);
     }
@@ -117,8 +115,6 @@ fn a_pause_of_the_referee_is_not_charged_to_an_engine() {
 #[test]
 fn a_rating_that_is_interrupted_before_its_first_pair_gives_no_figure() {
     let folder = Folder::new();
-    let referee =
-        start(&folder, "rate --engine cmd=sh arg=engine.sh arg=hang --nodes 1 --timeout 600");
-    wait_until("the engine hangs", || folder.path("hanging").exists());
+    let referee = start_hanging(&folder, "rate --engine cmd=sh arg=engine.sh arg=hang");
     assert!(end(referee, Signal::INT).stdout.starts_with(b"sh: no rating"));
 }

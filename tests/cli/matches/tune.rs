@@ -1,6 +1,8 @@
 //! `ninefold tune`.
 
-use super::Folder;
+use serde_json::json;
+
+use super::{Folder, RELEASED, assert_has};
 
 /// Plays one fixed game, and gives up sooner the further `A` is from 70 and `B` from 2.5. It finishes [`ENDING`].
 const HILL: &str = r#"
@@ -38,13 +40,8 @@ fn folder() -> Folder {
 fn it_finds_a_known_optimum() {
     let result = folder().json(&format!("{TUNE} --games 300"));
     let (a, b) = (result["params"]["A"].as_i64().unwrap(), result["params"]["B"].as_f64().unwrap());
-    assert!(
-        (62..=78).contains(&a)
-            && (1.7..=3.3).contains(&b)
-            && result["games"] == 300
-            && result["forfeits"] == 298,
-        "{result}"
-    );
+    assert!((62..=78).contains(&a) && (1.7..=3.3).contains(&b), "{result}");
+    assert_has(&result, &json!({"games": 300, "forfeits": 298}));
 }
 
 #[test]
@@ -68,29 +65,25 @@ fn a_file_of_anything_else_is_refused_and_kept() {
     let words = format!("{TUNE} --games 4 --out t");
     folder.json(&words);
     let kept = folder.read("t");
-    for (other, content, cause) in [
-        (
-            words.replace("--games 4", "--games 6"),
-            kept.clone(),
-            "--games, which sets the step sizes, is 4",
-        ),
-        (words.replace("0..100", "0..90"), kept.clone(), "--param is"),
-        (format!("{words} --step 0.1"), kept.clone(), "--step is 0.06 there"),
-        (format!("{words} --seed 1"), kept.clone(), "--seed is 0 there"),
-        (words.clone(), kept.replacen("\"format\":1", "\"format\":2", 1), "it has format 2"),
-        (words.clone(), kept.replace("\"game\":3", "\"game\":4"), "line 5 is no game of this run"),
-        (
-            words.clone(),
-            include_str!("../../data/format-1.jsonl").into(),
-            "not a tuning run's file",
-        ),
+    for (other, cause) in [
+        (words.replace("--games 4", "--games 6"), "--games, which sets the step sizes, is 4"),
+        (words.replace("0..100", "0..90"), "--param is"),
+        (format!("{words} --step 0.1"), "--step is 0.06 there"),
+        (format!("{words} --seed 1"), "--seed is 0 there"),
+    ] {
+        folder.assert_fails(&other, 1, cause);
+        assert_eq!(folder.read("t"), kept);
+    }
+    folder.assert_fails("report t", 1, "a tuning run's file, not a match journal");
+    for (content, cause) in [
+        (kept.replacen("\"format\":1", "\"format\":2", 1), "it has format 2"),
+        (kept.replace("\"game\":3", "\"game\":4"), "line 5 is no game of this run"),
+        (RELEASED.into(), "not a tuning run's file"),
     ] {
         folder.write("t", &content);
-        folder.assert_fails(&other, 1, cause);
+        folder.assert_fails(&words, 1, cause);
         assert_eq!(folder.read("t"), content);
     }
-    folder.write("t", &kept);
-    folder.assert_fails("report t", 1, "a tuning run's file, not a match journal");
 }
 
 #[test]
@@ -115,10 +108,8 @@ fn a_parameter_that_cannot_be_tuned_is_named() {
 /// The values that the engine was sent, for an option with this description.
 fn values_tried(option: &str, param: &str) -> Vec<f64> {
     let folder = folder();
-    folder.write(
-        "hill.sh",
-        HILL.replace("Style type check default false", &format!("C type {option}")),
-    );
+    let script = HILL.replace("Style type check default false", &format!("C type {option}"));
+    folder.write("hill.sh", script);
     let result = folder.json(&format!("{TUNE} --param {param} --games 8 --log log --out t"));
     assert_eq!(folder.json(&format!("{TUNE} --param {param} --games 8 --out t")), result);
     let log = folder.read("log");

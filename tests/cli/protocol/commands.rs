@@ -1,7 +1,5 @@
 //! What each command answers.
 
-use std::fmt::Write;
-
 use ninefold::game::Position;
 use serde_json::{Value, json};
 
@@ -19,18 +17,14 @@ fn nothing_is_said_before_the_first_command() {
 
 #[test]
 fn every_option_takes_each_value_that_it_lists() {
-    let mut script = String::new();
+    let mut script = vec!["setoption name Seed value 18446744073709551615".to_owned()];
     for option in starting(&run(&[], "uci"), "option") {
         let words: Vec<_> = option.split(' ').collect();
         for pair in words.windows(2).filter(|pair| ["default", "var", "min"].contains(&pair[0])) {
-            writeln!(script, "setoption name {} value {}", words[2].to_uppercase(), pair[1])
-                .unwrap();
+            script.push(format!("setoption name {} value {}", words[2].to_uppercase(), pair[1]));
         }
     }
-    assert_output(
-        &run(&[], script + "setoption name Seed value 18446744073709551615\nisready"),
-        &["readyok"],
-    );
+    assert_output(&run(&[], script.join("\n") + "\nisready"), &["readyok"]);
 }
 
 #[test]
@@ -82,10 +76,8 @@ fn the_known_positions_answer_alike_in_every_notation() {
             let output = engine.ask(&format!("position {form}\n{queries}"), "readyok");
             let (is_over, is_x) = (row[4] != "none", row[1].contains(" x "));
             let answers = [row[4], &is_over.to_string(), &is_x.to_string(), row[5]];
-            assert_eq!(
-                output[..4],
-                answers.map(|text| format!("response {text}").trim().to_owned())
-            );
+            let expected = answers.map(|text| format!("response {text}").trim().to_owned());
+            assert_eq!(output[..4], expected);
         }
     }
 }
@@ -106,10 +98,8 @@ fn the_state_is_all_that_a_gui_draws() {
         "fen": "2x/1xo/x1o o 3", "to_move": "o", "last_move": "c3", "target": null, "moves": [],
         "boards": ["open", "open", "x", "open", "x", "o", "x", "open", "o"], "line": [2, 4, 6], "result": "p1win",
     });
-    assert_eq!(
-        state("setoption name Game value classic\nposition startpos moves a1 c1 b2 c2 c3"),
-        won
-    );
+    let script = "setoption name Game value classic\nposition startpos moves a1 c1 b2 c2 c3";
+    assert_eq!(state(script), won);
     assert_eq!(state("")["last_move"], Value::Null);
 }
 
@@ -135,10 +125,8 @@ fn perft_divides_the_known_count_among_the_moves() {
         assert_eq!(output.pop().unwrap(), format!("Nodes searched: {}", row[4]));
         assert_eq!(output.len().to_string(), row[1]);
         for (mv, leaves) in output.iter().map(|line| line.split_once(": ").unwrap()) {
-            assert_eq!(
-                after(row[0].parse().unwrap(), mv.parse().unwrap()).perft(3).to_string(),
-                leaves
-            );
+            let child = after(row[0].parse().unwrap(), mv.parse().unwrap());
+            assert_eq!(child.perft(3).to_string(), leaves);
         }
     }
     check("> go perft 0\nNodes searched: 1\n> go perft 4294967295\n...\nNodes searched: 0");
@@ -148,27 +136,19 @@ fn perft_divides_the_known_count_among_the_moves() {
 fn solve_gives_the_known_value_and_a_move_that_keeps_it() {
     let mut engine = Client::start(&[]);
     for endgame in endgames() {
-        let position = endgame.position;
-        engine.send(&format!(
-            "setoption name Tiebreak value {}\nposition fen {position}",
-            position.tiebreak()
-        ));
+        let (position, rule) = (endgame.position, endgame.position.tiebreak());
+        engine.send(&format!("setoption name Tiebreak value {rule}\nposition fen {position}"));
         let mut solve = |go: &str| {
             let output = engine.ask(go, "bestmove");
             let [.., solution, best] = output.as_slice() else { panic!("{output:?}") };
             (field(solution, "solution").to_owned(), moves(field(best, "bestmove"))[0])
         };
         let (value, best) = solve("go solve");
-        assert!(
-            value == endgame.value && endgame.best.contains(&best),
-            "{position:?}: {value} by {best}"
-        );
+        assert_eq!(value, endgame.value, "{position:?}");
+        assert!(endgame.best.contains(&best), "{position:?}: {best}");
         let last = *endgame.best.last().unwrap();
-        assert_eq!(
-            solve(&format!("go solve searchmoves {last}")),
-            (value.clone(), last),
-            "{position:?}"
-        );
+        let restricted = solve(&format!("go solve searchmoves {last}"));
+        assert_eq!(restricted, (value.clone(), last), "{position:?}");
         let worse = position.moves().into_iter().filter(|mv| !endgame.best.contains(mv));
         let worse: Vec<_> = worse.map(|mv| mv.to_string()).collect();
         if !worse.is_empty() {
@@ -212,10 +192,8 @@ fn however_small_the_limit_the_move_is_legal() {
 fn the_last_info_line_has_the_full_node_count() {
     for search in ["alphabeta", "mcts"] {
         let last = "info depth <n> seldepth <n> multipv 1 score cp <n> nodes 4321 nps <n> time <n> pv <move> ...";
-        assert_output(
-            &run(&["--search", search], "go nodes 4321"),
-            &["...", last, "bestmove <move>"],
-        );
+        let output = run(&["--search", search], "go nodes 4321");
+        assert_output(&output, &["...", last, "bestmove <move>"]);
     }
 }
 
@@ -248,10 +226,9 @@ fn a_finished_game_has_no_move() {
 #[test]
 fn help_names_every_command() {
     let help = run(&[], "help").join("\n");
-    for word in
-        "ugi uci isready uginewgame setoption position solve perft stop ponderhit query quit"
-            .split(' ')
-    {
+    let commands =
+        "ugi uci isready uginewgame setoption position solve perft stop ponderhit query quit";
+    for word in commands.split(' ') {
         assert!(help.contains(word), "{word}");
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `> ` marks a line sent. In the replies, `<name>` stands for one word, and `...` for any words, or alone for any lines.
 
-use crate::common::ugi::run;
+use crate::common::ugi::{field, run, starting};
 
 /// Pipes a transcript's commands to a new engine, and checks that the output is its replies.
 #[track_caller]
@@ -48,10 +48,8 @@ fn the_manuals_examples_are_true() {
 #[test]
 fn the_manual_has_a_row_for_every_option() {
     let output = run(&[], "ugi");
-    let names: Vec<_> = output
-        .iter()
-        .filter_map(|line| line.strip_prefix("option name ")?.split(' ').next())
-        .collect();
+    let names: Vec<_> =
+        starting(&output, "option name").iter().map(|line| field(line, "name")).collect();
     assert!(names.len() >= 10);
     for name in names {
         assert!(MANUAL.contains(&format!("\n| `{name}` |")), "protocol.md lacks {name}");

@@ -6,7 +6,7 @@ use ninefold::protocol::codingame::TURN_MS;
 
 use super::exit::conclude;
 use super::game_flags::Common;
-use crate::tournament::{self, Limit, Protocol};
+use crate::tournament::{self, Limit};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,7 +19,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut run = args.common.run_of_one(Some(Limit::Movetime(TURN_MS)))?;
-    let usual = if run.engines[0].protocol == Protocol::CodinGame { 0 } else { 50 };
+    let usual = if run.engines[0].is_bot() { 0 } else { 50 };
     run.settings.margin_ms = args.margin.unwrap_or(usual);
     run.settings.timeout_ms = 10_000;
     conclude(tournament::check(&run)?, args.common.json)

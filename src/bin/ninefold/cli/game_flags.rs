@@ -12,9 +12,7 @@ use super::exit::wrong_call;
 use super::input_flags::InputFlags;
 use super::values::choice;
 use crate::input;
-use crate::tournament::{
-    BotOpenings, Limit, Protocol, Run, Settings, Spec, milliseconds, tiebreak_of,
-};
+use crate::tournament::{BotOpenings, Limit, Run, Settings, Spec, milliseconds, tiebreak_of};
 
 /// The flags that all four have.
 #[derive(clap::Args)]
@@ -58,10 +56,6 @@ pub struct Series {
     /// The journal of games; the same command resumes it
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-}
-
-#[derive(clap::Args)]
-pub struct Bots {
     /// How the games of a CodinGame bot begin
     #[arg(long, value_name = "HOW", value_enum, ignore_case = true, default_value = "vary")]
     bot_openings: BotOpenings,
@@ -72,15 +66,14 @@ impl Common {
     pub fn run(&self, limit: Option<Limit>) -> anyhow::Result<Run> {
         static STOP: AtomicBool = AtomicBool::new(false);
         let engines = Spec::parse_all(&self.engines.words, self.engines.limit.or(limit));
-        let engines = engines.unwrap_or_else(|cause| wrong_call(&cause));
+        let engines = engines.unwrap_or_else(|cause| wrong_call(&format!("{cause:#}")));
         ctrlc::set_handler(|| {
             STOP.store(true, Ordering::Relaxed);
             // Only a blocked file, such as openings from a terminal, keeps the run from ending by itself.
             std::thread::sleep(Duration::from_secs(10));
             std::process::exit(1);
         })?;
-        let has_bot = engines.iter().any(|engine| engine.protocol == Protocol::CodinGame);
-        let counts = has_bot && self.game == Variant::Ultimate;
+        let counts = engines.iter().any(Spec::is_bot) && self.game == Variant::Ultimate;
         let tiebreak =
             self.tiebreak.unwrap_or(if counts { Tiebreak::Count } else { Tiebreak::Draw });
         let settings = Settings { game: self.game, tiebreak, ..Settings::default() };
@@ -116,18 +109,19 @@ impl Common {
 impl Series {
     /// `games` is for each pairing.
     pub fn apply(self, run: &mut Run, games: u64) {
-        let Self { openings, input, seed, concurrency, margin, timeout, out } = self;
+        let Self { openings, input, seed, concurrency, margin, timeout, out, bot_openings } = self;
         run.input = input.settings(run.settings.game, Some(run.settings.tiebreak));
         run.settings = Settings {
             seed,
             games,
             margin_ms: margin.unwrap_or(100),
             timeout_ms: timeout,
+            bot_openings: run.engines.iter().any(Spec::is_bot).then_some(bot_openings),
             ..run.settings
         };
         // CodinGame allows no overrun of its own limit.
         for engine in run.engines.iter_mut().filter(|_| margin.is_none()) {
-            if (engine.protocol, engine.limit) == (Protocol::CodinGame, Limit::Movetime(TURN_MS)) {
+            if engine.is_bot() && engine.limit == Limit::Movetime(TURN_MS) {
                 engine.margin_ms.get_or_insert(0);
             }
         }
@@ -136,13 +130,6 @@ impl Series {
         let most_games = games.saturating_mul((engines * (engines - 1) / 2).max(1));
         (run.openings, run.out, run.concurrency) =
             (openings, out, most_games.min(concurrency.into()) as usize);
-    }
-}
-
-impl Bots {
-    pub fn apply(&self, run: &mut Run) {
-        let has_bot = run.engines.iter().any(|engine| engine.protocol == Protocol::CodinGame);
-        run.settings.bot_openings = has_bot.then_some(self.bot_openings);
     }
 }
 
@@ -173,18 +160,11 @@ impl clap::Args for Engines {
         let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").required(true);
         let help = "An engine: name=NAME, cmd=PATH (default: this program), arg=WORD (repeated), proto=ugi|codingame, \
                     option.NAME=VALUE, margin=MS, and a limit of its own: nodes=, depth=, movetime= or tc=";
-        command.arg(engine.num_args(0..).action(ArgAction::Append).help(help)).args(LIMITS.map(
-            |(key, value, help)| {
-                let parser =
-                    move |text: &str| Limit::parse(key, text).unwrap_or(Err(String::new()));
-                Arg::new(key)
-                    .long(key)
-                    .value_name(value)
-                    .value_parser(parser)
-                    .group("limit")
-                    .help(help)
-            },
-        ))
+        let limits = LIMITS.map(|(key, value, help)| {
+            let parser = move |text: &str| Limit::parse(key, text);
+            Arg::new(key).long(key).value_name(value).value_parser(parser).group("limit").help(help)
+        });
+        command.arg(engine.num_args(0..).action(ArgAction::Append).help(help)).args(limits)
     }
 
     fn augment_args_for_update(command: Command) -> Command {

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::exit::{conclude, wrong_call};
-use super::game_flags::{Bots, Common, Series, games};
+use super::game_flags::{Common, Series, games};
 use super::values::choice;
 use crate::shard::Shard;
 use crate::stats::{Model, Sprt};
@@ -21,8 +21,6 @@ pub struct Args {
     games: u64,
     #[command(flatten)]
     series: Series,
-    #[command(flatten)]
-    bots: Bots,
     /// Stop once the first engine's lead is shown to be ELO0 or ELO1
     #[arg(long, value_name = "ELO0,ELO1", value_parser = sprt, allow_hyphen_values = true)]
     sprt: Option<Sprt>,
@@ -38,14 +36,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { common, games, series, bots, sprt, sprt_model, gauntlet, shard } = args;
+    let Args { common, games, series, sprt, sprt_model, gauntlet, shard } = args;
     let mut run = common.run(None)?;
     if run.engines.len() < 2 {
         wrong_call("a match needs at least two engines: give --engine for each");
     }
     common.follow_journal(&series, &mut run);
     series.apply(&mut run, games);
-    bots.apply(&mut run);
     let sprt = sprt.map(|sprt| Sprt { model: sprt_model.unwrap_or_default(), ..sprt });
     run.settings =
         Settings { gauntlet, shard, sprt, repeat_limit: Some(REPEAT_LIMIT), ..run.settings };

@@ -6,7 +6,7 @@ use ninefold::game::Variant;
 use ninefold::protocol::codingame::TURN_MS;
 
 use super::exit::{conclude, wrong_call};
-use super::game_flags::{Bots, Common, Series, games};
+use super::game_flags::{Common, Series, games};
 use crate::tournament::{self, Limit};
 
 #[derive(clap::Args)]
@@ -19,8 +19,6 @@ pub struct Args {
     games: u64,
     #[command(flatten)]
     series: Series,
-    #[command(flatten)]
-    bots: Bots,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -29,6 +27,5 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         wrong_call("the steps of Skill are measured in Ultimate only");
     }
     args.series.apply(&mut run, args.games);
-    args.bots.apply(&mut run);
     conclude(tournament::rate(run)?, args.common.json)
 }

@@ -6,7 +6,7 @@ use clap::value_parser;
 use ninefold::text::quoted;
 
 use super::exit::{conclude, wrong_call};
-use super::game_flags::{Bots, Common, Series, games};
+use super::game_flags::{Common, Series, games};
 use crate::tournament::{self, Gains, Param};
 
 #[derive(clap::Args)]
@@ -22,8 +22,6 @@ pub struct Args {
     games: u64,
     #[command(flatten)]
     series: Series,
-    #[command(flatten)]
-    bots: Bots,
     /// How far the two sides are from the current value at the end, as a share of each range
     #[arg(long, value_name = "SHARE", value_parser = share, default_value_t = Gains::PERTURBATION)]
     perturbation: f64,
@@ -36,7 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { common, params, games, series, bots, perturbation, step, lookahead } = args;
+    let Args { common, params, games, series, perturbation, step, lookahead } = args;
     let mut run = common.run_of_one(None)?;
     for (index, Param { name, .. }) in params.iter().enumerate() {
         if params[..index].iter().any(|other| other.name.eq_ignore_ascii_case(name)) {
@@ -44,18 +42,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     series.apply(&mut run, games);
-    bots.apply(&mut run);
     // The values overshoot by lookahead · step, and a step is proportional to 1 / √pairs.
     let lookahead = lookahead.unwrap_or(((games / 2).isqrt() / 4).max(1));
-    conclude(
-        tournament::tune(run, &params, Gains::new(perturbation, step), lookahead)?,
-        common.json,
-    )
+    let gains = Gains::new(perturbation, step);
+    conclude(tournament::tune(run, &params, gains, lookahead)?, common.json)
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|share| (0.001..=1.0).contains(share))
-        .ok_or("write a number from 0.001 to 1")
+    let share = text.parse().ok().filter(|share| (0.001..=1.0).contains(share));
+    share.ok_or("write a number from 0.001 to 1")
 }

@@ -114,12 +114,8 @@ mod tests {
         (options.game, options.hash) = (game, 1);
         let mut engine = Engine::new(options)?;
         let mut output = Vec::new();
-        serve(
-            &mut engine,
-            &TimeControl::Fixed(Limits::default().nodes(50)),
-            input.as_bytes(),
-            &mut output,
-        )?;
+        let time_control = TimeControl::Fixed(Limits::default().nodes(50));
+        serve(&mut engine, &time_control, input.as_bytes(), &mut output)?;
         Ok(String::from_utf8(output)?)
     }
 

@@ -124,10 +124,7 @@ mod tests {
     fn a_lopsided_result_has_a_lopsided_interval() {
         // 17 wins, a draw and 2 losses.
         let estimate = EloEstimate::new([0, 0, 2, 1, 7]);
-        assert_eq!(
-            text([0, 0, 2, 1, 7]).split(' ').take(2).collect::<Vec<_>>(),
-            ["338.04", "147.12"]
-        );
+        assert!(text([0, 0, 2, 1, 7]).starts_with("338.04 147.12 "));
         assert!((estimate.elo_low.unwrap() - 190.92).abs() < 0.01 && !estimate.is_symmetric());
     }
 

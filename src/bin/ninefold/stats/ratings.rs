@@ -203,10 +203,8 @@ mod tests {
         // 100½ points of 101 is odds of 201 to 1.
         let step = 400.0 * libm::log10(201.0);
         for (rating, elo) in list.iter().zip([step, 0.0, -step]) {
-            assert!(
-                (rating.unwrap().elo - elo).abs() < 0.1 && rating.unwrap().elo_error > 100.0,
-                "{list:?}"
-            );
+            let rating = rating.unwrap();
+            assert!((rating.elo - elo).abs() < 0.1 && rating.elo_error > 100.0, "{list:?}");
         }
         assert!(list[3].is_none());
         assert!(performance(&[(0.0, sweep)], 0.0).elo_error > 200.0);

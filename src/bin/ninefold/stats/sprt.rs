@@ -22,14 +22,11 @@ serde_plain::derive_serialize_from_display!(Model);
 serde_plain::derive_deserialize_from_fromstr!(Model, "normalized or logistic");
 
 /// The hypothesis that was accepted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
-#[strum(ascii_case_insensitive)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize)]
 pub enum Verdict {
     H0,
     H1,
 }
-serde_plain::derive_serialize_from_display!(Verdict);
-serde_plain::derive_deserialize_from_fromstr!(Verdict, "H0 or H1");
 
 /// A test of H0, that the lead is `elo0`, against H1, that it is `elo1`, with α = β = 0.05.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -110,49 +110,45 @@ impl Settings {
     }
 }
 
-/// Refuses a field that two values do not share.
-macro_rules! same {
-    ($found:expr, $expected:expr, $($field:ident: $what:expr),+) => {
-        $(same(&$found.$field, &$expected.$field, $what)?;)+
-    };
-}
-
 impl Header {
     pub fn schedule(&self) -> Schedule {
         Schedule::new(self.engines.len(), self.settings.gauntlet)
     }
 
+    pub fn names(&self, engines: [usize; 2]) -> [String; 2] {
+        engines.map(|engine| self.engines[engine].name.clone())
+    }
+
     /// Checks what a file's header could hold and a command line could not.
     pub fn check(&self) -> Result<()> {
         ensure!((2..=1000).contains(&self.engines.len()), "a match has 2 to 1000 engines");
-        ensure!(
-            self.settings.sprt.is_none_or(|sprt| sprt.is_valid()),
-            "the SPRT's bounds are invalid"
-        );
+        let sprt = self.settings.sprt;
+        ensure!(sprt.is_none_or(|sprt| sprt.is_valid()), "the SPRT's bounds are invalid");
         Ok(())
     }
 
     /// Checks that a game from a file has the players that the schedule gives it.
     pub fn check_seats(&self, schedule: &Schedule, record: &Record) -> Result<()> {
         let game = record.game;
-        let [x, o] = schedule.slot(game).seats.map(|engine| &self.engines[engine].name);
-        ensure!(
-            [x, o] == [&record.x, &record.o],
-            "game {game} is one of {} against {}",
-            quoted(x),
-            quoted(o)
-        );
+        let [x, o] = self.names(schedule.slot(game).seats);
+        let is_right = x == record.x && o == record.o;
+        ensure!(is_right, "game {game} is one of {} against {}", quoted(&x), quoted(&o));
         Ok(())
     }
 
     /// Says how this match differs from the expected one, if in more than its length and its shard.
     pub fn check_same_match(&self, expected: &Self) -> Result<()> {
-        same!(self.settings, expected.settings,
-            game: "--game", tiebreak: "--tiebreak", seed: "--seed", gauntlet: "--gauntlet", sprt: "--sprt",
-            margin_ms: "--margin", timeout_ms: "--timeout (in ms)");
-        same!(self, expected, openings: "--openings");
-        if self.settings.bot_openings.is_some() && expected.settings.bot_openings.is_some() {
-            same!(self.settings, expected.settings, bot_openings: "--bot-openings");
+        let (found, wanted) = (&self.settings, &expected.settings);
+        same(&found.game, &wanted.game, "--game")?;
+        same(&found.tiebreak, &wanted.tiebreak, "--tiebreak")?;
+        same(&found.seed, &wanted.seed, "--seed")?;
+        same(&found.gauntlet, &wanted.gauntlet, "--gauntlet")?;
+        same(&found.sprt, &wanted.sprt, "--sprt")?;
+        same(&found.margin_ms, &wanted.margin_ms, "--margin")?;
+        same(&found.timeout_ms, &wanted.timeout_ms, "--timeout (in ms)")?;
+        same(&self.openings, &expected.openings, "--openings")?;
+        if let Some((found, wanted)) = found.bot_openings.zip(wanted.bot_openings) {
+            same(&found, &wanted, "--bot-openings")?;
         }
         let names = |header: &Self| {
             header.engines.iter().map(|engine| engine.name.clone()).collect::<Vec<_>>()
@@ -166,10 +162,11 @@ impl Header {
                 of("build (the hash of the binary)"),
                 quoted(found.id.as_ref().unwrap_or(&found.cmd))
             );
-            same!(found, expected,
-                id: of("id"), proto: of("protocol"),
-                limit: of("limit"),
-                args: of("list of arguments"), options: of("list of options"));
+            same(&found.id, &expected.id, of("id"))?;
+            same(&found.proto, &expected.proto, of("protocol"))?;
+            same(&found.limit, &expected.limit, of("limit"))?;
+            same(&found.args, &expected.args, of("list of arguments"))?;
+            same(&found.options, &expected.options, of("list of options"))?;
             // A bot's margin of 0 may be the default, which older journals do not record.
             let margin = |engine: &EngineInfo| engine.margin_ms.or(engine.is_bot().then_some(0));
             same(&margin(found), &margin(expected), of("margin"))?;
@@ -180,7 +177,7 @@ impl Header {
     /// Says why a run of `wanted` cannot resume this journal, if it cannot.
     pub fn check_resumable(&self, wanted: &Self) -> Result<()> {
         self.check_same_match(wanted)?;
-        same!(self.settings, wanted.settings, shard: "--shard");
+        same(&self.settings.shard, &wanted.settings.shard, "--shard")?;
         let games = self.settings.games;
         ensure!(games <= wanted.settings.games, "--games is {games} there, and may only grow");
         Ok(())

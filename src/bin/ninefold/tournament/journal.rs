@@ -35,9 +35,8 @@ pub fn read_games(
         header.check_seats(&schedule, &record).map(|()| Some(record))
     };
     while reader.next_line()? {
-        parse(reader)
-            .with_context(|| format!("line {}", reader.number))?
-            .map_or(Ok(()), &mut take)?;
+        let record = parse(reader).with_context(|| format!("line {}", reader.number))?;
+        record.map(&mut take).transpose()?;
     }
     Ok(())
 }
@@ -61,11 +60,8 @@ pub fn open(
         found.check_resumable(header).context("it is of another match")?;
         let length = header.schedule().length(header.settings.games);
         read_games(reader, &found, |record| {
-            ensure!(
-                record.game < length,
-                "it holds game {}, and --games may only grow",
-                record.game
-            );
+            let game = record.game;
+            ensure!(game < length, "it holds game {game}, and --games may only grow");
             record.check_moves(header.settings.tiebreak).map(|()| take(record))
         })
     })

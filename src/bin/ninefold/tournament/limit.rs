@@ -1,11 +1,10 @@
 //! What an engine may spend on a move, and the clock that holds it to that.
 
-use std::fmt;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use anyhow::{Context, Result, bail};
 use ninefold::text::quoted;
+use serde::{Deserialize, Serialize};
 
 /// Times are in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,33 +17,27 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// Reads the value of `nodes`, `depth`, `movetime` or `tc`; `None` for another key.
-    pub fn parse(key: &str, value: &str) -> Option<Result<Self, String>> {
-        let count = || match value.parse() {
-            Ok(count) if count > 0 => Ok(count),
-            _ => Err(format!("{} is not a whole number from 1", quoted(value))),
-        };
-        Some(match key {
-            "nodes" => count().map(Self::Nodes),
-            "depth" => count().and_then(|depth| {
-                depth
-                    .try_into()
-                    .map(Self::Depth)
-                    .map_err(|_| format!("{depth} is more than any depth"))
-            }),
-            "movetime" => count().map(Self::Movetime),
-            "tc" => {
-                let (time, increment) = value.split_once('+').unwrap_or((value, "0"));
-                match (milliseconds(time), milliseconds(increment)) {
-                    (Some(time @ 1..), Some(increment)) => Ok(Self::Tc { time, increment }),
-                    _ => Err(format!(
-                        "{} is not a time control: write seconds and an increment, such as 10+0.1",
-                        quoted(value)
-                    )),
-                }
+    /// Reads the value of `nodes`, `depth`, `movetime` or `tc`.
+    pub fn parse(key: &str, value: &str) -> Result<Self> {
+        let count = value.parse().ok().filter(|&count: &u64| count > 0);
+        let count =
+            count.with_context(|| format!("{} is not a whole number from 1", quoted(value)));
+        let (time, increment) = value.split_once('+').unwrap_or((value, "0"));
+        match key {
+            "nodes" => count.map(Self::Nodes),
+            "movetime" => count.map(Self::Movetime),
+            "depth" => {
+                let depth = u32::try_from(count?).ok().map(Self::Depth);
+                depth.with_context(|| format!("{value} is more than any depth"))
             }
-            _ => return None,
-        })
+            _ => match (milliseconds(time), milliseconds(increment)) {
+                (Some(time @ 1..), Some(increment)) => Ok(Self::Tc { time, increment }),
+                _ => bail!(
+                    "{} is not a time control: write seconds and an increment, such as 10+0.1",
+                    quoted(value)
+                ),
+            },
+        }
     }
 
     pub fn is_timed(self) -> bool {
@@ -56,19 +49,6 @@ impl Limit {
 pub fn milliseconds(seconds: &str) -> Option<u64> {
     let seconds: f64 = seconds.parse().ok()?;
     (0.0..1e9).contains(&seconds).then(|| (seconds * 1000.0).round() as u64)
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Nodes(nodes) => write!(f, "nodes={nodes}"),
-            Self::Depth(depth) => write!(f, "depth={depth}"),
-            Self::Movetime(time) => write!(f, "movetime={time}"),
-            Self::Tc { time, increment } => {
-                write!(f, "tc={}+{}", time as f64 / 1000.0, increment as f64 / 1000.0)
-            }
-        }
-    }
 }
 
 /// One engine's time in one game.
@@ -119,9 +99,9 @@ mod tests {
 
     #[test]
     fn time_controls_are_read_in_seconds() {
-        let read = |text| Limit::parse("tc", text).unwrap();
-        assert_eq!(read("10+0.1"), Ok(Limit::Tc { time: 10_000, increment: 100 }));
-        assert_eq!(read("0.5").unwrap().to_string(), "tc=0.5+0");
+        let read = |text| Limit::parse("tc", text);
+        assert_eq!(read("10+0.1").unwrap(), Limit::Tc { time: 10_000, increment: 100 });
+        assert_eq!(read("0.5").unwrap(), Limit::Tc { time: 500, increment: 0 });
         for bad in ["", "0+1", "-1", "1+", "1+-1", "nan", "inf+1", "40/60", "1e30"] {
             assert!(read(bad).is_err(), "{bad}");
         }

@@ -5,7 +5,6 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use ninefold::game::Position;
 use ninefold::notation::Game;
 
 use super::header::Header;
@@ -45,7 +44,7 @@ fn check_unedited(path: &Path) -> Result<()> {
 
 /// A game whose moves are legal.
 pub fn game(header: &Header, record: &Record) -> Result<Game> {
-    let start = record.fen.parse::<Position>()?.with_tiebreak(header.settings.tiebreak);
+    let start = record.start(header.settings.tiebreak)?;
     let termination = match record.reason {
         Reason::Resigned | Reason::Line | Reason::Full | Reason::Count => "normal",
         Reason::Illegal => "rules infraction",

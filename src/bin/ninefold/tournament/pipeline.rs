@@ -3,37 +3,73 @@
 //! Pair k is set up from the results of exactly the first k − min(k / 4, lookahead) pairs. So `lookahead` + 1 pairs
 //! can be under way, and the order in which they finish has no effect.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use anyhow::Result;
+use serde::Serialize;
 
-use super::progress::GameProgress;
+use super::player::Player;
+use super::recorder::Recorder;
 use super::referee::GameSetup;
-use super::runner::{Next, Plan};
+use super::run::Finished;
+use super::runner::{Next, Plan, Runner};
 use crate::console::say;
+use crate::journal::Journal;
 use crate::record::Record;
 
 /// A procedure that chooses its games by the results so far.
 pub trait Adaptive: Send {
+    /// What its journal keeps of a game.
+    type Line: Serialize + Send;
+
     /// Called once for each pair, in order.
     fn next_pair(&mut self, pair: u64) -> [GameSetup; 2];
 
-    /// Keeps a result until [`Adaptive::update`] takes it.
-    fn store(&mut self, record: &Record) -> Result<()>;
-
-    /// Whether a game's result is kept, from this run or an earlier one.
-    fn has(&self, game: u64) -> bool;
+    /// Called once for each game that this run plays.
+    fn line(&mut self, record: &Record) -> Self::Line;
 
     /// Takes the results of a pair's games. Called once for each pair, in order.
-    fn update(&mut self, games: [u64; 2]);
+    fn update(&mut self, pair: &[Self::Line]);
 
     /// The state, for the progress line.
     fn status(&self) -> String;
 }
 
-pub struct Pipeline<A> {
-    pub procedure: A,
-    progress: GameProgress,
+/// Plays the games that are not among an earlier run's `results`, and gives the procedure back.
+pub fn play<A: Adaptive>(
+    runner: &Runner,
+    players: Vec<Player>,
+    procedure: A,
+    results: HashMap<u64, A::Line>,
+    journal: Option<Journal>,
+    lookahead: u64,
+) -> Result<Finished<A>> {
+    let (games, most_at_once) = (runner.run.settings.games, 2 * (lookahead + 1));
+    if runner.run.concurrency as u64 > most_at_once {
+        say(&format!(
+            "warning: at most {most_at_once} games can be under way, as later games depend on them"
+        ));
+    }
+    let mut pipeline = Pipeline {
+        procedure,
+        recorder: Recorder::new(journal, results.len() as u64, games),
+        results,
+        pairs: games / 2,
+        lookahead,
+        issued: 0,
+        pending: VecDeque::new(),
+        unplayed: VecDeque::new(),
+    };
+    runner.play(players, &mut pipeline)?;
+    let is_complete = pipeline.update_until_pending(0) && pipeline.issued == pipeline.pairs;
+    Ok(Finished { status: pipeline.recorder.finish(is_complete), result: pipeline.procedure })
+}
+
+struct Pipeline<A: Adaptive> {
+    procedure: A,
+    recorder: Recorder,
+    /// The games that have been played, and that the procedure has not been updated with.
+    results: HashMap<u64, A::Line>,
     pairs: u64,
     lookahead: u64,
     issued: u64,
@@ -43,40 +79,16 @@ pub struct Pipeline<A> {
 }
 
 impl<A: Adaptive> Pipeline<A> {
-    /// `resumed` is how many games an earlier run played.
-    pub fn new(procedure: A, games: u64, resumed: u64, lookahead: u64, concurrency: usize) -> Self {
-        let most_at_once = 2 * (lookahead + 1);
-        if concurrency as u64 > most_at_once {
-            say(&format!(
-                "warning: at most {most_at_once} games can be under way, as later games depend on them"
-            ));
-        }
-        Self {
-            procedure,
-            progress: GameProgress::new(resumed, games),
-            pairs: games / 2,
-            lookahead,
-            issued: 0,
-            pending: VecDeque::new(),
-            unplayed: VecDeque::new(),
-        }
-    }
-
-    /// Updates the procedure with the last pairs, and says whether all were played.
-    pub fn finish(&mut self) -> bool {
-        self.progress.progress.finish();
-        self.update_until_pending(0) && self.issued == self.pairs
-    }
-
     /// `false` if that needs a game that has no result yet.
     fn update_until_pending(&mut self, count: u64) -> bool {
-        while let Some(&games) = self.pending.front().filter(|_| self.pending.len() as u64 > count)
-        {
-            if !games.iter().all(|&game| self.procedure.has(game)) {
+        while self.pending.len() as u64 > count {
+            let games = self.pending[0];
+            if !games.iter().all(|game| self.results.contains_key(game)) {
                 return false;
             }
-            self.procedure.update(games);
             self.pending.pop_front();
+            let pair: Vec<_> = games.iter().filter_map(|game| self.results.remove(game)).collect();
+            self.procedure.update(&pair);
         }
         true
     }
@@ -95,13 +107,16 @@ impl<A: Adaptive> Plan for Pipeline<A> {
             let pair = self.procedure.next_pair(self.issued);
             self.issued += 1;
             self.pending.push_back(pair.each_ref().map(|setup| setup.game));
-            self.unplayed.extend(pair.into_iter().filter(|setup| !self.procedure.has(setup.game)));
+            let is_unplayed = |setup: &GameSetup| !self.results.contains_key(&setup.game);
+            self.unplayed.extend(pair.into_iter().filter(is_unplayed));
         }
     }
 
     fn record(&mut self, record: Record) -> Result<()> {
-        self.procedure.store(&record)?;
-        self.progress.game_over(&record, || self.procedure.status());
+        let line = self.procedure.line(&record);
+        self.recorder.write(&line)?;
+        self.results.insert(record.game, line);
+        self.recorder.show(&record, || self.procedure.status());
         Ok(())
     }
 }

@@ -18,8 +18,8 @@ pub fn cannot_start(spec: &Spec) -> String {
 
 /// Starts an engine and sets its options, or says why it cannot play.
 pub fn check_engine(player: &mut Player) -> Result<EngineInfo> {
-    let program = player.program;
-    let id = player.start().map_err(|halt| match halt {
+    let program = player.entrant.program;
+    let started = player.start().map_err(|halt| match halt {
         Halt::Forfeit(_, detail) => {
             match player.kill().lines().map(printable).collect::<Vec<_>>().join("\n").as_str() {
                 "" => anyhow!("it {detail}"),
@@ -29,12 +29,12 @@ pub fn check_engine(player: &mut Player) -> Result<EngineInfo> {
         Halt::Stopped => anyhow!("interrupted"),
         Halt::Failed(error) => error,
     });
-    let id = id.with_context(|| cannot_start(&program.spec))?;
+    started.with_context(|| cannot_start(&program.spec))?;
     player.end_game();
     if let Some(mismatch) = rules_mismatch(player) {
         say(&format!("warning: {} {mismatch}", quoted(&program.spec.name)));
     }
-    Ok(program.info(id))
+    Ok(program.info(player.handshake.id.clone()))
 }
 
 /// Why the engine may play by other rules than the referee's.
@@ -42,7 +42,7 @@ fn rules_mismatch(player: &Player) -> Option<&'static str> {
     fn differs<T: FromStr + PartialEq>(given: Option<&str>, rule: &T) -> bool {
         given.is_some_and(|given| given.parse().is_ok_and(|given: T| given != *rule))
     }
-    let (spec, settings) = (&player.program.spec, player.settings);
+    let (spec, settings) = (player.entrant.spec(), player.entrant.settings);
     if differs(spec.option("Game"), &settings.game)
         || differs(spec.option("Tiebreak"), &settings.tiebreak)
     {

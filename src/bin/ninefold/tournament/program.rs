@@ -63,6 +63,7 @@ impl Program {
             text: text.clone(),
             sha256: self.file(file_in(text)).map(|file| file.sha256.clone()),
         };
+        let option = |(name, value): &(String, String)| (name.to_lowercase(), word(value));
         let Spec { name, args, protocol, options, limit, margin_ms, .. } = &self.spec;
         EngineInfo {
             name: name.clone(),
@@ -71,10 +72,7 @@ impl Program {
             sha256: self.files[0].sha256.clone(),
             proto: *protocol,
             args: args.iter().map(word).collect(),
-            options: options
-                .iter()
-                .map(|(name, value)| (name.to_lowercase(), word(value)))
-                .collect(),
+            options: options.iter().map(option).collect(),
             limit: *limit,
             margin_ms: *margin_ms,
         }
@@ -111,22 +109,17 @@ fn stamp(path: &Path) -> io::Result<(u64, Option<SystemTime>)> {
 impl Hashed {
     fn read(path: &Path) -> io::Result<Self> {
         let stamp = stamp(path)?;
-        let sha256 = sha256(BufReader::with_capacity(1 << 16, File::open(path)?))?;
-        Ok(Self { path: path.into(), stamp, sha256 })
+        let mut input = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let mut hasher = Sha256::new();
+        while let chunk @ [_, ..] = input.fill_buf()? {
+            hasher.update(chunk);
+            input.consume(input.buffer().len());
+        }
+        Ok(Self { path: path.into(), stamp, sha256: hex_digest(hasher) })
     }
 }
 
 /// The hash as `sha256sum` prints it.
-fn sha256(mut input: impl BufRead) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    while let chunk @ [_, ..] = input.fill_buf()? {
-        hasher.update(chunk);
-        let length = chunk.len();
-        input.consume(length);
-    }
-    Ok(hex_digest(hasher))
-}
-
 pub fn hex_digest(hasher: Sha256) -> String {
     hasher.finalize().iter().fold(String::new(), |mut text, byte| {
         write!(text, "{byte:02x}").ok();

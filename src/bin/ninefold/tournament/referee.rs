@@ -15,6 +15,7 @@ use super::variation::Variation;
 use crate::record::{Reason, Record, Search};
 
 /// A game to be played. Its arrays are for X and O.
+#[derive(Clone)]
 pub struct GameSetup {
     pub game: u64,
     /// Indices of the worker's players.
@@ -34,17 +35,10 @@ impl GameSetup {
 
     /// This game, and the next with the sides swapped.
     pub fn into_pair(self) -> [Self; 2] {
-        fn swapped<T: Clone>([x, o]: &[T; 2]) -> [T; 2] {
-            [o.clone(), x.clone()]
-        }
-        let second = Self {
-            game: self.game + 1,
-            seats: swapped(&self.seats),
-            names: swapped(&self.names),
-            options: swapped(&self.options),
-            opening: self.opening.clone(),
-            variation: self.variation,
-        };
+        let mut second = Self { game: self.game + 1, ..self.clone() };
+        second.seats.reverse();
+        second.names.reverse();
+        second.options.reverse();
         [self, second]
     }
 }
@@ -64,7 +58,6 @@ pub fn play(
         variation: Variation::new(setup.variation, settings.seed),
         moves: Vec::new(),
         searches: Vec::new(),
-        imposed: 0,
     };
     let (ending, detail, stderr) = match state.run(players, seed) {
         Ok(ending) => (ending, None, None),
@@ -74,16 +67,17 @@ pub fn play(
         }
         Err((side, Halt::Failed(error))) => {
             let name = quoted(&names[side.index()]);
-            return Err(error
-                .context(format!("the match stopped in game {game}, at engine {name}"))
-                .into());
+            let place = format!("the match stopped in game {game}, at engine {name}");
+            return Err(error.context(place).into());
         }
         Err((_, Halt::Stopped)) => return Err(Halt::Stopped),
     };
     for seat in seats {
         players[seat].end_game();
     }
-    let Game { moves, searches, imposed, .. } = state;
+    let Game { moves, searches, .. } = state;
+    // The opening runs up to the last move that the referee chose.
+    let imposed = searches.iter().rposition(Option::is_none).map_or(0, |last| last + 1);
     let record = Record::new(game, names.clone(), &opening.start, moves, ending);
     Ok(Record { opening: Some(imposed), seed: Some(seed), searches, detail, stderr, ..record })
 }
@@ -96,8 +90,6 @@ struct Game<'a> {
     variation: Variation,
     moves: Vec<Move>,
     searches: Vec<Option<Search>>,
-    /// How many moves there are up to the last that the referee chose.
-    imposed: usize,
 }
 
 impl Game<'_> {
@@ -148,9 +140,10 @@ impl Game<'_> {
             self.searches.push(Some(search));
         }
         let (chosen, used) = answer?;
+        let must_follow = player.entrant.settings.bot_openings == Some(BotOpenings::Force);
         if forced.is_some() && offered == [chosen] {
             return self.push(chosen, None);
-        } else if forced.is_some() && player.settings.bot_openings == Some(BotOpenings::Force) {
+        } else if forced.is_some() && must_follow {
             let cause = anyhow!(
                 "it played {chosen}, which was not in the list of legal moves: --bot-openings force needs a bot that chooses from that list"
             );
@@ -169,9 +162,6 @@ impl Game<'_> {
             .map_err(|cause| Halt::Forfeit(Reason::Illegal, cause.to_string()))?;
         self.moves.push(mv);
         self.searches.push(search);
-        if search.is_none() {
-            self.imposed = self.moves.len();
-        }
         Ok(())
     }
 }

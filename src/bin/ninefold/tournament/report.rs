@@ -28,8 +28,7 @@ pub fn report(paths: &[PathBuf], out: Option<&Path>, pgn: Option<&Replacement>) 
     for path in paths.iter().map(PathBuf::as_path).chain(earlier) {
         merged.read(path).with_context(|| format!("cannot read {}", path.display()))?;
     }
-    let (_, mut header, standings) =
-        merged.found.context("no journal has a header: the files are empty")?;
+    let (_, standings) = merged.found.context("no journal has a header: the files are empty")?;
     if standings.conflicts > 0 {
         let count = standings.conflicts;
         say(&format!(
@@ -37,23 +36,22 @@ pub fn report(paths: &[PathBuf], out: Option<&Path>, pgn: Option<&Replacement>) 
         ));
     }
     if let Some((out, spool)) = out.zip(merged.spool.as_mut()) {
-        header.settings.shard = None;
-        write(out, &mut header, spool, &standings)?;
+        write(out, spool, &standings)?;
     }
     if let Some((file, spool)) = pgn.zip(merged.spool.as_mut()) {
         file.write_with(|out| {
             spool.in_order().try_for_each(|record| {
-                let game = pgn::game(&header, &record?).map_err(io::Error::other)?;
+                let game = pgn::game(&standings.header, &record?).map_err(io::Error::other)?;
                 out.write_all(game.to_pgn().as_bytes())
             })
         })?;
     }
-    Ok(Summary::new(&header, &standings))
+    Ok(Summary::new(&standings))
 }
 
 struct Merged<'a> {
-    /// The first journal, its header and the standings so far.
-    found: Option<(&'a Path, Header, Standings)>,
+    /// The first journal, and the standings so far.
+    found: Option<(&'a Path, Standings)>,
     /// The games themselves, if they are to be written.
     spool: Option<Spool>,
 }
@@ -73,8 +71,8 @@ impl<'a> Merged<'a> {
             return Ok(());
         };
         own.check().context("bad header")?;
-        let (first, header, standings) =
-            self.found.get_or_insert_with(|| (path, own.clone(), Standings::new(&own)));
+        let (first, standings) = self.found.get_or_insert_with(|| (path, Standings::new(&own)));
+        let header = &mut standings.header;
         own.check_same_match(header)
             .with_context(|| format!("it is not of the same match as {}", first.display()))?;
         header.settings.games = header.settings.games.max(own.settings.games);
@@ -133,13 +131,15 @@ impl Spool {
     }
 }
 
-fn write(out: &Path, header: &mut Header, spool: &mut Spool, standings: &Standings) -> Result<()> {
+fn write(out: &Path, spool: &mut Spool, standings: &Standings) -> Result<()> {
+    let mut header = standings.header.clone();
+    header.settings.shard = None;
     // The headers do not show that `--games` has grown.
     let last = spool.index.iter().map(|&(game, _)| game).max();
     let rounds = last.map_or(0, |last| standings.schedule.slot(last).round + 1);
     header.settings.games = header.settings.games.max(rounds.saturating_mul(2));
-    let mut written = Standings::new(header);
-    let mut journal = journal::open(out, &[], header, |record| _ = written.add(&record))?;
+    let mut written = Standings::new(&header);
+    let mut journal = journal::open(out, &[], &header, |record| _ = written.add(&record))?;
     for record in spool.in_order() {
         let record = record?;
         if !standings.is_past_end(record.game) && written.add(&record) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::header::Settings;
 use super::spec::Spec;
@@ -32,14 +32,5 @@ impl Run {
     /// The files that `--out` may not be.
     pub(super) fn files_besides_out(&self) -> Vec<&Path> {
         self.openings.iter().chain(&self.log).map(PathBuf::as_path).collect()
-    }
-
-    /// The status of a run that did or did not play all its games.
-    pub(super) fn status(&self, is_complete: bool) -> Result<()> {
-        match (is_complete, &self.out) {
-            (true, _) => Ok(()),
-            (false, Some(_)) => bail!("interrupted: the same command resumes"),
-            (false, None) => bail!("interrupted"),
-        }
     }
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::thread;
 use std::time::Duration;
+use std::{iter, thread};
 
 use anyhow::{Context, Result};
 
@@ -12,7 +12,7 @@ use super::header::{Argument, Header};
 use super::log::Log;
 use super::player::Player;
 use super::preflight::{cannot_start, check_engine};
-use super::process::{self, Halt, Shared};
+use super::process::{self, Entrant, Halt};
 use super::program::Program;
 use super::referee::{self, GameSetup};
 use super::run::Run;
@@ -42,8 +42,8 @@ pub enum Next {
 }
 
 pub struct Runner<'a> {
-    run: &'a Run,
-    pub programs: Vec<Program>,
+    pub run: &'a Run,
+    programs: Vec<Program>,
     log: Option<Log>,
 }
 
@@ -64,8 +64,9 @@ impl<'a> Runner<'a> {
         Ok(Self { run, programs, log })
     }
 
-    pub fn shared(&self) -> Shared<'_> {
-        Shared { log: self.log.as_ref(), stop: self.run.stop }
+    pub fn entrant(&self, engine: usize) -> Entrant<'_> {
+        let (program, log) = (&self.programs[engine], self.log.as_ref());
+        Entrant { program, settings: &self.run.settings, log, stop: self.run.stop }
     }
 
     /// Starts and checks each engine. Gives the first worker's players, and the header that describes them.
@@ -79,24 +80,18 @@ impl<'a> Runner<'a> {
     }
 
     /// Plays until the plan is done or the run is stopped. Each worker has its own process of every engine.
-    pub fn play(&self, first_players: Vec<Player>, plan: &mut impl Plan) -> Result<()> {
+    pub fn play(&self, first: Vec<Player>, plan: &mut impl Plan) -> Result<()> {
         let queue = Queue { plan: Mutex::new(plan), changed: Condvar::new(), stop: self.run.stop };
         let halt = |_: &anyhow::Error| self.run.stop.store(true, Ordering::Relaxed);
         thread::scope(|scope| {
-            let (queue, mut first_players) = (&queue, Some(first_players));
-            let spawn = |_| {
-                let players = first_players.take();
-                let work = move || {
-                    let played = match players {
-                        Some(players) => self.work(players, queue),
-                        None => self.work(self.new_players(), queue),
-                    };
-                    played.inspect_err(halt)
-                };
+            let spawn = |players| {
+                let work = || self.work(players, &queue).inspect_err(halt);
                 let thread = thread::Builder::new().spawn_scoped(scope, work);
                 thread.context("cannot start a thread").inspect_err(halt)
             };
-            let threads: Vec<_> = (0..self.run.concurrency).map(spawn).collect::<Result<_>>()?;
+            let others = (1..self.run.concurrency).map(|_| self.new_players());
+            let threads: Vec<_> =
+                iter::once(first).chain(others).map(spawn).collect::<Result<_>>()?;
             threads.into_iter().try_for_each(|thread| {
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })
@@ -104,8 +99,7 @@ impl<'a> Runner<'a> {
     }
 
     fn new_players(&self) -> Vec<Player<'_>> {
-        let new = |program| Player::new(program, &self.run.settings, self.shared());
-        self.programs.iter().map(new).collect()
+        (0..self.programs.len()).map(|engine| Player::new(self.entrant(engine))).collect()
     }
 
     fn work(&self, mut players: Vec<Player>, queue: &Queue<impl Plan>) -> Result<()> {

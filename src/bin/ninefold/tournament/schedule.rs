@@ -33,11 +33,8 @@ impl Schedule {
         let (pair, count) = (game / 2, self.pairings.len() as u64);
         let pairing = (pair % count) as usize;
         let [a, b] = self.pairings[pairing];
-        Slot {
-            round: pair / count,
-            pairing,
-            seats: if game.is_multiple_of(2) { [a, b] } else { [b, a] },
-        }
+        let seats = if game.is_multiple_of(2) { [a, b] } else { [b, a] };
+        Slot { round: pair / count, pairing, seats }
     }
 
     /// The first of the two games of a pairing in a round.

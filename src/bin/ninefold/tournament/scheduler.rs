@@ -5,15 +5,14 @@ use anyhow::{Result, ensure};
 use super::header::{BotOpenings, Header};
 use super::journal;
 use super::openings::{Opening, Openings};
-use super::progress::GameProgress;
+use super::recorder::Recorder;
 use super::referee::GameSetup;
 use super::run::{Finished, Run};
 use super::runner::{Next, Plan, Runner};
 use super::schedule;
 use super::standings::Standings;
-use super::summary::Summary;
+use super::summary::{Pairing, Summary};
 use super::trial::{Start, Trials};
-use crate::journal::Journal;
 use crate::ordered::ReorderBuffer;
 use crate::record::Record;
 use crate::shard::Shard;
@@ -31,19 +30,21 @@ pub fn play_match(run: &Run) -> Result<Finished<Summary>> {
         })
     };
     let journal = run.out.as_deref().map(resume).transpose()?;
-    let mut scheduler = Scheduler::new(&header, openings, standings, trials, journal);
+    let shard = run.settings.shard.unwrap_or(Shard::WHOLE);
+    let shard_games = schedule::games_in(shard, standings.schedule.length(run.settings.games));
+    let recorder = Recorder::new(journal, standings.games(), shard_games);
+    let (issued, pending) = (0, ReorderBuffer::new());
+    let mut scheduler =
+        Scheduler { openings, standings, trials, recorder, shard, issued, shard_games, pending };
     runner.play(players, &mut scheduler)?;
-    let status = scheduler.finish(run);
-    Ok(Finished { result: Summary::new(&header, &scheduler.standings), status })
+    Ok(Finished { status: scheduler.finish(), result: Summary::new(&scheduler.standings) })
 }
 
-struct Scheduler<'a> {
-    header: &'a Header,
+struct Scheduler {
     openings: Openings,
     standings: Standings,
     trials: Trials,
-    journal: Option<Journal>,
-    progress: GameProgress,
+    recorder: Recorder,
     shard: Shard,
     /// How many of the shard's games have been handed out or passed over.
     issued: u64,
@@ -52,45 +53,20 @@ struct Scheduler<'a> {
     pending: ReorderBuffer<Record>,
 }
 
-impl<'a> Scheduler<'a> {
-    fn new(
-        header: &'a Header,
-        openings: Openings,
-        standings: Standings,
-        trials: Trials,
-        journal: Option<Journal>,
-    ) -> Self {
-        let shard = header.settings.shard.unwrap_or(Shard::WHOLE);
-        let shard_games =
-            schedule::games_in(shard, standings.schedule.length(header.settings.games));
-        let progress = GameProgress::new(standings.games(), shard_games);
-        Self {
-            header,
-            openings,
-            standings,
-            trials,
-            journal,
-            progress,
-            shard,
-            issued: 0,
-            shard_games,
-            pending: ReorderBuffer::new(),
-        }
-    }
-
+impl Scheduler {
     /// A game from the empty board.
     fn plain_setup(&self, game: u64) -> GameSetup {
-        let seats = self.standings.schedule.slot(game).seats;
-        let names = seats.map(|engine| self.header.engines[engine].name.clone());
-        GameSetup::new(game, seats, names, Opening::empty(&self.header.settings))
+        let (header, seats) = (&self.standings.header, self.standings.schedule.slot(game).seats);
+        GameSetup::new(game, seats, header.names(seats), Opening::empty(&header.settings))
     }
 
     /// `start` is what the trial of two bots has shown.
     fn setup(&mut self, game: u64, start: Option<&Start>) -> GameSetup {
-        let (setup, settings) = (self.plain_setup(game), &self.header.settings);
+        let Header { settings, engines, .. } = &self.standings.header;
+        let setup = self.plain_setup(game);
         let round = self.standings.schedule.slot(game).round;
         let opening = self.openings.get(round);
-        let has_bot = setup.seats.iter().any(|&engine| self.header.engines[engine].is_bot());
+        let has_bot = setup.seats.iter().any(|&engine| engines[engine].is_bot());
         match (settings.bot_openings.filter(|_| has_bot), start) {
             (None | Some(BotOpenings::Force), _) => GameSetup { opening, ..setup },
             (_, Some(Start::Opening)) => GameSetup { opening: opening.for_bots(settings), ..setup },
@@ -104,7 +80,7 @@ impl<'a> Scheduler<'a> {
 
     /// A shard never stops early, as a verdict needs the other shards' games.
     fn may_stop_early(&self) -> bool {
-        self.header.settings.shard.is_none()
+        self.standings.header.settings.shard.is_none()
     }
 
     fn is_needed(&self, game: u64) -> bool {
@@ -115,31 +91,23 @@ impl<'a> Scheduler<'a> {
         if !self.is_needed(record.game) {
             return Ok(());
         }
-        if let Some(journal) = &mut self.journal {
-            journal.append_json(record)?;
-        }
+        self.recorder.write(record)?;
         self.standings.add(record);
         let pairing = self.standings.schedule.slot(record.game).pairing;
-        self.progress
-            .game_over(record, || Summary::running_score(self.header, &self.standings, pairing));
+        self.recorder.show(record, || Pairing::new(&self.standings, pairing).line());
         Ok(())
     }
 
-    fn finish(&mut self, run: &Run) -> Result<()> {
-        self.progress.progress.finish();
-        self.journal.as_mut().map(Journal::sync).transpose()?;
-        run.status(
-            self.is_decided() || (self.issued == self.shard_games && self.pending.is_empty()),
-        )?;
-        ensure!(
-            !(self.may_stop_early() && self.standings.is_stopped_by_repeats()),
-            "stopped early, as the games only repeat"
-        );
+    fn finish(&mut self) -> Result<()> {
+        let has_played_all = self.issued == self.shard_games && self.pending.is_empty();
+        self.recorder.finish(has_played_all || self.is_decided())?;
+        let only_repeats = self.may_stop_early() && self.standings.is_stopped_by_repeats();
+        ensure!(!only_repeats, "stopped early, as the games only repeat");
         Ok(())
     }
 }
 
-impl Plan for Scheduler<'_> {
+impl Plan for Scheduler {
     fn next_game(&mut self) -> Next {
         while self.issued < self.shard_games && !self.is_decided() {
             let game = schedule::game_of(self.shard, self.issued);
@@ -167,7 +135,7 @@ impl Plan for Scheduler<'_> {
         if !self.shard.contains(record.game / 2) {
             return Ok(());
         }
-        if self.header.settings.sprt.is_none() || !self.may_stop_early() {
+        if self.standings.header.settings.sprt.is_none() || !self.may_stop_early() {
             self.pending.cancel(record.game);
             return self.write(&record);
         }

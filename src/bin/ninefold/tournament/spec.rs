@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, bail, ensure};
 use ninefold::text::quoted;
 use strum::{Display, EnumString};
 
 use super::limit::Limit;
+
+const KEYS: &str = "name, cmd, arg, proto, option.NAME, margin, nodes, depth, movetime and tc";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -35,80 +38,68 @@ pub struct Spec {
 
 impl Spec {
     /// Reads the `key=value` words of each engine. `limit` is for those that have none of their own.
-    pub fn parse_all(engines: &[Vec<String>], limit: Option<Limit>) -> Result<Vec<Self>, String> {
+    pub fn parse_all(engines: &[Vec<String>], limit: Option<Limit>) -> Result<Vec<Self>> {
         let mut specs = Vec::new();
         for (words, number) in engines.iter().zip(1..) {
-            specs.push(
-                Self::parse(words, limit).map_err(|cause| format!("engine {number}: {cause}"))?,
-            );
+            specs.push(Self::parse(words, limit).with_context(|| format!("engine {number}"))?);
         }
         for index in 0..specs.len() {
             let name = &specs[index].name;
             if name.is_empty() {
                 specs[index].name = specs[index].unused_name(&specs);
             } else if specs[..index].iter().any(|other| other.name == *name) {
-                return Err(format!("two engines are named {}", quoted(name)));
+                bail!("two engines are named {}", quoted(name));
             }
         }
         Ok(specs)
     }
 
-    fn parse(words: &[String], shared_limit: Option<Limit>) -> Result<Self, String> {
+    fn parse(words: &[String], shared_limit: Option<Limit>) -> Result<Self> {
         let (mut name, mut cmd, mut protocol, mut limit) = (None, None, None, None);
         let mut margin_ms = None;
         let (mut args, mut options) = (Vec::new(), Vec::<(String, String)>::new());
         for word in words {
             let Some((key, value)) = word.split_once('=') else {
-                return Err(format!("{} is not of the form key=value", quoted(word)));
+                bail!("{} is not of the form key=value", quoted(word));
             };
             // A line break would reach the engine as a command, or a table as a row.
             if key != "arg" && word.contains(char::is_control) {
-                return Err(format!("{} holds a control character", quoted(word)));
+                bail!("{} holds a control character", quoted(word));
             }
             match (key, key.strip_prefix("option.")) {
-                ("name" | "cmd", _) if value.is_empty() => return Err(format!("{key}= is empty")),
-                ("name", _) => set_once(&mut name, value.to_owned(), "name")?,
-                ("cmd", _) => set_once(&mut cmd, PathBuf::from(value), "cmd")?,
+                ("name" | "cmd", _) if value.is_empty() => bail!("{key}= is empty"),
+                ("name", _) => set_once(&mut name, value.to_owned(), key)?,
+                ("cmd", _) => set_once(&mut cmd, PathBuf::from(value), key)?,
                 ("arg", _) => args.push(value.to_owned()),
-                ("margin", _) => {
-                    let bad = |_| {
-                        format!("margin: {} is not a whole number of milliseconds", quoted(value))
-                    };
-                    set_once(&mut margin_ms, value.parse().map_err(bad)?, "margin")?;
-                }
-                ("proto", _) => {
-                    let unknown = || format!("proto is ugi or codingame, not {}", quoted(value));
-                    set_once(
-                        &mut protocol,
-                        value.parse::<Protocol>().ok().ok_or_else(unknown)?,
-                        "proto",
-                    )?;
+                ("margin", _) => match value.parse() {
+                    Ok(time) => set_once(&mut margin_ms, time, key)?,
+                    _ => bail!("margin: {} is not a whole number of milliseconds", quoted(value)),
+                },
+                ("proto", _) => match value.parse() {
+                    Ok(known) => set_once(&mut protocol, known, key)?,
+                    _ => bail!("proto is ugi or codingame, not {}", quoted(value)),
+                },
+                ("nodes" | "depth" | "movetime" | "tc", _) => {
+                    let own = Limit::parse(key, value).with_context(|| key.to_owned())?;
+                    set_once(&mut limit, own, "limit")?;
                 }
                 (_, Some(option)) if !option.is_empty() => {
-                    if options.iter().any(|(other, _)| other.eq_ignore_ascii_case(option)) {
-                        return Err(format!("option {} is given twice", quoted(option)));
-                    }
+                    let is_new = !options.iter().any(|(name, _)| name.eq_ignore_ascii_case(option));
+                    ensure!(is_new, "option {} is given twice", quoted(option));
                     options.push((option.to_owned(), value.to_owned()));
                 }
-                _ => {
-                    let read = Limit::parse(key, value).ok_or_else(|| {
-                        let keys =
-                            "name, cmd, arg, proto, option.NAME, margin, nodes, depth, movetime and tc";
-                        format!("unknown key {}: the keys are {keys}", quoted(key))
-                    })?;
-                    set_once(
-                        &mut limit,
-                        read.map_err(|cause| format!("{key}: {cause}"))?,
-                        "limit",
-                    )?;
-                }
+                _ => bail!("unknown key {}: the keys are {KEYS}", quoted(key)),
             }
         }
-        let limit = limit.or(shared_limit).ok_or(
+        let limit = limit.or(shared_limit).context(
             "it has no limit: give --nodes, --depth, --movetime or --tc, or one of its own such as nodes=1000",
         )?;
         let (name, protocol) = (name.unwrap_or_default(), protocol.unwrap_or_default());
         Ok(Self { name, cmd, args, placeholders: Vec::new(), protocol, options, limit, margin_ms })
+    }
+
+    pub fn is_bot(&self) -> bool {
+        self.protocol == Protocol::CodinGame
     }
 
     pub fn has_placeholder(&self, name: &str) -> bool {
@@ -120,10 +111,8 @@ impl Spec {
         let fill = |arg: String, (name, value): &(String, String)| {
             arg.replace(&format!("{{{name}}}"), value)
         };
-        self.args
-            .iter()
-            .map(|arg| values.iter().chain(&self.placeholders).fold(arg.clone(), fill))
-            .collect()
+        let values = values.iter().chain(&self.placeholders);
+        self.args.iter().map(|arg| values.clone().fold(arg.clone(), fill)).collect()
     }
 
     /// The value that the user gave an option.
@@ -145,15 +134,16 @@ impl Spec {
     }
 }
 
-fn set_once<T>(slot: &mut Option<T>, value: T, what: &str) -> Result<(), String> {
-    slot.replace(value).map_or(Ok(()), |_| Err(format!("it has more than one {what}")))
+fn set_once<T>(slot: &mut Option<T>, value: T, what: &str) -> Result<()> {
+    ensure!(slot.replace(value).is_none(), "it has more than one {what}");
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn parse(engines: &[&str]) -> Result<Vec<Spec>, String> {
+    fn parse(engines: &[&str]) -> Result<Vec<Spec>> {
         let words = |engine: &&str| engine.split_terminator('|').map(String::from).collect();
         Spec::parse_all(&engines.iter().map(words).collect::<Vec<_>>(), Some(Limit::Depth(1)))
     }
@@ -187,7 +177,7 @@ mod tests {
             ("option.A=1\nquit", "control character"),
             ("option.A=1|option.a=2", "given twice"),
         ] {
-            let error = parse(&["name=a", engine]).unwrap_err();
+            let error = format!("{:#}", parse(&["name=a", engine]).unwrap_err());
             assert!(error.contains(cause), "{error}");
         }
     }

@@ -20,7 +20,7 @@ pub struct Inbox {
     state: Mutex<State>,
     filled: Condvar,
     drained: Condvar,
-    responder: Responder,
+    pub responder: Responder,
 }
 
 #[derive(Default)]

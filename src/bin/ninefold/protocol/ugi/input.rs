@@ -20,19 +20,15 @@ const SCRIPT_GRACE: Duration = Duration::from_millis(100);
 pub fn read(input: impl Read + Send + 'static, inbox: &Inbox) {
     let mut input = BufReader::new(input);
     let ending = read_commands(&mut input, inbox);
-    let has_quit = matches!(ending, Ok(Ending::Quit));
+    let has_quit = matches!(ending, Ok(true));
     inbox.close(ending.err());
     if has_quit && !ends_soon(input) {
         inbox.push(Request::Valid(Command::Stop), 0);
     }
 }
 
-enum Ending {
-    Quit,
-    EndOfInput,
-}
-
-fn read_commands(input: &mut BufReader<impl Read>, inbox: &Inbox) -> io::Result<Ending> {
+/// Says whether the last command was `quit`.
+fn read_commands(input: &mut BufReader<impl Read>, inbox: &Inbox) -> io::Result<bool> {
     let mut line = Vec::new();
     loop {
         // Lines that came in one write, such as `position` and `go`, cost the session one wake-up.
@@ -40,20 +36,18 @@ fn read_commands(input: &mut BufReader<impl Read>, inbox: &Inbox) -> io::Result<
             inbox.wake_session();
         }
         match lines::read_line(input, &mut line, MAX_LINE)? {
-            Found::End => return Ok(Ending::EndOfInput),
+            Found::End => return Ok(false),
             Found::Line => match Request::parse(lines::without_bom(&line)) {
-                Some(Request::Valid(Command::Quit)) => return Ok(Ending::Quit),
+                Some(Request::Valid(Command::Quit)) => return Ok(true),
                 Some(request) => inbox.push(request, line.len()),
                 None => {}
             },
             Found::TooLong => {
                 let start = String::from_utf8_lossy(lines::without_bom(&line));
                 let name = start.split_whitespace().next().unwrap_or_default();
-                let error = anyhow!(
-                    "the line that starts with {} is too long: the most is {} MiB",
-                    quoted(name),
-                    MAX_LINE >> 20
-                );
+                let (word, most) = (quoted(name), MAX_LINE >> 20);
+                let error =
+                    anyhow!("the line that starts with {word} is too long: the most is {most} MiB");
                 inbox.push(Request::refused(name, error), name.len());
                 inbox.wake_session();
                 lines::skip_line(input, &line)?;

@@ -1,7 +1,6 @@
 //! The answers to commands that change nothing.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use ninefold::engine::{self, Network, OptionSpec, Options, Score};
@@ -31,18 +30,13 @@ help: list the commands
 quit: exit";
 
 /// Answers inquiries without the engine, which a search may be holding.
-#[derive(Clone)]
 pub struct Responder {
-    pub output: Arc<Output>,
+    pub output: Output,
     /// The options at the start. A GUI sends the defaults back, so they must not undo the flags.
-    defaults: Options,
+    pub defaults: Options,
 }
 
 impl Responder {
-    pub fn new(output: Arc<Output>, defaults: &Options) -> Self {
-        Self { output, defaults: defaults.clone() }
-    }
-
     /// Answers about a position, which is `None` after a refused one.
     pub fn answer(&self, request: &Request, position: Option<&Position>, network: &Network) {
         let command = match request {
@@ -157,11 +151,8 @@ fn response(query: Query, position: Option<&Position>, network: &Network) -> Res
                 .map_err(|cause| anyhow!("cannot allocate the network's cache: {cause}"))?
                 .context("the network values unfinished games of Ultimate only")?;
             let policy = policy.iter().map(|&(mv, chance)| (mv.to_string(), chance)).collect();
-            serde_json::to_string(&Evaluation {
-                score,
-                wdl: [wdl.win, wdl.draw, wdl.loss],
-                policy,
-            })?
+            let wdl = [wdl.win, wdl.draw, wdl.loss];
+            serde_json::to_string(&Evaluation { score, wdl, policy })?
         }
         _ => bail!("this engine does not answer 'query {query}'"),
     })

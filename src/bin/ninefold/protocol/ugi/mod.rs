@@ -19,7 +19,6 @@ use ninefold::engine::Engine;
 use self::inbox::Inbox;
 use self::inquiry::Responder;
 use self::output::Output;
-use self::session::Session;
 
 /// Serves commands until `quit` or the end of the input.
 ///
@@ -30,12 +29,10 @@ pub fn serve(
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> io::Result<()> {
-    let output = Arc::new(Output::new(output));
-    let responder = Responder::new(Arc::clone(&output), engine.options());
-    let inbox = Arc::new(Inbox::new(responder.clone()));
+    let responder = Responder { output: Output::new(output), defaults: engine.options().clone() };
+    let inbox = Arc::new(Inbox::new(responder));
     let filled = Arc::clone(&inbox);
     // Never joined: after `quit`, it may wait on an input that stays open.
     thread::Builder::new().name("input".into()).spawn(move || input::read(input, &filled))?;
-    Session::new(engine, &inbox, &responder).run()?;
-    output.finish()
+    session::run(engine, &inbox)
 }

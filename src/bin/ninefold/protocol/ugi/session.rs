@@ -9,38 +9,36 @@ use ninefold::game::Position;
 use ninefold::protocol::{Command, Info, Reply, Setup};
 
 use super::inbox::{Inbox, Work};
-use super::inquiry::{Responder, listed_moves, no_position};
+use super::inquiry::{listed_moves, no_position};
 use super::output::Output;
 use super::request::{Kind, Request};
 
 /// A limited search's reports from before this time go out with the next line, so a tiny search costs one write.
 const FIRST_FLUSH: Duration = Duration::from_millis(1);
 
-pub struct Session<'a> {
+/// Runs commands until the input ends or the output closes.
+pub fn run(engine: Engine, inbox: &Inbox) -> io::Result<()> {
+    let output = &inbox.responder.output;
+    let mut session = Session { engine, has_position: true, inbox, output };
+    while output.flush()
+        && let Some(command) = inbox.next()?
+    {
+        session.execute(command);
+    }
+    output.finish()
+}
+
+struct Session<'a> {
     engine: Engine,
     /// False after a refused `position`, so that the engine's old one is not searched by mistake.
     has_position: bool,
     inbox: &'a Inbox,
-    responder: &'a Responder,
     output: &'a Output,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(engine: Engine, inbox: &'a Inbox, responder: &'a Responder) -> Self {
-        Self { engine, has_position: true, inbox, responder, output: &responder.output }
-    }
-
-    /// Runs commands until the input ends or the output closes.
-    pub fn run(mut self) -> io::Result<()> {
-        while self.output.flush()
-            && let Some(command) = self.inbox.next()?
-        {
-            self.execute(command);
-        }
-        Ok(())
-    }
-
+impl Session<'_> {
     fn execute(&mut self, request: Request) {
+        let responder = &self.inbox.responder;
         let (kind, result) = match request {
             Request::Refused(kind, error) => (kind, Err(error)),
             Request::Valid(Command::Position(setup)) => (Kind::Position, self.set_position(&setup)),
@@ -55,14 +53,14 @@ impl<'a> Session<'a> {
             }
             // The rest are inquiries, or act on a search, which the inbox has already seen to.
             request @ Request::Valid(_) => {
-                return self.responder.answer(&request, self.position(), self.engine.network());
+                return responder.answer(&request, self.position(), self.engine.network());
             }
         };
         if let Kind::Position = kind {
             self.has_position = result.is_ok();
         }
         if let Err(error) = result {
-            self.responder.refuse(kind, &error);
+            responder.refuse(kind, &error);
         }
     }
 
@@ -109,9 +107,8 @@ impl<'a> Session<'a> {
         let (options, output, control) = (self.engine.options(), self.output, work.control.clone());
         let book_rule = self.engine.book().tiebreak().filter(|_| options.own_book);
         if let Some(rule) = book_rule.filter(|&rule| rule != options.tiebreak) {
-            output.send(Reply::Warning(format!(
-                "BookFile is not used, as it is for Tiebreak {rule}"
-            )));
+            let warning = format!("BookFile is not used, as it is for Tiebreak {rule}");
+            output.send(Reply::Warning(warning));
         }
         let (show_wdl, names_reply) = (options.show_wdl, options.ponder);
         let is_unlimited = options.is_unlimited(limits, &control);

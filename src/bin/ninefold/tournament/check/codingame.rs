@@ -10,14 +10,12 @@ use ninefold::protocol::codingame::{FIRST_TURN_MS, TURN_MS, read_answer, write_t
 use ninefold::text::quoted;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::finding::{FLUSH, Finding, Problem, await_line, comes_at_exit};
+use super::finding::{Finding, Problem, await_line, comes_at_exit, fail};
 use super::rules::Rule;
 use crate::rng::{Purpose, Stream, stream};
 use crate::tournament::Limit;
-use crate::tournament::header::Settings;
 use crate::tournament::player::codingame::{arguments, shuffled_moves};
-use crate::tournament::process::{Process, Shared};
-use crate::tournament::program::Program;
+use crate::tournament::process::{Entrant, Process};
 
 /// How long past its limit a turn is waited for.
 const TIMEOUT: Duration = Duration::from_secs(4);
@@ -29,100 +27,68 @@ const LONGEST: Duration = Duration::from_secs(8);
 const PLAYOUTS: usize = 600;
 
 const ONE_LINE: &str = "write one line for each turn, 'row col', with no other space and no empty line, and all else to stderr. The list of legal moves comes in a random order";
+const TAKE_TURNS: &str =
+    "read the opponent's move, a count and that many moves; then write 'row col', and flush";
+const START_FASTER: &str = "start faster: the first turn's time includes starting up";
+const KEEP_TIME: &str = "read the clock inside the search, from when the turn's first line arrives, and keep some milliseconds back";
 
-pub fn check(program: &Program, settings: &Settings, shared: Shared) -> Result<Vec<Finding>> {
-    let margin = program.spec.margin_ms.unwrap_or(settings.margin_ms);
-    let limit = if let Limit::Movetime(time) = program.spec.limit { time } else { TURN_MS };
+pub fn check(entrant: Entrant) -> Result<Vec<Finding>> {
+    let (start, margin) = (entrant.settings.start(), entrant.margin().as_millis() as u64);
+    let limit = if let Limit::Movetime(time) = entrant.spec().limit { time } else { TURN_MS };
     let mut trial = Trial { limit, ..Trial::default() };
     let ((least, most, enough), began, mut games) = (GAMES, Instant::now(), 0);
     let time =
-        |trial: &Trial| if trial.missing(settings.game).is_empty() { enough } else { LONGEST };
+        |trial: &Trial| if trial.missing(start.variant()).is_empty() { enough } else { LONGEST };
     while games < least || (games < most && began.elapsed() < time(&trial)) {
-        let played =
-            Process::spawn(program, &arguments(&program.spec, settings, games, &[])?, shared)
-                .map_err(Problem::from)
-                .and_then(|mut process| trial.play(&mut process, settings.start(), games));
-        if let Err(problem) = played {
-            let skipped = Finding::skipped("the rest", "they need the check above to pass");
-            return Ok(vec![Finding::new("answers", Err(problem))?, skipped]);
+        let bot = Process::spawn(entrant, &arguments(entrant, games, &[])?).map_err(Problem::from);
+        if let Err(problem) = bot.and_then(|mut bot| trial.play(&mut bot, start, games)) {
+            return Ok(vec![Finding::new("answers", Err(problem))?, Finding::rest_skipped()]);
         }
         games += 1;
     }
-    let advice = "start faster: the first turn's time includes starting up";
-    let first_turn =
-        judge_times(&trial.first_turns, FIRST_TURN_MS.max(limit), margin, "a slow start", advice);
-    let advice = "read the clock inside the search, from when the turn's first line arrives, and keep some milliseconds back";
-    let later_turns =
-        judge_times(&trial.later_turns, limit, margin, "it overruns its time", advice);
+    let judge = |name, times: &[u64], limit: u64, fault: &str, advice| {
+        let late = times.iter().filter(|&&time| time > limit.saturating_add(margin)).count();
+        let (slowest, turns) = (times.iter().max().unwrap_or(&0), times.len());
+        if late == 0 {
+            return Finding::new(name, Ok(format!("at most {slowest} ms of {limit}")));
+        }
+        let detail = format!(
+            "{fault}: {late} of {turns} turns took over {limit} ms, and the slowest {slowest} ms"
+        );
+        let finding = Finding::new(name, fail(detail, advice))?;
+        // If few turns were late, the machine may be to blame.
+        Ok(if late < 2 || 20 * late < turns { finding.optional() } else { finding })
+    };
+    let first_limit = FIRST_TURN_MS.max(limit);
     let mut findings = vec![
         Finding::new("answers", Ok(format!("one line for each turn of {games} games")))?,
-        first_turn.finding("first turn")?,
-        later_turns.finding("later turns")?,
+        judge("first turn", &trial.first_turns, first_limit, "a slow start", START_FASTER)?,
+        judge("later turns", &trial.later_turns, limit, "it overruns its time", KEEP_TIME)?,
     ];
-    for &rule in Rule::all(settings.game) {
-        findings.push(match (trial.faults.remove(rule.name()), trial.reached(rule)) {
-            (Some(fault), _) => {
-                Finding::new(rule.name(), Err(Problem::Engine(fault, rule.advice())))?
-            }
-            (None, 0) => Finding::skipped(
-                rule.name(),
-                &format!("no game reached a position {}", rule.description()),
-            ),
-            (None, count) => {
-                Finding::new(rule.name(), Ok(format!("{count} positions {}", rule.description())))?
-            }
+    for &rule in Rule::all(start.variant()) {
+        let (name, kind) = (rule.name(), rule.description());
+        findings.push(match (trial.faults.remove(&rule), trial.reached(rule)) {
+            (Some(fault), _) => Finding::new(name, fail(fault, rule.advice()))?,
+            (None, 0) => Finding::skipped(name, &format!("no game reached a position {kind}")),
+            (None, count) => Finding::new(name, Ok(format!("{count} positions {kind}")))?,
         });
     }
     Ok(findings)
 }
 
-struct Timing {
-    outcome: Result<String, Problem>,
-    /// Whether so few turns were late that the machine may be to blame.
-    is_rare: bool,
-}
-
-impl Timing {
-    fn finding(self, name: &'static str) -> Result<Finding> {
-        Finding::new(name, self.outcome)
-            .map(|finding| if self.is_rare { finding.optional() } else { finding })
-    }
-}
-
-fn judge_times(
-    times: &[u64],
-    limit: u64,
-    margin: u64,
-    fault: &str,
-    advice: &'static str,
-) -> Timing {
-    let late = times.iter().filter(|&&time| time > limit.saturating_add(margin)).count();
-    let (slowest, turns) = (times.iter().max().unwrap_or(&0), times.len());
-    let outcome = match late {
-        0 => Ok(format!("at most {slowest} ms of {limit}")),
-        _ => Err(Problem::Engine(
-            format!(
-                "{fault}: {late} of {turns} turns took over {limit} ms, and the slowest {slowest} ms"
-            ),
-            advice,
-        )),
-    };
-    Timing { outcome, is_rare: late < 2 || 20 * late < turns }
-}
-
-/// What the games have shown. Times are in milliseconds, and the maps are by a rule's name.
+/// What the games have shown. Times are in milliseconds.
 #[derive(Default)]
 struct Trial {
     limit: u64,
     first_turns: Vec<u64>,
     later_turns: Vec<u64>,
-    positions: HashMap<&'static str, u64>,
-    faults: HashMap<&'static str, String>,
+    positions: HashMap<Rule, u64>,
+    faults: HashMap<Rule, String>,
 }
 
 impl Trial {
     fn reached(&self, rule: Rule) -> u64 {
-        self.positions.get(rule.name()).copied().unwrap_or(0)
+        self.positions.get(&rule).copied().unwrap_or(0)
     }
 
     /// Plays until the end or an illegal move. The bot is X in even games.
@@ -155,63 +121,42 @@ impl Trial {
         game: u64,
     ) -> Result<Option<Move>, Problem> {
         let (rule, is_answer) = (Rule::of(position), |_: &str| true);
-        *self.positions.entry(rule.name()).or_default() += 1;
+        *self.positions.entry(rule).or_default() += 1;
         process.ask(&write_turn(position, &shuffled_moves(position, game)))?;
         let allowed = TIMEOUT.saturating_add(Duration::from_millis(self.limit));
         let is_first = moves.len() < 2;
-        let fault = match await_line(process, allowed, "move", is_answer)
-            .map_err(|halt| Problem::of(halt, ONE_LINE))
-        {
+        let silence = format!("it gave no move within {} s", allowed.as_secs());
+        let answer = await_line(process, allowed, "move", is_answer);
+        let fault = match answer.map_err(|halt| Problem::of(halt, ONE_LINE)) {
             Ok(Some(line)) => {
                 let times = if is_first { &mut self.first_turns } else { &mut self.later_turns };
                 times.push(process.elapsed().as_millis() as u64);
                 // A second line, if there is one, follows at once.
                 process.ask("")?;
-                let extra = await_line(
-                    process,
-                    Duration::from_millis(if is_first { 20 } else { 0 }),
-                    "turn",
-                    is_answer,
-                );
-                if let Ok(Some(extra)) = extra {
-                    let detail = format!(
-                        "it wrote more than one line for a turn: {}, {}",
-                        quoted(&line),
-                        quoted(&extra)
-                    );
-                    return Err(Problem::Engine(detail, ONE_LINE));
+                let moment = Duration::from_millis(if is_first { 20 } else { 0 });
+                if let Ok(Some(extra)) = await_line(process, moment, "turn", is_answer) {
+                    let both = format!("{}, {}", quoted(&line), quoted(&extra));
+                    let detail = format!("it wrote more than one line for a turn: {both}");
+                    return fail(detail, ONE_LINE);
                 }
                 match read_answer(&line, position) {
                     Ok(mv) => return Ok(Some(mv)),
                     Err(cause) if cause.move_error().is_some() => {
                         format!("it answered {}: {cause}", quoted(&line))
                     }
-                    Err(cause) => {
-                        return Err(Problem::Engine(format!("its answer {cause}"), ONE_LINE));
-                    }
+                    Err(cause) => return fail(format!("its answer {cause}"), ONE_LINE),
                 }
             }
             Ok(None) if comes_at_exit(process, is_answer)? => {
-                return Err(Problem::Engine(
-                    "it does not flush: its move comes only once its input ends".into(),
-                    FLUSH,
-                ));
+                return Err(Problem::unflushed("its move"));
             }
-            Ok(None) if is_first => {
-                let advice = "read the opponent's move, a count and that many moves; then write 'row col', and flush";
-                return Err(Problem::Engine(
-                    format!("it gave no move within {} s", allowed.as_secs()),
-                    advice,
-                ));
-            }
-            Ok(None) => format!("it gave no move within {} s", allowed.as_secs()),
+            Ok(None) if is_first => return fail(silence, TAKE_TURNS),
+            Ok(None) => silence,
             Err(Problem::Engine(detail, _)) if !is_first => detail,
             Err(problem) => return Err(problem),
         };
-        let moves: Vec<String> = moves.iter().map(Move::to_string).collect();
-        self.faults
-            .entry(rule.name())
-            .or_insert(format!("{fault}, after the moves '{}'", moves.join(" ")));
+        let moves = moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ");
+        self.faults.entry(rule).or_insert(format!("{fault}, after the moves '{moves}'"));
         Ok(None)
     }
 

@@ -3,15 +3,14 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use ninefold::text::quoted;
 use serde::Serialize;
 use strum::Display;
 
 use crate::record::Reason;
-use crate::tournament::process::{Halt, Process};
+use crate::tournament::process::{Halt, Process, with_stderr};
 
 pub const FLUSH: &str = "flush stdout after every line: print(…, flush=True) in Python, std::endl in C++, fflush(stdout) in C";
-pub const CRASH: &str = "run it with --log FILE to see what it was sent, and all of its stderr";
+const CRASH: &str = "run it with --log FILE to see what it was sent, and all of its stderr";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -43,7 +42,19 @@ pub enum Problem {
     Fatal(anyhow::Error),
 }
 
+/// What the engine did well, or the problem.
+pub type Outcome = Result<String, Problem>;
+
+/// The engine fails a check by what `detail` says.
+pub fn fail<T>(detail: impl Into<String>, advice: &'static str) -> Result<T, Problem> {
+    Err(Problem::Engine(detail.into(), advice))
+}
+
 impl Problem {
+    pub fn unflushed(answer: &str) -> Self {
+        Self::Engine(format!("it does not flush: {answer} comes only once its input ends"), FLUSH)
+    }
+
     /// `advice` is for a fault other than a crash.
     pub fn of(halt: Halt, advice: &'static str) -> Self {
         match halt {
@@ -62,27 +73,30 @@ impl From<Halt> for Problem {
 }
 
 impl Finding {
-    /// `outcome` is what the engine did well, or the problem.
-    pub fn new(name: &'static str, outcome: Result<String, Problem>) -> Result<Self> {
-        Ok(match outcome {
-            Ok(detail) => Self { name, status: Status::Pass, detail, advice: None },
-            Err(Problem::Engine(detail, advice)) => {
-                Self { name, status: Status::Fail, detail, advice: Some(advice) }
-            }
+    pub fn new(name: &'static str, outcome: Outcome) -> Result<Self> {
+        let (status, detail, advice) = match outcome {
+            Ok(detail) => (Status::Pass, detail, None),
+            Err(Problem::Engine(detail, advice)) => (Status::Fail, detail, Some(advice)),
             Err(Problem::Fatal(error)) => bail!(error),
-        })
+        };
+        Ok(Self { name, status, detail, advice })
     }
 
     pub fn skipped(name: &'static str, why: &str) -> Self {
         Self { name, status: Status::Skip, detail: why.into(), advice: None }
     }
 
+    pub fn rest_skipped() -> Self {
+        Self::skipped("the rest", "they need the check above to pass")
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.status == Status::Fail
+    }
+
     /// Makes a failure a warning.
     pub fn optional(self) -> Self {
-        Self {
-            status: if self.status == Status::Fail { Status::Warn } else { self.status },
-            ..self
-        }
+        if self.has_failed() { Self { status: Status::Warn, ..self } } else { self }
     }
 }
 
@@ -99,10 +113,7 @@ pub fn await_line(
             Ok(_) => {}
             Err(Halt::Forfeit(Reason::Time, _)) if process.elapsed() >= allowed => return Ok(None),
             Err(Halt::Forfeit(reason, detail)) => {
-                let stderr = process.stderr_tail();
-                let last_line =
-                    stderr.lines().last().map(|line| format!("; its stderr ends {}", quoted(line)));
-                return Err(Halt::Forfeit(reason, detail + &last_line.unwrap_or_default()));
+                return Err(Halt::Forfeit(reason, with_stderr(&detail, &process.stderr_tail())));
             }
             Err(halt) => return Err(halt),
         }

@@ -12,20 +12,16 @@ use anyhow::Result;
 use ninefold::text::printable;
 use serde::Serialize;
 
-use self::finding::{Finding, Status};
-use super::Protocol;
+use self::finding::Finding;
 use super::run::{Finished, Run};
 use super::runner::Runner;
 
 /// `run` has the engine to check.
 pub fn check(run: &Run) -> Result<Finished<Checked>> {
     let runner = Runner::new(run)?;
-    let (program, shared) = (&runner.programs[0], runner.shared());
-    let checks = match program.spec.protocol {
-        Protocol::Ugi => ugi::check(program, &run.settings, shared)?,
-        Protocol::CodinGame => codingame::check(program, &run.settings, shared)?,
-    };
-    let failed = checks.iter().filter(|finding| finding.status == Status::Fail).count();
+    let check = if run.engines[0].is_bot() { codingame::check } else { ugi::check };
+    let checks = check(runner.entrant(0))?;
+    let failed = checks.iter().filter(|finding| finding.has_failed()).count();
     let status = match failed {
         0 => Ok(()),
         _ => Err(anyhow::anyhow!("the engine fails {failed} of the {} checks", checks.len())),

@@ -2,10 +2,11 @@
 
 use ninefold::game::{BoardState, Move, Position, Variant};
 use rand::seq::IndexedRandom;
+use strum::VariantArray;
 
 use crate::rng::{Purpose, stream};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
 pub enum Rule {
     /// Any position that is none of the others.
     Ordinary,
@@ -20,21 +21,7 @@ pub enum Rule {
 
 impl Rule {
     pub fn all(variant: Variant) -> &'static [Self] {
-        use Rule::{
-            DeadBoardInLine, LastBoard, Ordinary, SentToDeadBoard, SentToJustClosedBoard,
-            SentToWonBoard,
-        };
-        match variant {
-            Variant::Classic => &[Ordinary],
-            _ => &[
-                Ordinary,
-                SentToWonBoard,
-                SentToJustClosedBoard,
-                SentToDeadBoard,
-                DeadBoardInLine,
-                LastBoard,
-            ],
-        }
+        if variant == Variant::Classic { &[Self::Ordinary] } else { Self::VARIANTS }
     }
 
     pub fn of(position: &Position) -> Self {
@@ -43,17 +30,14 @@ impl Rule {
             return Self::Ordinary;
         };
         let boards = position.boards();
+        let open_boards = boards.iter().filter(|&&board| board == BoardState::Open).count();
         match boards[last.cell()] {
-            _ if boards.iter().filter(|&&board| board == BoardState::Open).count() == 1 => {
-                Self::LastBoard
-            }
+            _ if open_boards == 1 => Self::LastBoard,
             BoardState::Dead => Self::SentToDeadBoard,
-            BoardState::X | BoardState::O if last.board() == last.cell() => {
-                Self::SentToJustClosedBoard
-            }
-            BoardState::X | BoardState::O => Self::SentToWonBoard,
             BoardState::Open if has_line_through_dead_board(boards) => Self::DeadBoardInLine,
             BoardState::Open => Self::Ordinary,
+            _ if last.board() == last.cell() => Self::SentToJustClosedBoard,
+            _ => Self::SentToWonBoard,
         }
     }
 

@@ -60,10 +60,8 @@ impl Openings {
     pub fn new(run: &Run) -> Result<(Self, Option<Argument>)> {
         let settings = &run.settings;
         let Some(path) = &run.openings else {
-            return Ok((
-                Self::Seeded(Box::new(Seeded::new(settings.start(), settings.seed))),
-                None,
-            ));
+            let seeded = Seeded::new(settings.start(), settings.seed);
+            return Ok((Self::Seeded(Box::new(seeded)), None));
         };
         let (openings, sha256) = read_file(path, settings, &run.input)?;
         let file = Argument { text: path.display().to_string(), sha256: Some(sha256) };
@@ -100,10 +98,8 @@ fn read_file(
             is_finite || count <= MAX_PIPED_OPENINGS,
             "{file} holds more than {MAX_PIPED_OPENINGS} openings, the limit for a pipe: save them to a file"
         );
-        let checked = entry
-            .record
-            .map_err(|error| anyhow!(input::describe(&error)))
-            .and_then(|record| checked(record.game, settings));
+        let record = entry.record.map_err(|error| anyhow!(input::describe(&error)));
+        let checked = record.and_then(|record| checked(record.game, settings));
         let opening = checked.with_context(|| format!("{file}, line {}", entry.line))?;
         hasher.update(serde_json::to_vec(&(opening.start.to_string(), &opening.moves))?);
         composed += u64::from(opening.start.is_composed());

@@ -47,11 +47,8 @@ impl Seeded {
 
     pub fn get(&mut self, round: u64) -> Opening {
         while self.drawn <= round {
-            match self
-                .leftover
-                .pop()
-                .or_else(|| (0..Self::MAX_REJECTIONS).find_map(|_| self.draw()))
-            {
+            let leftover = self.leftover.pop();
+            match leftover.or_else(|| (0..Self::MAX_REJECTIONS).find_map(|_| self.draw())) {
                 Some(moves) => (self.latest, self.drawn) = (moves, self.drawn + 1),
                 None => self.finish_length(),
             }
@@ -121,27 +118,20 @@ mod tests {
         Seeded::new(Position::start(variant), seed)
     }
 
-    fn keys_after(position: Position, plies: usize, keys: &mut HashSet<u64>) {
-        if plies == 0 {
-            keys.insert(position.canonical().0.key());
-        } else {
-            position
-                .moves()
-                .into_iter()
-                .for_each(|mv| keys_after(after(position, mv), plies - 1, keys));
-        }
+    fn key(position: Position) -> u64 {
+        position.canonical().0.key()
     }
 
     #[test]
     fn every_four_ply_opening_comes_once_before_a_longer_one() {
-        let mut keys = HashSet::new();
-        keys_after(Position::start(Variant::Ultimate), 4, &mut keys);
+        let children =
+            |position: Position| position.legal_moves().map(move |mv| after(position, mv));
+        let two_plies = |position| children(position).flat_map(children);
+        let all = two_plies(Position::start(Variant::Ultimate)).flat_map(two_plies);
+        let mut keys: HashSet<u64> = all.map(key).collect();
         let (count, mut openings) = (keys.len() as u64, seeded(Variant::Ultimate, 1));
         for round in 0..count {
-            assert!(
-                keys.remove(&openings.get(round).position().canonical().0.key()),
-                "round {round}"
-            );
+            assert!(keys.remove(&key(openings.get(round).position())), "round {round}");
         }
         assert_eq!(openings.get(count).moves.len(), 5);
     }
@@ -157,12 +147,11 @@ mod tests {
     #[test]
     fn classic_openings_are_draws_and_come_round_again() {
         let mut openings = seeded(Variant::Classic, 1);
-        let keys: Vec<u64> =
-            (0..300).map(|round| openings.get(round).position().canonical().0.key()).collect();
+        let keys: Vec<u64> = (0..300).map(|round| key(openings.get(round).position())).collect();
         let distinct: HashSet<&u64> = keys.iter().collect();
         assert_eq!(keys[..distinct.len()].iter().collect::<HashSet<_>>(), distinct);
         // An edge is a losing answer to the centre, and a corner is not.
-        let key = |fen: &str| fen.parse::<Position>().unwrap().canonical().0.key();
-        assert!(!distinct.contains(&key("1o1/1x1/3 x")) && distinct.contains(&key("o2/1x1/3 x")));
+        let is_played = |fen: &str| distinct.contains(&key(fen.parse().unwrap()));
+        assert!(!is_played("1o1/1x1/3 x") && is_played("o2/1x1/3 x"));
     }
 }

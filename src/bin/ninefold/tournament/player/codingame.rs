@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::{Result, bail};
 use ninefold::engine::{OptionSpec, Options};
 use ninefold::game::{Move, MoveError, Position};
 use ninefold::protocol::codingame::{FIRST_TURN_MS, read_answer, write_turn};
@@ -12,10 +12,8 @@ use rand::seq::SliceRandom;
 use super::turn::Turn;
 use crate::record::Reason;
 use crate::rng::{Purpose, stream};
-use crate::tournament::header::Settings;
 use crate::tournament::limit::Limit;
-use crate::tournament::process::{Halt, Process};
-use crate::tournament::spec::Spec;
+use crate::tournament::process::{Entrant, Halt, Process};
 
 /// The legal moves in a random order, as CodinGame lists them.
 pub fn shuffled_moves(position: &Position, seed: u64) -> Vec<Move> {
@@ -25,19 +23,11 @@ pub fn shuffled_moves(position: &Position, seed: u64) -> Vec<Move> {
 }
 
 /// The protocol carries no options and no limits. This program, as a bot, takes them as flags.
-pub fn arguments(
-    spec: &Spec,
-    settings: &Settings,
-    seed: u64,
-    values: &[(String, String)],
-) -> anyhow::Result<Vec<String>> {
+pub fn arguments(entrant: Entrant, seed: u64, values: &[(String, String)]) -> Result<Vec<String>> {
+    let (spec, settings) = (entrant.spec(), entrant.settings);
     if spec.cmd.is_some() {
-        return match spec.options.first() {
-            Some((name, _)) => {
-                Err(anyhow!("it has no option {}: a CodinGame bot takes only arg=", quoted(name)))
-            }
-            None => Ok(spec.args_with(values)),
-        };
+        let Some((name, _)) = spec.options.first() else { return Ok(spec.args_with(values)) };
+        bail!("it has no option {}: a CodinGame bot takes only arg=", quoted(name));
     }
     let mut flags =
         vec![("game", settings.game.to_string()), ("tiebreak", settings.tiebreak.to_string())];

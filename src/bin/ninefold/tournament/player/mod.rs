@@ -7,51 +7,45 @@ pub mod ugi;
 
 use std::time::Duration;
 
+use anyhow::Context;
 use ninefold::game::Move;
 use ninefold::protocol::Command;
 
 pub use self::turn::Turn;
-use super::header::Settings;
 use super::limit::Clock;
-use super::process::{Halt, Process, Shared};
-use super::program::Program;
-use super::spec::Protocol;
+use super::process::{Entrant, Halt, Process};
 use crate::record::{Reason, Search};
 
 /// One worker's instance of an engine. Its process starts when needed, and again after a fault.
 pub struct Player<'a> {
-    pub program: &'a Program,
-    pub settings: &'a Settings,
-    shared: Shared<'a>,
+    pub entrant: Entrant<'a>,
     process: Option<Process<'a>>,
     /// What a UGI engine said of itself.
     pub handshake: ugi::Handshake,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(program: &'a Program, settings: &'a Settings, shared: Shared<'a>) -> Self {
-        Self { program, settings, shared, process: None, handshake: ugi::Handshake::default() }
+    pub fn new(entrant: Entrant<'a>) -> Self {
+        Self { entrant, process: None, handshake: ugi::Handshake::default() }
     }
 
-    /// Checks that the engine starts and takes its options, and gives what it calls itself.
-    pub fn start(&mut self) -> Result<Option<String>, Halt> {
-        match self.program.spec.protocol {
-            Protocol::Ugi => self.start_ugi(None, &[]).map(|()| self.handshake.id.clone()),
-            Protocol::CodinGame => {
-                let args = codingame::arguments(&self.program.spec, self.settings, 0, &[])?;
-                codingame::check_stays_alive(self.spawn(&args, None)?).map(|()| None)
-            }
+    /// Checks that the engine starts and takes its options.
+    pub fn start(&mut self) -> Result<(), Halt> {
+        self.restart(None, 0, &[])?;
+        if self.is_bot() {
+            codingame::check_stays_alive(running(&mut self.process)?)
+        } else {
+            Ok(())
         }
     }
 
     pub fn is_bot(&self) -> bool {
-        self.program.spec.protocol == Protocol::CodinGame
+        self.entrant.spec().is_bot()
     }
 
     pub fn new_clock(&self) -> Clock {
-        let spec = &self.program.spec;
-        let margin = Duration::from_millis(spec.margin_ms.unwrap_or(self.settings.margin_ms));
-        Clock::new(spec.limit, margin, Duration::from_millis(self.settings.timeout_ms))
+        let timeout = Duration::from_millis(self.entrant.settings.timeout_ms);
+        Clock::new(self.entrant.spec().limit, self.entrant.margin(), timeout)
     }
 
     /// `values` are for this game. Each fills in a placeholder of the arguments, or else sets an option.
@@ -61,44 +55,40 @@ impl<'a> Player<'a> {
         seed: u64,
         values: &[(String, String)],
     ) -> Result<(), Halt> {
-        let (spec, settings) = (&self.program.spec, self.settings);
-        if spec.protocol == Protocol::CodinGame {
+        if self.is_bot() {
             // The protocol has one game to a process.
-            return self
-                .spawn(&codingame::arguments(spec, settings, seed, values)?, Some(game))
-                .map(drop);
+            return self.restart(Some(game), seed, values);
         }
-        let options = values.iter().filter(|(name, _)| !spec.has_placeholder(name)).cloned();
-        let options = &options.collect::<Vec<_>>();
+        let options = values.iter().filter(|(name, _)| !self.entrant.spec().has_placeholder(name));
+        let options = &options.cloned().collect::<Vec<_>>();
         // Other arguments need a new process.
         if let Some(process) = self.process.as_mut().filter(|_| options.len() == values.len()) {
             process.begin_game(game);
-            match ugi::new_game(process, &self.handshake, spec, settings, seed, options) {
+            match ugi::new_game(process, &self.handshake, seed, options) {
                 // Which game follows another depends on the concurrency, so a fault between games is no forfeit.
                 Err(Halt::Forfeit(..)) => {}
                 done => return done,
             }
         }
-        self.start_ugi(Some(game), values)?;
-        ugi::new_game(running(&mut self.process)?, &self.handshake, spec, settings, seed, options)
+        self.restart(Some(game), seed, values)?;
+        ugi::new_game(running(&mut self.process)?, &self.handshake, seed, options)
     }
 
     /// The engine's legal move, and the time to take off its clock. `search` is filled in even if there is no move.
     pub fn choose(&mut self, turn: &Turn, search: &mut Search) -> Result<(Move, Duration), Halt> {
         let process = running(&mut self.process)?;
-        let (answer, grace) = match self.program.spec.protocol {
-            Protocol::Ugi => (ugi::choose(process, turn, search), Duration::ZERO),
-            Protocol::CodinGame => (codingame::choose(process, turn), codingame::grace(turn)),
+        let (answer, grace) = if self.entrant.spec().is_bot() {
+            (codingame::choose(process, turn), codingame::grace(turn))
+        } else {
+            (ugi::choose(process, turn, search), Duration::ZERO)
         };
         let elapsed = process.elapsed();
         search.time = elapsed.as_millis() as u64;
         let (answer, used, clock) = (answer?, elapsed.saturating_sub(grace), turn.clock());
         if clock.limit.is_timed() && used > clock.allowed() {
             let (used, allowed) = (used.as_millis(), clock.allowed().as_millis());
-            return Err(Halt::Forfeit(
-                Reason::Time,
-                format!("took {used} ms for a move, with {allowed} ms allowed"),
-            ));
+            let detail = format!("took {used} ms for a move, with {allowed} ms allowed");
+            return Err(Halt::Forfeit(Reason::Time, detail));
         }
         Ok((answer, used))
     }
@@ -116,33 +106,36 @@ impl<'a> Player<'a> {
 
     /// Asks the engine to quit. Dropping a player kills it at once.
     pub fn quit(self) {
-        if let Some(mut process) =
-            self.process.filter(|_| self.program.spec.protocol == Protocol::Ugi)
-        {
+        if let Some(mut process) = self.process.filter(|_| !self.entrant.spec().is_bot()) {
             ugi::send(&mut process, [Command::Stop, Command::Quit]).ok();
             process.quit();
         }
     }
 
-    fn start_ugi(&mut self, game: Option<u64>, values: &[(String, String)]) -> Result<(), Halt> {
-        let (spec, settings) = (&self.program.spec, self.settings);
-        self.handshake =
-            ugi::handshake(self.spawn(&spec.args_with(values), game)?, spec, settings)?;
-        Ok(())
-    }
-
-    fn spawn(&mut self, args: &[String], game: Option<u64>) -> Result<&mut Process<'a>, Halt> {
+    /// Replaces the process with a new one, and shakes hands if the protocol has that.
+    fn restart(
+        &mut self,
+        game: Option<u64>,
+        seed: u64,
+        values: &[(String, String)],
+    ) -> Result<(), Halt> {
+        let args = if self.is_bot() {
+            codingame::arguments(self.entrant, seed, values)?
+        } else {
+            self.entrant.spec().args_with(values)
+        };
         self.process = None;
-        let process = self.process.insert(Process::spawn(self.program, args, self.shared)?);
+        let process = self.process.insert(Process::spawn(self.entrant, &args)?);
         if let Some(game) = game {
             process.begin_game(game);
         }
-        Ok(process)
+        if !self.entrant.spec().is_bot() {
+            self.handshake = ugi::handshake(process)?;
+        }
+        Ok(())
     }
 }
 
 fn running<'p, 'a>(process: &'p mut Option<Process<'a>>) -> Result<&'p mut Process<'a>, Halt> {
-    process
-        .as_mut()
-        .ok_or_else(|| anyhow::anyhow!("an engine was asked before it was started").into())
+    Ok(process.as_mut().context("an engine was asked before it was started")?)
 }

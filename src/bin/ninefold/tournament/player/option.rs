@@ -1,5 +1,6 @@
 //! The values that the referee may give to a UGI engine's options.
 
+use anyhow::{Result, anyhow};
 use ninefold::protocol::{Command, OptionInfo, Values};
 use ninefold::text::{printable, quoted};
 
@@ -18,10 +19,10 @@ pub fn range(option: &OptionInfo) -> Option<[f64; 2]> {
 /// The command that sets a value, in the engine's own spelling, or why the engine would not take it.
 ///
 /// A button that is not to be pressed needs no command.
-pub fn set(option: &OptionInfo, value: &str) -> Result<Option<Command>, String> {
+pub fn set(option: &OptionInfo, value: &str) -> Result<Option<Command>> {
     let refusal = |expected: &str| {
         let (name, expected) = (quoted(&option.name), printable(expected));
-        format!("its option {name} takes {expected}, not {}", quoted(value))
+        anyhow!("its option {name} takes {expected}, not {}", quoted(value))
     };
     let out_of_range = |kind| match (range(option), &option.values) {
         (Some(_), Values::Spin(range)) => {
@@ -98,10 +99,10 @@ mod tests {
             ("Clear Hash type button", "1", "setoption name Clear Hash"),
         ] {
             let text = set(&option(words), value)
-                .map_or_else(|cause| cause, |set| set.unwrap().to_string());
+                .map_or_else(|cause| cause.to_string(), |set| set.unwrap().to_string());
             assert!(text.ends_with(ending), "{text}");
         }
-        assert_eq!(set(&option("Clear Hash type button"), "false"), Ok(None));
+        assert_eq!(set(&option("Clear Hash type button"), "false").unwrap(), None);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::{Context, Result, anyhow, ensure};
 use ninefold::engine::{self, Limits};
 use ninefold::game::{Move, MoveError, Player, Position, Variant};
 use ninefold::protocol::{self, Command, Info, OptionInfo, Reply, Setup};
@@ -12,9 +12,8 @@ use super::option;
 use super::turn::Turn;
 use crate::protocol::spelling::ugi_name;
 use crate::record::{Reason, Search};
-use crate::tournament::header::Settings;
 use crate::tournament::limit::Limit;
-use crate::tournament::process::{Halt, Process};
+use crate::tournament::process::{Entrant, Halt, Process};
 use crate::tournament::spec::Spec;
 
 /// UGI has engines do their slow work at `isready`, so a program that is silent for longer speaks something else.
@@ -28,8 +27,8 @@ pub struct Handshake {
 }
 
 impl Handshake {
-    pub fn option(&self, name: &str) -> Result<&OptionInfo, String> {
-        self.find(name).or_else(|| self.find(ugi_name(name))).ok_or_else(|| {
+    pub fn option(&self, name: &str) -> Result<&OptionInfo> {
+        self.find(name).or_else(|| self.find(ugi_name(name))).with_context(|| {
             let names: Vec<&str> = self.options.iter().map(|option| option.name.as_str()).collect();
             let offered =
                 if names.is_empty() { "none".into() } else { printable(&names.join(", ")) };
@@ -46,24 +45,25 @@ impl Handshake {
         self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
-    fn commands(&self, options: &[(String, String)]) -> Result<Vec<Command>, String> {
+    /// ninefold takes options in any order, so it would refuse this one only at `go`, and lose every game.
+    fn check_can_search(&self, entrant: Entrant) -> Result<()> {
+        let is_ninefold = self.id.as_ref().is_some_and(|id| id.starts_with("ninefold "));
+        let default = || self.find("Search")?.default.as_deref();
+        let search = entrant.spec().option("Search").or_else(default);
+        let is_policy = search.is_some_and(|search| search.parse() == Ok(engine::Search::Policy));
+        let is_classic = entrant.settings.game == Variant::Classic;
+        ensure!(is_classic || !(is_ninefold && is_policy), engine::Error::PolicyNeedsClassic);
+        Ok(())
+    }
+
+    fn commands(&self, options: &[(String, String)]) -> Result<Vec<Command>> {
         let set = |(name, value): &(String, String)| option::set(self.option(name)?, value);
         options.iter().filter_map(|given| set(given).transpose()).collect()
     }
 
-    /// ninefold takes options in any order, so it would refuse this one only at `go`, and lose every game.
-    fn check_can_search(&self, spec: &Spec, settings: &Settings) -> Result<(), engine::Error> {
-        let is_ninefold = self.id.as_ref().is_some_and(|id| id.starts_with("ninefold "));
-        let search = spec.option("Search").or_else(|| self.find("Search")?.default.as_deref());
-        let is_policy = search.is_some_and(|search| search.parse() == Ok(engine::Search::Policy));
-        if is_ninefold && is_policy && settings.game != Variant::Classic {
-            return Err(engine::Error::PolicyNeedsClassic);
-        }
-        Ok(())
-    }
-
     /// The commands that set the match's rules, and then the user's options.
-    fn configuration(&self, spec: &Spec, settings: &Settings) -> Result<Vec<Command>, String> {
+    fn configuration(&self, entrant: Entrant) -> Result<Vec<Command>> {
+        let (spec, settings) = (entrant.spec(), entrant.settings);
         let rules =
             [("Game", settings.game.to_string()), ("Tiebreak", settings.tiebreak.to_string())];
         let rules = rules.into_iter().filter(|(name, _)| self.automatic(name, spec).is_some());
@@ -73,15 +73,11 @@ impl Handshake {
 }
 
 /// Shakes hands with a new process, and sets its options.
-pub fn handshake(
-    process: &mut Process,
-    spec: &Spec,
-    settings: &Settings,
-) -> Result<Handshake, Halt> {
-    let mut handshake = Handshake::default();
+pub fn handshake(process: &mut Process) -> Result<Handshake, Halt> {
+    let (mut handshake, entrant) = (Handshake::default(), process.entrant);
     send(process, [Command::Ugi])?;
     loop {
-        let line = match process.line(ready_timeout(settings).min(UGIOK_TIMEOUT), "ugiok") {
+        let line = match process.line(ready_timeout(entrant).min(UGIOK_TIMEOUT), "ugiok") {
             Err(Halt::Forfeit(reason, detail)) => {
                 let hint = " (for a CodinGame bot, give proto=codingame)";
                 return Err(Halt::Forfeit(reason, detail + hint));
@@ -95,9 +91,8 @@ pub fn handshake(
             _ => {}
         }
     }
-    handshake.check_can_search(spec, settings).map_err(anyhow::Error::new)?;
-    let commands = handshake.configuration(spec, settings).map_err(|cause| anyhow!(cause))?;
-    match synchronise(process, commands, settings)? {
+    handshake.check_can_search(entrant)?;
+    match synchronise(process, handshake.configuration(entrant)?)? {
         Some(error) => Err(anyhow!("it refused an option: {error}").into()),
         None => Ok(handshake),
     }
@@ -107,20 +102,14 @@ pub fn handshake(
 pub fn new_game(
     process: &mut Process,
     handshake: &Handshake,
-    spec: &Spec,
-    settings: &Settings,
     seed: u64,
     options: &[(String, String)],
 ) -> Result<(), Halt> {
     let seeding = handshake
-        .automatic("Seed", spec)
+        .automatic("Seed", process.entrant.spec())
         .and_then(|offered| option::set(offered, &option::fit(offered, seed).to_string()).ok()?);
-    let commands = handshake.commands(options).map_err(|cause| anyhow!(cause))?;
-    match synchronise(
-        process,
-        seeding.into_iter().chain(commands).chain([Command::NewGame]),
-        settings,
-    )? {
+    let commands = seeding.into_iter().chain(handshake.commands(options)?);
+    match synchronise(process, commands.chain([Command::NewGame]).collect())? {
         Some(error) if !options.is_empty() => Err(anyhow!("it refused an option: {error}").into()),
         _ => Ok(()),
     }
@@ -128,10 +117,8 @@ pub fn new_game(
 
 pub fn choose(process: &mut Process, turn: &Turn, search: &mut Search) -> Result<Move, Halt> {
     let is_early = process.has_unread(|line| line.starts_with(b"bestmove"));
-    send(
-        process,
-        [Command::Position(Setup::new(turn.start, turn.moves)), Command::Go(limits(turn))],
-    )?;
+    let position = Command::Position(Setup::new(turn.start, turn.moves));
+    send(process, [position, Command::Go(limits(turn))])?;
     let mut error = None;
     let (line, answer) = loop {
         let line = process.line(turn.clock().allowed(), "move")?;
@@ -206,15 +193,11 @@ pub fn send(
 }
 
 /// Sends commands and waits until they have been carried out. Gives the first error that the engine reported.
-fn synchronise(
-    process: &mut Process,
-    commands: impl IntoIterator<Item = Command>,
-    settings: &Settings,
-) -> Result<Option<String>, Halt> {
+fn synchronise(process: &mut Process, commands: Vec<Command>) -> Result<Option<String>, Halt> {
     send(process, commands.into_iter().chain([Command::IsReady]))?;
     let mut error = None;
     loop {
-        match process.line(ready_timeout(settings), "readyok")?.parse() {
+        match process.line(ready_timeout(process.entrant), "readyok")?.parse() {
             Ok(Reply::ReadyOk) => return Ok(error),
             Ok(Reply::Error(text)) => error = error.or(Some(shortened(&text))),
             _ => {}
@@ -227,8 +210,8 @@ fn shortened(message: &str) -> String {
 }
 
 /// A short `--timeout` is for searches, and must not fail an engine that is slow to load.
-fn ready_timeout(settings: &Settings) -> Duration {
-    Duration::from_millis(settings.timeout_ms).max(Duration::from_secs(5))
+fn ready_timeout(entrant: Entrant) -> Duration {
+    Duration::from_millis(entrant.settings.timeout_ms).max(Duration::from_secs(5))
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+use ninefold::text::quoted;
 
 #[cfg(not(unix))]
 use self::portable::Child;
@@ -21,9 +22,10 @@ pub use self::portable::reserve_files;
 use self::unix::Child;
 #[cfg(unix)]
 pub use self::unix::reserve_files;
+use super::header::Settings;
 use super::log::Log;
 use super::program::Program;
-use super::spec::Protocol;
+use super::spec::Spec;
 use crate::lines::{MAX_LINE, without_bom};
 use crate::record::Reason;
 
@@ -42,11 +44,24 @@ const SLICE: Duration = Duration::from_millis(10);
 /// A look that comes this much later than planned shows that the referee itself was stopped, or kept from its core.
 const PAUSE: Duration = Duration::from_millis(10);
 
-/// What every process of a match shares.
+/// An engine in a run: all that it takes to start its processes.
 #[derive(Clone, Copy)]
-pub struct Shared<'a> {
+pub struct Entrant<'a> {
+    pub program: &'a Program,
+    pub settings: &'a Settings,
     pub log: Option<&'a Log>,
     pub stop: &'a AtomicBool,
+}
+
+impl<'a> Entrant<'a> {
+    pub fn spec(self) -> &'a Spec {
+        &self.program.spec
+    }
+
+    /// How far it may overrun its time.
+    pub fn margin(self) -> Duration {
+        Duration::from_millis(self.spec().margin_ms.unwrap_or(self.settings.margin_ms))
+    }
 }
 
 /// Why an exchange with an engine gave no answer.
@@ -66,6 +81,12 @@ impl From<anyhow::Error> for Halt {
     }
 }
 
+/// What an engine did, and the last line of its stderr if it has one.
+pub fn with_stderr(detail: &str, stderr: &str) -> String {
+    let last_line = stderr.lines().last().map(quoted);
+    last_line.map_or(detail.into(), |line| format!("{detail}; its stderr ends {line}"))
+}
+
 /// What a child has written.
 #[derive(Default)]
 struct Output {
@@ -76,8 +97,7 @@ struct Output {
 
 pub struct Process<'a> {
     child: Child,
-    shared: Shared<'a>,
-    name: &'a str,
+    pub entrant: Entrant<'a>,
     /// Who this is in the log.
     label: String,
     output: Output,
@@ -86,7 +106,6 @@ pub struct Process<'a> {
     /// The engine's time since the last request, and when the referee last looked at its output.
     spent: Duration,
     looked: Instant,
-    is_bot: bool,
     /// Whether a bot's last byte was a carriage return.
     after_return: bool,
     /// Bytes of stdout and of stderr since the last request.
@@ -96,7 +115,8 @@ pub struct Process<'a> {
 }
 
 impl<'a> Process<'a> {
-    pub fn spawn(program: &'a Program, args: &[String], shared: Shared<'a>) -> Result<Self, Halt> {
+    pub fn spawn(entrant: Entrant<'a>, args: &[String]) -> Result<Self, Halt> {
+        let program = entrant.program;
         program.check_unchanged()?;
         let mut command = Command::new(&program.path);
         command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -104,14 +124,12 @@ impl<'a> Process<'a> {
             .with_context(|| format!("cannot run {}", program.path.display()))?;
         Ok(Self {
             child,
-            shared,
-            name: &program.spec.name,
+            entrant,
             label: format!("- {}", program.spec.name),
             output: Output::default(),
             consumed: 0,
             spent: Duration::ZERO,
             looked: Instant::now(),
-            is_bot: program.spec.protocol == Protocol::CodinGame,
             after_return: false,
             written: [0; 2],
             is_late: false,
@@ -120,7 +138,7 @@ impl<'a> Process<'a> {
 
     /// Marks what follows in the log, and in [`Process::stderr_tail`], as this game's.
     pub fn begin_game(&mut self, game: u64) {
-        self.label = format!("{game} {}", self.name);
+        self.label = format!("{game} {}", self.entrant.spec().name);
         self.output.stderr.clear();
     }
 
@@ -157,17 +175,15 @@ impl<'a> Process<'a> {
                 }
                 return Ok(line);
             }
-            let flood = if self.output.stdout.len() > MAX_LINE {
-                Some(format!("a line of more than {} MiB", MAX_LINE >> 20))
-            } else {
-                (self.written[0] > MAX_OUTPUT)
-                    .then(|| format!("more than {} MiB", MAX_OUTPUT >> 20))
+            let flood = |what: &str, most: usize| {
+                let detail =
+                    format!("flooded its output: {what} {} MiB and no {awaited}", most >> 20);
+                Err(Halt::Forfeit(Reason::Time, detail))
             };
-            if let Some(flood) = flood {
-                return Err(Halt::Forfeit(
-                    Reason::Time,
-                    format!("flooded its output: {flood} and no {awaited}"),
-                ));
+            if self.output.stdout.len() > MAX_LINE {
+                return flood("a line of more than", MAX_LINE);
+            } else if self.written[0] > MAX_OUTPUT {
+                return flood("more than", MAX_OUTPUT);
             } else if self.is_stopped() {
                 return Err(Halt::Stopped);
             } else if self.output.stdout_closed {
@@ -210,7 +226,7 @@ impl<'a> Process<'a> {
             return None;
         };
         self.consumed += end + 1;
-        Some(if self.is_bot {
+        Some(if self.entrant.spec().is_bot() {
             String::from_utf8_lossy(&unread[..end]).into()
         } else {
             String::from_utf8_lossy(without_bom(&unread[..end])).trim().into()
@@ -222,11 +238,11 @@ impl<'a> Process<'a> {
         let (stdout, stderr) = (self.output.stdout.len(), self.output.stderr.len());
         self.child.receive(timeout, &mut self.output).context("cannot read from an engine")?;
         self.charge(timeout, self.output.stdout.len() > stdout);
-        if self.is_bot {
+        if self.entrant.spec().is_bot() {
             self.unify_line_breaks(stdout);
         }
         let noise = &self.output.stderr[stderr..];
-        if self.shared.log.is_some() && !noise.is_empty() && self.written[1] < STDERR_LOGGED {
+        if self.entrant.log.is_some() && !noise.is_empty() && self.written[1] < STDERR_LOGGED {
             self.log('!', &String::from_utf8_lossy(noise))?;
         }
         self.written[0] += self.output.stdout.len() - stdout;
@@ -281,10 +297,10 @@ impl<'a> Process<'a> {
     }
 
     fn is_stopped(&self) -> bool {
-        self.shared.stop.load(Ordering::Relaxed)
+        self.entrant.stop.load(Ordering::Relaxed)
     }
 
     fn log(&self, sign: char, text: &str) -> anyhow::Result<()> {
-        self.shared.log.map_or(Ok(()), |log| log.write(&self.label, sign, text))
+        self.entrant.log.map_or(Ok(()), |log| log.write(&self.label, sign, text))
     }
 }

@@ -14,14 +14,15 @@ use serde::Serialize;
 
 use super::header::{Argument, BotOpenings, EngineInfo, Header};
 use super::openings::{Opening, Openings};
-use super::pipeline::{Adaptive, Pipeline};
+use super::pipeline::{self, Adaptive};
 use super::referee::GameSetup;
 use super::run::{Finished, Run};
 use super::runner::Runner;
-use super::standings::{Score, Standings, Tally};
-use super::{Limit, Protocol, Spec, journal};
+use super::spec::{Protocol, Spec};
+use super::standings::{Standings, Tally};
+use super::summary::Results;
+use super::{Limit, journal};
 use crate::console::say;
-use crate::journal::Journal;
 use crate::record::Record;
 use crate::stats;
 use crate::table::table;
@@ -51,26 +52,12 @@ pub fn rate(mut run: Run) -> Result<Finished<Rated>> {
     let (players, header) = runner.start(book)?;
     let header = with_every_step(header)?;
     let mut records = HashMap::new();
-    let resume = |path| {
-        journal::open(path, &run.files_besides_out(), &header, |record| {
-            _ = records.insert(record.game, record);
-        })
-    };
+    let mut keep = |record: Record| _ = records.insert(record.game, record);
+    let resume = |path| journal::open(path, &run.files_besides_out(), &header, &mut keep);
     let journal = run.out.as_deref().map(resume).transpose()?;
-
-    let (standings, resumed) = (Standings::new(&header), records.len() as u64);
-    let rater = Rater { header, openings, standings, records, journal, pairs_issued: [0; STEPS] };
-    let mut pipeline =
-        Pipeline::new(rater, run.settings.games, resumed, LOOKAHEAD, run.concurrency);
-    runner.play(players, &mut pipeline)?;
-    let is_complete = pipeline.finish();
-    let status = pipeline
-        .procedure
-        .journal
-        .as_mut()
-        .map_or(Ok(()), Journal::sync)
-        .and(run.status(is_complete));
-    Ok(Finished { result: pipeline.procedure.result(), status })
+    let rater = Rater { openings, standings: Standings::new(&header), pairs_issued: [0; STEPS] };
+    let played = pipeline::play(&runner, players, rater, records, journal, LOOKAHEAD)?;
+    Ok(Finished { result: played.result.rating(), status: played.status })
 }
 
 /// Steps count from 0 here, and `Skill` from 1.
@@ -84,11 +71,8 @@ fn with_every_step(mut header: Header) -> Result<Header> {
     for step in 0..STEPS {
         let (option, text) = skill_option(step);
         let name = format!("skill-{text}");
-        ensure!(
-            name != header.engines[0].name,
-            "{} is the name of a step: give another name=",
-            quoted(&name)
-        );
+        let is_free = name != header.engines[0].name;
+        ensure!(is_free, "{} is the name of a step: give another name=", quoted(&name));
         let options = [(option.to_lowercase(), Argument { text, sha256: None })].into();
         header.engines.push(EngineInfo { name, options, ..ladder.clone() });
     }
@@ -96,96 +80,78 @@ fn with_every_step(mut header: Header) -> Result<Header> {
 }
 
 struct Rater {
-    header: Header,
     openings: Openings,
     /// Of the pairs that the rating has been updated with. A pairing's index is its step.
     standings: Standings,
-    /// The other games that have been played.
-    records: HashMap<u64, Record>,
-    journal: Option<Journal>,
     pairs_issued: [u64; STEPS],
 }
 
 impl Rater {
-    fn tallies(&self) -> impl Iterator<Item = &Tally> {
-        self.standings.scores.iter().map(Score::tally)
-    }
-
     /// The skill, and half the width of its 95% interval.
     fn estimate(&self) -> (f64, f64) {
-        let results: Vec<_> =
-            SKILL_ELO.into_iter().zip(self.tallies().map(|tally| tally.pentanomial)).collect();
+        let pairs = self.standings.tallies().map(|tally| tally.pentanomial);
+        let results: Vec<_> = SKILL_ELO.into_iter().zip(pairs).collect();
         let rating = stats::performance(&results, SKILL_ELO[STEPS / 2]);
         let [low, skill, high] =
             [-1.0, 0.0, 1.0].map(|side| ladder::skill_at(rating.elo + side * rating.elo_error));
         (skill, (high - low) / 2.0)
     }
 
-    fn result(&self) -> Rated {
-        let (skill, skill_error) = self.estimate();
+    fn rating(&self) -> Rated {
+        let ((skill, skill_error), standings) = (self.estimate(), &self.standings);
         let opponent = |(tally, skill): (&Tally, usize)| {
-            let [losses, draws, wins] =
-                [0, 1, 2].map(|result| tally.results[0][result] + tally.results[1][result]);
-            (tally.played > 0).then_some(Opponent { skill, wins, draws, losses })
+            (tally.played > 0).then(|| Opponent { skill, results: Results::of(tally) })
         };
-        let has_games = self.standings.games() > 0;
+        let has_games = standings.games() > 0;
         let mut rated = Rated {
-            name: self.header.engines[0].name.clone(),
+            name: standings.header.engines[0].name.clone(),
             skill: has_games.then(|| skill.clamp(0.0, (STEPS + 1) as f64)),
             skill_error: has_games.then_some(skill_error),
-            games: self.standings.games(),
-            repeated_pairs: self.tallies().map(|tally| tally.repeated_pairs).sum(),
-            forfeits: self.tallies().flat_map(|tally| tally.forfeits[0]).sum(),
-            opponents: self.tallies().zip(1..).filter_map(opponent).collect(),
+            games: standings.games(),
+            repeated_pairs: standings.tallies().map(|tally| tally.repeated_pairs).sum(),
+            forfeits: standings.tallies().flat_map(|tally| tally.forfeits[0]).sum(),
+            opponents: standings.tallies().zip(1..).filter_map(opponent).collect(),
             notes: Vec::new(),
         };
-        rated.notes = rated.notes();
+        rated.add_notes();
         rated
     }
 }
 
 impl Adaptive for Rater {
+    type Line = Record;
+
     fn next_pair(&mut self, pair: u64) -> [GameSetup; 2] {
         let skill = self.estimate().0.floor() + (pair % 2) as f64;
         let step = skill.clamp(1.0, STEPS as f64) as usize - 1;
-        let names = [0, step + 1].map(|engine| self.header.engines[engine].name.clone());
-        let game = self.standings.schedule.first_game(pair, step);
+        let Standings { header, schedule, scores, .. } = &self.standings;
+        let (game, names) = (schedule.first_game(pair, step), header.names([0, step + 1]));
         let mut setup = GameSetup::new(game, [0, 1], names, self.openings.get(pair));
         setup.options[1] = vec![skill_option(step)];
-        let bot_openings = self.header.settings.bot_openings;
+        let bot_openings = header.settings.bot_openings;
         if matches!(bot_openings, Some(BotOpenings::Vary | BotOpenings::None)) {
-            setup.opening = Opening::empty(&self.header.settings);
+            setup.opening = Opening::empty(&header.settings);
         }
         // A step varies with its seed. Replacing its moves weakens it, so that starts only after a repeat.
-        if bot_openings == Some(BotOpenings::Vary)
-            && self.standings.scores[step].tally().repeats > 0
-        {
+        if bot_openings == Some(BotOpenings::Vary) && scores[step].tally().repeats > 0 {
             setup.variation = self.pairs_issued[step];
         }
         self.pairs_issued[step] += 1;
         setup.into_pair()
     }
 
-    fn store(&mut self, record: &Record) -> Result<()> {
-        if let Some(journal) = &mut self.journal {
-            journal.append_json(record)?;
-        }
-        self.records.insert(record.game, record.clone());
-        Ok(())
+    fn line(&mut self, record: &Record) -> Record {
+        record.clone()
     }
 
-    fn has(&self, game: u64) -> bool {
-        self.records.contains_key(&game)
-    }
-
-    fn update(&mut self, games: [u64; 2]) {
-        for record in games.iter().filter_map(|game| self.records.remove(game)) {
-            self.standings.add(&record);
+    fn update(&mut self, pair: &[Record]) {
+        for record in pair {
+            self.standings.add(record);
         }
     }
 
     fn status(&self) -> String {
-        self.result().headline()
+        self.rating().headline()
     }
 }
 
@@ -207,9 +173,8 @@ pub struct Rated {
 #[derive(Serialize)]
 struct Opponent {
     skill: usize,
-    wins: u64,
-    draws: u64,
-    losses: u64,
+    #[serde(flatten)]
+    results: Results,
 }
 
 impl Rated {
@@ -222,29 +187,20 @@ impl Rated {
         }
     }
 
-    fn notes(&self) -> Vec<String> {
-        let Self { skill, forfeits, repeated_pairs, .. } = *self;
-        let notes = [
-            (
-                skill.is_some_and(|skill| skill < 1.0),
-                "it is below the ladder, which starts at Skill 1".into(),
-            ),
-            (
-                skill.is_some_and(|skill| skill > STEPS as f64),
-                format!(
-                    "it is above Skill {STEPS}: play a match against ninefold at full strength"
-                ),
-            ),
-            (
-                forfeits > 0,
-                format!("it lost {forfeits} games by forfeit: ninefold check may say why"),
-            ),
-            (
-                repeated_pairs > 0,
-                format!("{repeated_pairs} pairs repeat earlier games, and are left out"),
-            ),
-        ];
-        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
+    fn add_notes(&mut self) {
+        let Self { skill, forfeits, repeated_pairs, ref mut notes, .. } = *self;
+        if skill.is_some_and(|skill| skill < 1.0) {
+            notes.push("it is below the ladder, which starts at Skill 1".into());
+        } else if skill.is_some_and(|skill| skill > STEPS as f64) {
+            let advice = "play a match against ninefold at full strength";
+            notes.push(format!("it is above Skill {STEPS}: {advice}"));
+        }
+        if forfeits > 0 {
+            notes.push(format!("it lost {forfeits} games by forfeit: ninefold check may say why"));
+        }
+        if repeated_pairs > 0 {
+            notes.push(format!("{repeated_pairs} pairs repeat earlier games, and are left out"));
+        }
     }
 }
 
@@ -252,13 +208,10 @@ impl fmt::Display for Rated {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}: {}", printable(&self.name), self.headline())?;
         if !self.opponents.is_empty() {
-            let row = |&Opponent { skill, wins, draws, losses }: &Opponent| {
-                vec![
-                    format!("Skill {skill}"),
-                    wins.to_string(),
-                    draws.to_string(),
-                    losses.to_string(),
-                ]
+            let row = |Opponent { skill, results }: &Opponent| {
+                let [wins, draws, losses] =
+                    [results.wins, results.draws, results.losses].map(|count| count.to_string());
+                vec![format!("Skill {skill}"), wins, draws, losses]
             };
             let titles = ["Against", "Wins", "Draws", "Losses"];
             write!(f, "\n{}", table(&titles, self.opponents.iter().map(row)))?;

@@ -11,7 +11,7 @@ use ninefold::game::Player;
 use serde::Serialize;
 
 use self::entries::{Entries, Entry, Pair};
-use super::header::{EngineInfo, Header, Settings};
+use super::header::Header;
 use super::schedule::Schedule;
 use crate::record::Record;
 use crate::stats::{Pentanomial, Sprt, Verdict};
@@ -96,13 +96,12 @@ pub struct SlowestMove {
 }
 
 pub struct Standings {
+    pub header: Header,
     pub schedule: Schedule,
     /// One for each pairing.
     pub scores: Vec<Score>,
     /// One for each engine.
     pub slowest_moves: Vec<Option<SlowestMove>>,
-    is_bot: Vec<bool>,
-    settings: Settings,
     entries: Entries,
     /// How many games came a second time with other moves.
     pub conflicts: u64,
@@ -115,8 +114,7 @@ impl Standings {
             scores: vec![Score::default(); schedule.pairings.len()],
             schedule,
             slowest_moves: vec![None; header.engines.len()],
-            is_bot: header.engines.iter().map(EngineInfo::is_bot).collect(),
-            settings: header.settings,
+            header: header.clone(),
             entries: Entries::default(),
             conflicts: 0,
         }
@@ -124,7 +122,7 @@ impl Standings {
 
     /// Counts a game, unless one with its number is in already.
     pub fn add(&mut self, record: &Record) -> bool {
-        let (game, start) = (record.game, record.start(self.settings.tiebreak).ok());
+        let (game, start) = (record.game, record.start(self.header.settings.tiebreak).ok());
         let entry = Entry::new(record, start);
         if let Some(known) = self.entries.get(game) {
             self.conflicts += u64::from(known != entry);
@@ -155,11 +153,11 @@ impl Standings {
             if first_repeats || second_repeats {
                 score.repeats_in_a_row += 1;
                 score.is_stopped_by_repeats =
-                    self.settings.repeat_limit == Some(score.repeats_in_a_row);
+                    self.header.settings.repeat_limit == Some(score.repeats_in_a_row);
                 continue;
             }
             score.repeats_in_a_row = 0;
-            if let Some(sprt) = self.settings.sprt {
+            if let Some(sprt) = self.header.settings.sprt {
                 score.llr = sprt.llr(score.in_order.pentanomial);
                 score.verdict = Sprt::verdict(score.llr);
             }
@@ -171,9 +169,8 @@ impl Standings {
         for (index, search) in record.searches.iter().enumerate() {
             let engine = seats[(first_mover.index() + index) % 2];
             // A bot's first turn includes its start, and has a limit of its own.
-            let Some(search) = search.filter(|_| index >= 2 || !self.is_bot[engine]) else {
-                continue;
-            };
+            let is_start = index < 2 && self.header.engines[engine].is_bot();
+            let Some(search) = search.filter(|_| !is_start) else { continue };
             let found = SlowestMove { time: search.time, game: record.game, ply: index + 1 };
             let order = |slowest: SlowestMove| (slowest.time, Reverse(slowest.game));
             let slowest = &mut self.slowest_moves[engine];
@@ -202,7 +199,12 @@ impl Standings {
         self.scores.iter().any(|score| score.is_stopped_by_repeats)
     }
 
+    /// Each pairing's games that count.
+    pub fn tallies(&self) -> impl Iterator<Item = &Tally> {
+        self.scores.iter().map(Score::tally)
+    }
+
     pub fn games(&self) -> u64 {
-        self.scores.iter().map(|score| score.tally().played).sum()
+        self.tallies().map(|tally| tally.played).sum()
     }
 }

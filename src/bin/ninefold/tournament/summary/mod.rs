@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::header::Header;
-use super::standings::{SlowestMove, Standings};
+use super::standings::{SlowestMove, Standings, Tally};
 use crate::console::say;
 use crate::record::Reason;
 use crate::stats::{self, EloEstimate, Pentanomial, Rating, Sprt, Verdict};
@@ -27,14 +26,14 @@ pub struct Summary {
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
-struct Results {
-    wins: u64,
-    draws: u64,
-    losses: u64,
+pub struct Results {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
 }
 
 #[derive(Serialize)]
-struct Pairing {
+pub struct Pairing {
     a: String,
     b: String,
     #[serde(flatten)]
@@ -72,17 +71,16 @@ struct Total {
 }
 
 impl Summary {
-    pub(super) fn new(header: &Header, standings: &Standings) -> Self {
-        let pairs: Vec<Pairing> = (0..standings.scores.len())
-            .map(|pairing| Pairing::new(header, standings, pairing))
-            .collect();
+    pub(super) fn new(standings: &Standings) -> Self {
+        let pairing = |index| Pairing::new(standings, index);
+        let pairs: Vec<Pairing> = (0..standings.scores.len()).map(pairing).collect();
         Self {
             games: standings.games(),
-            engines: totals(header, standings, &pairs),
+            engines: totals(standings, &pairs),
             pairs,
-            sprt: header.settings.sprt,
-            repeats: standings.scores.iter().map(|score| score.tally().repeats).sum(),
-            notes: notes::all(header, standings),
+            sprt: standings.header.settings.sprt,
+            repeats: standings.tallies().map(|tally| tally.repeats).sum(),
+            notes: notes::all(standings),
         }
     }
 
@@ -94,16 +92,16 @@ impl Summary {
             ));
         }
     }
-
-    /// One pairing on one line.
-    pub(super) fn running_score(header: &Header, standings: &Standings, pairing: usize) -> String {
-        Pairing::new(header, standings, pairing).line()
-    }
 }
 
 impl Results {
     fn new([losses, draws, wins]: [u64; 3]) -> Self {
         Self { wins, draws, losses }
+    }
+
+    /// With both sides together.
+    pub fn of(tally: &Tally) -> Self {
+        Self::new(tally.results[0]).plus(Self::new(tally.results[1]))
     }
 
     fn plus(self, other: Self) -> Self {
@@ -120,9 +118,8 @@ impl Results {
 }
 
 impl Pairing {
-    fn new(header: &Header, standings: &Standings, pairing: usize) -> Self {
-        let [a, b] =
-            standings.schedule.pairings[pairing].map(|engine| header.engines[engine].name.clone());
+    pub fn new(standings: &Standings, pairing: usize) -> Self {
+        let [a, b] = standings.header.names(standings.schedule.pairings[pairing]);
         let score = &standings.scores[pairing];
         let tally = score.tally();
         let [as_x, as_o] = tally.results.map(Results::new);
@@ -131,14 +128,14 @@ impl Pairing {
         Self {
             a,
             b,
-            results: as_x.plus(as_o),
+            results: Results::of(tally),
             as_x,
             as_o,
             pentanomial: tally.pentanomial,
             repeated_pairs: tally.repeated_pairs,
             stopped_by_repeats: score.is_stopped_by_repeats,
             estimate: EloEstimate::new(tally.pentanomial),
-            test: header.settings.sprt.map(|_| test),
+            test: standings.header.settings.sprt.map(|_| test),
         }
     }
 }
@@ -159,8 +156,8 @@ impl Total {
     }
 }
 
-fn totals(header: &Header, standings: &Standings, pairs: &[Pairing]) -> Vec<Total> {
-    let engines = header.engines.iter().zip(&standings.slowest_moves);
+fn totals(standings: &Standings, pairs: &[Pairing]) -> Vec<Total> {
+    let engines = standings.header.engines.iter().zip(&standings.slowest_moves);
     let mut totals: Vec<Total> = engines
         .map(|(engine, &slowest_move)| Total {
             name: engine.name.clone(),
@@ -169,8 +166,8 @@ fn totals(header: &Header, standings: &Standings, pairs: &[Pairing]) -> Vec<Tota
         })
         .collect();
     let pairings = standings.schedule.pairings.iter().copied().zip(pairs);
-    for (([a, b], pair), score) in pairings.clone().zip(&standings.scores) {
-        let [forfeits_of_a, forfeits_of_b] = score.tally().forfeits;
+    for (([a, b], pair), tally) in pairings.clone().zip(standings.tallies()) {
+        let [forfeits_of_a, forfeits_of_b] = tally.forfeits;
         totals[a].add(pair.as_x, pair.as_o, forfeits_of_a);
         totals[b].add(pair.as_o.of_opponent(), pair.as_x.of_opponent(), forfeits_of_b);
     }

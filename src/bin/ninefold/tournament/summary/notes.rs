@@ -6,7 +6,8 @@ use ninefold::text::quoted;
 use crate::tournament::header::{BotOpenings, EngineInfo, Header};
 use crate::tournament::standings::Standings;
 
-pub fn all(header: &Header, standings: &Standings) -> Vec<String> {
+pub fn all(standings: &Standings) -> Vec<String> {
+    let header = &standings.header;
     let bots = header.engines.iter().filter(|engine| engine.is_bot());
     let pairings = standings.schedule.pairings.iter().zip(&standings.scores);
     let stopped = pairings.filter(|(_, score)| score.is_stopped_by_repeats);

@@ -36,11 +36,8 @@ impl fmt::Display for Summary {
             if let Some(Test { llr, verdict, tested_pairs }) = pair.test {
                 let verdict =
                     verdict.map_or("no verdict".into(), |verdict| format!("{verdict} accepted"));
-                writeln!(
-                    f,
-                    "{}: LLR {llr:.2} after {tested_pairs} pairs, {verdict}",
-                    printable(&pair.title())
-                )?;
+                let title = printable(&pair.title());
+                writeln!(f, "{title}: LLR {llr:.2} after {tested_pairs} pairs, {verdict}")?;
             }
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "\nNote: {note}."))
@@ -54,7 +51,8 @@ impl fmt::Display for Results {
 }
 
 impl Pairing {
-    pub(super) fn line(&self) -> String {
+    /// The score so far, on one line.
+    pub fn line(&self) -> String {
         let llr =
             self.test.as_ref().map(|test| format!(", LLR {:.2}", test.llr)).unwrap_or_default();
         format!("{}: {}, Elo {}{llr}", self.title(), self.results, self.elo())

@@ -56,11 +56,8 @@ impl Header {
 
     fn check_same_run(&self, wanted: &Self) -> Result<()> {
         self.games.check_same_match(&wanted.games)?;
-        same(
-            &self.games.settings.games,
-            &wanted.games.settings.games,
-            "--games, which sets the step sizes,",
-        )?;
+        let [games, wanted_games] = [self, wanted].map(|header| header.games.settings.games);
+        same(&games, &wanted_games, "--games, which sets the step sizes,")?;
         let (found, wanted) = (&self.tune, &wanted.tune);
         same(&found.params, &wanted.params, "--param")?;
         same(&found.gains.perturbation, &wanted.gains.perturbation, "--perturbation")?;
@@ -87,10 +84,8 @@ pub fn open(
                 (new.min, new.max, new.start) = (old.min, old.max, old.start);
             }
             if old.is_whole && *old == (Axis { is_whole: true, ..new.clone() }) && !new.is_whole {
-                say(&format!(
-                    "warning: {} goes on in whole numbers, as the run began",
-                    quoted(&old.name)
-                ));
+                let name = quoted(&old.name);
+                say(&format!("warning: {name} goes on in whole numbers, as the run began"));
                 (new.is_whole, axes[place].is_whole) = (true, true);
             }
         }

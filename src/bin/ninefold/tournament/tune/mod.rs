@@ -7,7 +7,7 @@ mod spsa;
 use std::collections::HashMap;
 use std::fmt;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use ninefold::text::quoted;
 use serde::{Serialize, Serializer};
 
@@ -18,14 +18,13 @@ pub use self::spsa::Gains;
 use self::spsa::Spsa;
 use super::header::Settings;
 use super::openings::Openings;
-use super::pipeline::{Adaptive, Pipeline};
+use super::pipeline::{self, Adaptive};
 use super::player::Player;
 use super::referee::GameSetup;
 use super::run::{Finished, Run};
 use super::runner::Runner;
-use super::spec::{Protocol, Spec};
+use super::spec::Spec;
 use crate::console::say;
-use crate::journal::Journal;
 use crate::record::{Reason, Record};
 use crate::table::table;
 
@@ -37,8 +36,8 @@ pub fn tune(
     lookahead: u64,
 ) -> Result<Finished<Tuned>> {
     let name = run.engines[0].name.clone();
-    let refusal = |cause| anyhow!("cannot tune engine {}: {cause}", quoted(&name));
-    run.engines[0].placeholders = starting_values(&run.engines[0], params).map_err(refusal)?;
+    let refusal = || format!("cannot tune engine {}", quoted(&name));
+    run.engines[0].placeholders = starting_values(&run.engines[0], params).with_context(refusal)?;
     // One process plays θ + cΔ, and the other θ − cΔ.
     run.engines.push(run.engines[0].clone());
     let (openings, book) = Openings::new(&run)?;
@@ -48,32 +47,19 @@ pub fn tune(
     );
     let runner = Runner::new(&run)?;
     let (players, header) = runner.start(book)?;
-    let axes = params.iter().map(|param| resolve(param, &players[0]).map_err(refusal));
-    let axes = axes.collect::<Result<Vec<_>>>()?;
+    let axes = params.iter().map(|param| resolve(param, &players[0]));
+    let axes = axes.collect::<Result<Vec<_>>>().with_context(refusal)?;
     let header = file::Header::new(file::Method { params: axes.clone(), gains, lookahead }, header);
     let mut results = HashMap::new();
     let open = |path| file::open(path, &run.files_besides_out(), &header, &mut results);
     let (file, resumed_axes) = run.out.as_deref().map(open).transpose()?.unzip();
 
-    let (settings, resumed) = (run.settings, results.len() as u64);
+    let settings = run.settings;
     let spsa = Spsa::new(resumed_axes.unwrap_or(axes), gains, settings.games / 2, settings.seed);
     let stored_forfeits = results.values().filter(|line| line.forfeit.is_some()).count() as u64;
-    let tuner = Tuner {
-        name,
-        settings,
-        spsa,
-        openings,
-        results,
-        file,
-        stored_forfeits,
-        games: 0,
-        forfeits: 0,
-    };
-    let mut pipeline = Pipeline::new(tuner, settings.games, resumed, lookahead, run.concurrency);
-    runner.play(players, &mut pipeline)?;
-    let is_complete = pipeline.finish();
-    let Tuner { spsa, mut file, games, forfeits, .. } = pipeline.procedure;
-    let mut status = file.as_mut().map_or(Ok(()), Journal::sync).and(run.status(is_complete));
+    let tuner = Tuner { name, settings, spsa, openings, stored_forfeits, games: 0, forfeits: 0 };
+    let Finished { result: Tuner { spsa, games, forfeits, .. }, mut status } =
+        pipeline::play(&runner, players, tuner, results, file, lookahead)?;
     let has_result = forfeits < games;
     if !has_result {
         status = status.and(Err(anyhow!(
@@ -90,23 +76,23 @@ pub fn tune(
 }
 
 /// The values that the placeholders have when the engine is first checked.
-fn starting_values(spec: &Spec, params: &[Param]) -> Result<Vec<(String, String)>, String> {
+fn starting_values(spec: &Spec, params: &[Param]) -> Result<Vec<(String, String)>> {
     let mut values = Vec::new();
     for param @ Param { name, .. } in params {
         if spec.has_placeholder(name) {
             let axis = param.resolve_placeholder()?;
             values.push((name.clone(), axis.round(axis.start, 0.5).to_string()));
-        } else if spec.protocol == Protocol::CodinGame {
-            return Err(format!(
+        } else if spec.is_bot() {
+            bail!(
                 "a CodinGame bot has no options: pass the value in an argument, as in arg={{{name}}}"
-            ));
+            );
         }
     }
     Ok(values)
 }
 
-fn resolve(param: &Param, player: &Player) -> Result<Axis, String> {
-    let spec = &player.program.spec;
+fn resolve(param: &Param, player: &Player) -> Result<Axis> {
+    let spec = player.entrant.spec();
     if spec.has_placeholder(&param.name) {
         return param.resolve_placeholder();
     }
@@ -118,9 +104,6 @@ struct Tuner {
     settings: Settings,
     spsa: Spsa,
     openings: Openings,
-    /// The games that θ has not been updated with.
-    results: HashMap<u64, file::Line>,
-    file: Option<Journal>,
     /// The forfeits in all the games that have ended.
     stored_forfeits: u64,
     /// The games that θ has been updated with, and the forfeits among them.
@@ -129,14 +112,12 @@ struct Tuner {
 }
 
 impl Adaptive for Tuner {
+    type Line = file::Line;
+
     fn next_pair(&mut self, pair: u64) -> [GameSetup; 2] {
         let options = self.spsa.perturbed(pair).map(|values| {
-            self.spsa
-                .axes
-                .iter()
-                .zip(values)
-                .map(|(axis, value)| (axis.name.clone(), value.to_string()))
-                .collect()
+            let params = self.spsa.axes.iter().zip(values);
+            params.map(|(axis, value)| (axis.name.clone(), value.to_string())).collect()
         });
         let names = ["plus", "minus"].map(|side| format!("{} ({side})", self.name));
         let mut opening = self.openings.get(pair);
@@ -146,30 +127,22 @@ impl Adaptive for Tuner {
         GameSetup { options, ..GameSetup::new(2 * pair, [0, 1], names, opening) }.into_pair()
     }
 
-    fn store(&mut self, record: &Record) -> Result<()> {
+    fn line(&mut self, record: &Record) -> file::Line {
         let forfeit = Some(record.reason).filter(|reason| Reason::FORFEITS.contains(reason));
         self.stored_forfeits += u64::from(forfeit.is_some());
-        let line = file::Line {
+        file::Line {
             game: record.game,
             half_points: record.half_points_of_first_engine(),
             forfeit,
             forfeits: self.stored_forfeits,
             values: self.spsa.values(),
-        };
-        self.file.as_mut().map(|file| file.append_json(&line)).transpose()?;
-        self.results.insert(line.game, line);
-        Ok(())
+        }
     }
 
-    fn has(&self, game: u64) -> bool {
-        self.results.contains_key(&game)
-    }
-
-    fn update(&mut self, games: [u64; 2]) {
-        let lines: Vec<_> = games.iter().filter_map(|game| self.results.remove(game)).collect();
-        let half_points: usize = lines.iter().map(|line| line.half_points).sum();
-        self.forfeits += lines.iter().filter(|line| line.forfeit.is_some()).count() as u64;
-        self.spsa.update(games[0] / 2, half_points as f64 - 2.0);
+    fn update(&mut self, pair: &[file::Line]) {
+        let half_points: usize = pair.iter().map(|line| line.half_points).sum();
+        self.forfeits += pair.iter().filter(|line| line.forfeit.is_some()).count() as u64;
+        self.spsa.update(self.games / 2, half_points as f64 - 2.0);
         self.games += 2;
     }
 
@@ -210,10 +183,7 @@ impl fmt::Display for Tuned {
             vec![name.clone(), format!("{min}..{max}"), start.to_string(), value.to_string()]
         };
         f.write_str(&table(&["Option", "Range", "Start", "Tuned"], params.iter().map(row)))?;
-        writeln!(
-            f,
-            "\nAfter {} games. Test the tuned values against the old ones with match --sprt.",
-            self.games
-        )
+        let advice = "Test the tuned values against the old ones with match --sprt";
+        writeln!(f, "\nAfter {} games. {advice}.", self.games)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use anyhow::{Context, Error, Result, bail, ensure};
 use ninefold::protocol::{OptionInfo, Values};
 use ninefold::text::quoted;
 use serde::{Deserialize, Serialize};
@@ -22,32 +23,25 @@ pub struct Param {
 }
 
 impl FromStr for Param {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self> {
         const FORM: &str = "write NAME=MIN..MAX or NAME=MIN..MAX:START, such as Margin=0..200:80";
-        let (name, numbers) =
-            text.split_once('=').map_or((text, None), |(name, rest)| (name, Some(rest)));
-        let mut param = Self { name: name.into(), range: None, start: None, has_decimals: false };
-        let Some(numbers) = numbers else { return Ok(param) };
+        let Some((name, numbers)) = text.split_once('=') else {
+            return Ok(Self { name: text.into(), range: None, start: None, has_decimals: false });
+        };
         let (range, start) =
             numbers.split_once(':').map_or((numbers, None), |(range, rest)| (range, Some(rest)));
-        let (min, max) = range.split_once("..").ok_or(FORM)?;
-        param.has_decimals = [min, max].into_iter().chain(start).any(is_decimal);
-        let number = |text: &str| {
-            let number =
-                text.trim().parse().ok().filter(|number: &f64| number.abs() <= MAX_MAGNITUDE);
-            number.ok_or_else(|| {
-                format!("{} is not a number within ±{MAX_MAGNITUDE}: {FORM}", quoted(text))
-            })
+        let (min, max) = range.split_once("..").context(FORM)?;
+        let has_decimals = [min, max].into_iter().chain(start).any(is_decimal);
+        let number = |text: &str| match text.trim().parse::<f64>() {
+            Ok(number) if number.abs() <= MAX_MAGNITUDE => Ok(number),
+            _ => bail!("{} is not a number within ±{MAX_MAGNITUDE}: {FORM}", quoted(text)),
         };
         let (min, max, start) = (number(min)?, number(max)?, start.map(number).transpose()?);
-        if min >= max {
-            return Err("MIN must be below MAX".into());
-        } else if start.is_some_and(|start| !(min..=max).contains(&start)) {
-            return Err("START must be from MIN to MAX".into());
-        }
-        Ok(Self { range: Some([min, max]), start, ..param })
+        ensure!(min < max, "MIN must be below MAX");
+        ensure!((min..=max).contains(&start.unwrap_or(min)), "START must be from MIN to MAX");
+        Ok(Self { name: name.into(), range: Some([min, max]), start, has_decimals })
     }
 }
 
@@ -58,19 +52,19 @@ fn is_decimal(text: &str) -> bool {
 
 impl Param {
     /// Fills in what `--param` left out. `given` is the value that `option.NAME=` gave.
-    pub(super) fn resolve(&self, option: &OptionInfo, given: Option<&str>) -> Result<Axis, String> {
+    pub(super) fn resolve(&self, option: &OptionInfo, given: Option<&str>) -> Result<Axis> {
         let (name, defaults) = (quoted(&option.name), [given, option.default.as_deref()]);
         let is_whole = match option.values {
             Values::Spin(_) => true,
             Values::DecimalSpin(_) => false,
             Values::Text => !self.has_decimals && !defaults.into_iter().flatten().any(is_decimal),
-            _ => return Err(format!("its option {name} is not a number, so it cannot be tuned")),
+            _ => bail!("its option {name} is not a number, so it cannot be tuned"),
         };
         let is_usable =
             |&[min, max]: &[f64; 2]| -MAX_MAGNITUDE <= min && min < max && max <= MAX_MAGNITUDE;
         let range = self.range.or(option::range(option).filter(is_usable));
         let [min, max] =
-            range.ok_or_else(|| format!("{name} has no range to tune: give MIN..MAX"))?;
+            range.with_context(|| format!("{name} has no range to tune: give MIN..MAX"))?;
         [min, max].iter().try_for_each(|end| option::set(option, &end.to_string()).map(drop))?;
         let default = defaults.into_iter().flatten().find_map(|text| text.parse().ok());
         let start = self.start.or(default.filter(|default| (min..=max).contains(default)));
@@ -79,11 +73,9 @@ impl Param {
     }
 
     /// As [`Param::resolve`], for a `{Name}` in the engine's arguments, which takes any text.
-    pub(super) fn resolve_placeholder(&self) -> Result<Axis, String> {
-        self.resolve(
-            &OptionInfo { name: self.name.clone(), default: None, values: Values::Text },
-            None,
-        )
+    pub(super) fn resolve_placeholder(&self) -> Result<Axis> {
+        let option = OptionInfo { name: self.name.clone(), default: None, values: Values::Text };
+        self.resolve(&option, None)
     }
 }
 

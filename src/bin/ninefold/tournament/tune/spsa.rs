@@ -102,10 +102,8 @@ mod tests {
         ];
         let best = [700.0, -0.3, 3.0, 0.0];
         // A parameter that is off by half its range costs 150 Elo.
-        let misses = |values: &[f64]| -> Vec<f64> {
-            (0..4)
-                .map(|index| (values[index] - best[index]) / (axes[index].max - axes[index].min))
-                .collect()
+        let misses = |values: &[f64]| {
+            [0, 1, 2, 3].map(|at| (values[at] - best[at]) / (axes[at].max - axes[at].min))
         };
         let elo =
             |values: &[f64]| -600.0 * misses(values).iter().map(|miss| miss * miss).sum::<f64>();
@@ -116,16 +114,11 @@ mod tests {
             for pair in 0..2000 {
                 let [plus, minus] = spsa.perturbed(pair);
                 let expected = 1.0 / (1.0 + libm::exp10((elo(&minus) - elo(&plus)) / 400.0));
-                spsa.update(
-                    pair,
-                    (0..2).map(|_| if random.random_bool(expected) { 1.0 } else { -1.0 }).sum(),
-                );
+                let mut game = || if random.random_bool(expected) { 1.0 } else { -1.0 };
+                spsa.update(pair, game() + game());
             }
             let values = spsa.values();
-            assert!(
-                misses(&values).iter().all(|miss| miss.abs() < 0.12),
-                "seed {seed}: {values:?}"
-            );
+            assert!(misses(&values).iter().all(|miss| miss.abs() < 0.12), "{seed}: {values:?}");
         }
     }
 }

@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 use ninefold::protocol::{Command, Reply};
 
-use crate::tournament::check::finding::{FLUSH, Finding, Problem, await_line, comes_at_exit};
-use crate::tournament::header::Settings;
+use crate::tournament::check::finding::{
+    Finding, Outcome, Problem, await_line, comes_at_exit, fail,
+};
 use crate::tournament::player::ugi;
-use crate::tournament::process::{Halt, Process, Shared};
-use crate::tournament::program::Program;
+use crate::tournament::process::{Entrant, Halt, Process};
 
 /// How long to wait for an answer that is due at once or within a short limit.
 pub const TIMEOUT: Duration = Duration::from_secs(3);
@@ -18,15 +18,10 @@ const READY: &str = "answer isready with readyok, and take the options that you 
 pub const ONE_ANSWER: &str =
     "answer each go with exactly one line of bestmove and a move, such as bestmove e5";
 
-pub type Outcome = Result<String, Problem>;
-
 /// Gives `problem`, unless the answer that is missing comes when the engine's input ends.
-pub fn unless_unflushed(mut process: Process, answer: &str, problem: Problem) -> Problem {
-    match comes_at_exit(&mut process, |line| line.starts_with(answer)) {
-        Ok(true) => Problem::Engine(
-            format!("it does not flush: {answer} comes only once its input ends"),
-            FLUSH,
-        ),
+pub fn unless_unflushed(process: &mut Process, answer: &str, problem: Problem) -> Problem {
+    match comes_at_exit(process, |line| line.starts_with(answer)) {
+        Ok(true) => Problem::unflushed(answer),
         _ => problem,
     }
 }
@@ -36,10 +31,7 @@ fn is_bestmove(line: &str) -> bool {
 }
 
 pub struct Engine<'a> {
-    pub program: &'a Program,
-    pub settings: &'a Settings,
-    pub shared: Shared<'a>,
-    pub margin: Duration,
+    pub entrant: Entrant<'a>,
     pub process: Option<Process<'a>>,
 }
 
@@ -57,26 +49,23 @@ impl<'a> Engine<'a> {
         Finding::new(name, outcome)
     }
 
-    pub fn spawn(&self) -> Result<Process<'a>, Halt> {
-        Process::spawn(self.program, &self.program.spec.args, self.shared)
+    /// How long to wait for the move of a short search.
+    pub fn patience(&self) -> Duration {
+        TIMEOUT.saturating_add(self.entrant.margin())
     }
 
     pub fn process(&mut self) -> Result<&mut Process<'a>, Problem> {
-        let process = if let Some(process) = self.process.take() {
-            process
-        } else {
-            let mut process = self.spawn()?;
-            match ugi::handshake(&mut process, &self.program.spec, self.settings) {
-                Ok(_) => process,
-                Err(Halt::Failed(error)) => {
-                    return Err(Problem::Engine(format!("{error:#}"), READY));
-                }
-                Err(halt) => {
-                    return Err(unless_unflushed(process, "readyok", Problem::of(halt, READY)));
-                }
-            }
-        };
+        let process = self.process.take().map_or_else(|| self.start(), Ok)?;
         Ok(self.process.insert(process))
+    }
+
+    fn start(&self) -> Result<Process<'a>, Problem> {
+        let mut process = Process::spawn(self.entrant, &self.entrant.spec().args)?;
+        match ugi::handshake(&mut process) {
+            Ok(_) => Ok(process),
+            Err(Halt::Failed(error)) => fail(format!("{error:#}"), READY),
+            Err(halt) => Err(unless_unflushed(&mut process, "readyok", Problem::of(halt, READY))),
+        }
     }
 
     /// Sends commands, and gives the `bestmove` line if it comes within `allowed`.
@@ -96,17 +85,16 @@ impl<'a> Engine<'a> {
     ) -> Result<Option<String>, Problem> {
         let process = self.process()?;
         ugi::send(process, [Command::NewGame, Command::IsReady])?;
-        let ready = await_line(process, 4 * TIMEOUT, "readyok", |line| {
-            matches!(line.parse(), Ok(Reply::ReadyOk))
-        })?;
-        ready
-            .ok_or_else(|| Problem::Engine("it gave no readyok after uginewgame".into(), READY))?;
+        let is_ready = |line: &str| matches!(line.parse(), Ok(Reply::ReadyOk));
+        if await_line(process, 4 * TIMEOUT, "readyok", is_ready)?.is_none() {
+            return fail("it gave no readyok after uginewgame", READY);
+        }
         self.ask(&format!("{position}\ngo {limits}\n"), allowed)
     }
 
     /// The milliseconds that a search takes: `None` if it goes on past the timeout.
     pub fn time(&mut self, position: &str, limits: &str) -> Result<Option<u64>, Problem> {
-        let answer = self.go(position, limits, TIMEOUT.saturating_add(self.margin))?;
+        let answer = self.go(position, limits, self.patience())?;
         let time = self.process()?.elapsed().as_millis() as u64;
         if answer.is_none() {
             self.process = None;
@@ -122,19 +110,15 @@ impl<'a> Engine<'a> {
         limit: u64,
     ) -> Result<Result<u64, String>, Problem> {
         let mut time = self.time(position, limits)?;
-        let allowed = limit.saturating_add(self.margin.as_millis() as u64);
+        let allowed = limit.saturating_add(self.entrant.margin().as_millis() as u64);
         if time.is_some_and(|time| time > allowed) {
             time = self.time(position, limits)?;
         }
-        Ok(match time {
-            Some(time) if time <= allowed => Ok(time),
-            Some(time) => {
-                Err(format!("it overruns its time: it took {time} ms after 'go {limits}'"))
-            }
-            None => Err(format!(
-                "it overruns its time: it gave no move within {} s of 'go {limits}'",
-                TIMEOUT.as_secs()
-            )),
-        })
+        let fault = match time {
+            Some(time) if time <= allowed => return Ok(Ok(time)),
+            Some(time) => format!("it took {time} ms after"),
+            None => format!("it gave no move within {} s of", TIMEOUT.as_secs()),
+        };
+        Ok(Err(format!("it overruns its time: {fault} 'go {limits}'")))
     }
 }
