@@ -30,23 +30,24 @@ pub struct Entries {
     flags: Vec<&'static str>,
 }
 
-/// Opens a file, or stdin for `-`.
+/// The bytes of a file, or of stdin for `-`.
+pub fn stream(path: &Path) -> Result<Box<dyn Read + Send>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+}
+
+/// The entries of a file, or of stdin for `-`.
 pub fn open(path: &Path, settings: &Settings) -> Result<Entries> {
-    let name = name(path);
-    let input: Box<dyn Read + Send> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).with_context(|| format!("cannot read {name}"))?)
-    };
-    let (settings, unread, say) = (settings.clone(), Some(input), Box::new(say));
     Ok(Entries {
-        name,
-        settings,
-        unread,
+        name: name(path),
+        settings: settings.clone(),
+        unread: Some(stream(path)?),
         reader: None,
         line: 0,
         said: HashSet::new(),
-        say,
+        say: Box::new(say),
         flags: Vec::new(),
     })
 }

@@ -13,17 +13,6 @@ use anyhow::{Context, Result};
 /// How many results for each thread may wait behind a slow task. It bounds the memory.
 const BACKLOG: usize = 256;
 
-/// Takes the results, in order.
-pub trait Sink<R>: Send + 'static {
-    fn take(&mut self, result: R) -> Result<()>;
-}
-
-impl<R, F: FnMut(R) -> Result<()> + Send + 'static> Sink<R> for F {
-    fn take(&mut self, result: R) -> Result<()> {
-        self(result)
-    }
-}
-
 /// Holds the results of tasks that finish in any order, and gives them back in the order of their numbers.
 pub struct ReorderBuffer<R>(BTreeMap<u64, Option<R>>);
 
@@ -72,6 +61,7 @@ struct Shared<I, S, R> {
 struct Output<S, R> {
     /// `None` once the work has failed or ended.
     sink: Option<S>,
+    take: fn(&mut S, R) -> Result<()>,
     waiting: ReorderBuffer<Result<R>>,
 }
 
@@ -82,33 +72,31 @@ enum Event {
     Ended(thread::Result<Result<()>>),
 }
 
-/// Runs each worker on a thread, and gives the sink back. The first error in the input's order ends the work.
+/// Gives each worker a thread, on which it does `work` for one task after another. `take` adds each result to the sink,
+/// which is given back at the end. The first error in the input's order ends the work.
 ///
 /// A thread starts only once the one before it has work, as each takes memory.
 /// After an error it returns without waiting for the threads, as one may be reading input that never comes.
-pub fn run<T, R, S, W>(
+pub fn run<T, W: Send + 'static, R: Send + 'static, S: Send + 'static>(
     tasks: impl Iterator<Item = Result<T>> + Send + 'static,
     workers: Vec<W>,
+    work: impl Fn(&mut W, T) -> R + Clone + Send + 'static,
     sink: S,
-) -> Result<S>
-where
-    R: Send + 'static,
-    S: Sink<R>,
-    W: FnMut(T) -> R + Send + 'static,
-{
+    take: fn(&mut S, R) -> Result<()>,
+) -> Result<S> {
     let shared = Arc::new(Shared {
         input: Mutex::new((tasks.fuse(), 0)),
-        output: Mutex::new(Output { sink: Some(sink), waiting: ReorderBuffer::new() }),
+        output: Mutex::new(Output { sink: Some(sink), take, waiting: ReorderBuffer::new() }),
         has_room: Condvar::new(),
         backlog: BACKLOG * workers.len(),
     });
     let (sender, events) = mpsc::channel();
     let start = |mut worker: W| {
-        let (shared, sender) = (Arc::clone(&shared), sender.clone());
+        let (shared, sender, work) = (Arc::clone(&shared), sender.clone(), work.clone());
         let mut on_first_task = Some(sender.clone());
         let work = move |task| {
             on_first_task.take().map(|sender| sender.send(Event::Busy));
-            worker(task)
+            work(&mut worker, task)
         };
         let serve = AssertUnwindSafe(move || shared.serve(work));
         thread::Builder::new().spawn(move || sender.send(Event::Ended(panic::catch_unwind(serve))))
@@ -134,7 +122,7 @@ where
     ending.and_then(|()| sink.context("the work ended early"))
 }
 
-impl<T, R, I: Iterator<Item = Result<T>>, S: Sink<R>> Shared<I, S, R> {
+impl<T, R, I: Iterator<Item = Result<T>>, S> Shared<I, S, R> {
     fn serve(&self, mut work: impl FnMut(T) -> R) -> Result<()> {
         while let Some((place, task)) = self.next_task() {
             let result = task.map(&mut work);
@@ -164,12 +152,12 @@ impl<T, R, I: Iterator<Item = Result<T>>, S: Sink<R>> Shared<I, S, R> {
     }
 }
 
-impl<R, S: Sink<R>> Output<S, R> {
+impl<R, S> Output<S, R> {
     fn deliver(&mut self) -> Result<()> {
         while let Some(sink) = &mut self.sink
             && let Some(result) = self.waiting.pop()
         {
-            sink.take(result?)?;
+            (self.take)(sink, result?)?;
         }
         Ok(())
     }
@@ -192,18 +180,17 @@ mod tests {
 
     use super::*;
 
-    impl Sink<u64> for Vec<u64> {
-        fn take(&mut self, result: u64) -> Result<()> {
-            self.push(result);
-            Ok(())
-        }
+    fn push(results: &mut Vec<u64>, result: u64) -> Result<()> {
+        anyhow::ensure!(result == results.len() as u64, "{result} is out of order");
+        results.push(result);
+        Ok(())
     }
 
     #[test]
     fn a_slow_task_keeps_its_place_and_holds_the_reading_back() {
         static READ: AtomicUsize = AtomicUsize::new(0);
         let tasks = (0..5000).inspect(|_| _ = READ.fetch_add(1, SeqCst)).map(Ok);
-        let work = |task| {
+        let work = |(): &mut (), task| {
             if task == 0 {
                 while READ.load(SeqCst) < 3 * BACKLOG {
                     thread::yield_now();
@@ -213,12 +200,13 @@ mod tests {
             }
             task
         };
-        assert_eq!(run(tasks, vec![work; 3], Vec::new()).unwrap(), (0..5000).collect::<Vec<_>>());
+        assert_eq!(run(tasks, vec![(); 3], work, Vec::new(), push).unwrap().len(), 5000);
     }
 
     #[test]
     fn an_error_ends_endless_work() {
         let tasks = (0..).map(|task| if task == 9 { anyhow::bail!("torn") } else { Ok(task) });
-        assert_eq!(run(tasks, vec![|task| task; 2], Vec::new()).unwrap_err().to_string(), "torn");
+        let error = run(tasks, vec![(); 2], |(), task| task, Vec::new(), push).unwrap_err();
+        assert_eq!(error.to_string(), "torn");
     }
 }

@@ -4,6 +4,7 @@ use ninefold::engine::{self, Engine, Limits, Line, Options, Report, Score, Searc
 use ninefold::game::{Move, Position, Symmetry, Variant};
 use ninefold::notation::Game;
 use ninefold::reader::Entry;
+use serde::Serialize;
 use serde_json::Value;
 
 use super::limits_for;
@@ -17,13 +18,15 @@ const ENDGAME_NODES: u64 = 1_500_000;
 const DEFAULT_SOLVE_NODES: u64 = 20_000_000;
 
 /// Where in the input a position comes from.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
 pub struct Origin {
     pub line: u64,
     pub id: Option<Value>,
     /// The moves played from the entry's start, when each position of a game is asked about.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub ply: Option<usize>,
     /// Those moves, if the position is in a variation.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<Move>>,
 }
 

@@ -6,16 +6,17 @@ use ninefold::engine::{Line, Score, Solution};
 use ninefold::game::{Move, Outcome, Tiebreak};
 use ninefold::text::printable;
 use serde::Serialize;
-use serde_json::Value;
 
+use super::Failure;
 use super::answer::{Answer, Finding, Origin};
-use super::text::{cell, id_text, joined};
+use super::text::{cell, id_text, joined, or_empty, percentages};
 use crate::console::json_line;
 
 const CSV_COLUMNS: [&str; 18] = [
     "line", "id", "ply", "fen", "multipv", "bestmove", "cp", "mate", "win", "draw", "loss", "pv",
     "depth", "nodes", "result", "solution", "error", "tiebreak",
 ];
+const TABLE_COLUMNS: [&str; 8] = ["best", "score", "win", "draw", "loss", "depth", "nodes", "pv"];
 /// The moves of a principal variation that a table has room for.
 const TABLE_PV: usize = 8;
 
@@ -51,11 +52,7 @@ impl Layout {
                     + "\n"
             }
             Format::Table => {
-                table_start(["line", "ply", "id"])
-                    + &table_rest(
-                        ["best", "score", "win", "draw", "loss", "depth", "nodes", "pv"],
-                        visits,
-                    )
+                table_start(["line", "ply", "id"]) + &table_rest(TABLE_COLUMNS, visits)
             }
         }
     }
@@ -63,7 +60,7 @@ impl Layout {
     /// An answer's lines of text.
     pub fn render(self, answer: &Answer) -> String {
         match self.format {
-            Format::Jsonl => json_line(&Json::new(answer)),
+            Format::Jsonl => json(answer),
             Format::Csv => csv(answer, self).expect("writing to memory cannot fail"),
             Format::Table => table(answer, self.visits),
         }
@@ -78,35 +75,19 @@ impl Finding {
 
 #[derive(Serialize)]
 struct Json<'a> {
-    line: u64,
-    id: &'a Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ply: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: &'a Option<Vec<Move>>,
     #[serde(flatten)]
-    body: Body<'a>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Body<'a> {
-    Found {
-        fen: String,
-        tiebreak: Tiebreak,
-        #[serde(flatten)]
-        best: JsonLine<'a>,
-        depth: u32,
-        nodes: u64,
-        result: String,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        lines: Option<Vec<JsonLine<'a>>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        solution: Option<Solution>,
-    },
-    Failed {
-        error: &'a str,
-    },
+    origin: &'a Origin,
+    fen: String,
+    tiebreak: Tiebreak,
+    #[serde(flatten)]
+    best: JsonLine<'a>,
+    depth: u32,
+    nodes: u64,
+    result: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lines: Option<Vec<JsonLine<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution: Option<Solution>,
 }
 
 #[derive(Serialize)]
@@ -119,46 +100,30 @@ struct JsonLine<'a> {
     visits: Option<u64>,
 }
 
-impl<'a> Json<'a> {
-    fn new(Answer { origin, finding }: &'a Answer) -> Self {
-        let body = match finding {
-            Ok(finding @ Finding { position, report, lists_lines, .. }) => Body::Found {
-                fen: position.to_string(),
-                tiebreak: position.tiebreak(),
-                best: JsonLine::new(&report.lines[0]),
-                depth: report.depth,
-                nodes: report.nodes,
-                result: finding.result(),
-                lines: lists_lines.then(|| {
-                    report
-                        .lines
-                        .iter()
-                        .filter(|line| !line.pv.is_empty())
-                        .map(JsonLine::new)
-                        .collect()
-                }),
-                solution: report.solution,
-            },
-            Err(error) => Body::Failed { error },
-        };
-        Self { line: origin.line, id: &origin.id, ply: origin.ply, moves: &origin.moves, body }
-    }
+fn json(Answer { origin, finding }: &Answer) -> String {
+    let finding @ Finding { position, report, lists_lines, .. } = match finding {
+        Ok(finding) => finding,
+        Err(error) => return json_line(&Failure { origin, error: error.clone() }),
+    };
+    let lines = report.lines.iter().filter(|line| !line.pv.is_empty()).map(JsonLine::new);
+    json_line(&Json {
+        origin,
+        fen: position.to_string(),
+        tiebreak: position.tiebreak(),
+        best: JsonLine::new(&report.lines[0]),
+        depth: report.depth,
+        nodes: report.nodes,
+        result: finding.result(),
+        lines: lists_lines.then(|| lines.collect()),
+        solution: report.solution,
+    })
 }
 
 impl<'a> JsonLine<'a> {
     fn new(Line { score, wdl, pv, visits, .. }: &'a Line) -> Self {
-        Self {
-            bestmove: pv.first().copied(),
-            score: *score,
-            wdl: [wdl.win, wdl.draw, wdl.loss],
-            pv,
-            visits: *visits,
-        }
+        let (bestmove, wdl) = (pv.first().copied(), [wdl.win, wdl.draw, wdl.loss]);
+        Self { bestmove, score: *score, wdl, pv, visits: *visits }
     }
-}
-
-fn or_empty(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// A row for each line of the search.
@@ -196,23 +161,17 @@ fn csv(Answer { origin, finding }: &Answer, layout: Layout) -> anyhow::Result<St
             }
         }
         Err(error) => {
-            let mut row = start.to_vec();
-            row.resize(CSV_COLUMNS.len() - 2, String::new());
-            writer.write_record(
-                row.into_iter()
-                    .chain([cell(error), String::new()])
-                    .chain(moves)
-                    .chain(layout.visits.then(String::new)),
-            )?;
+            let visits = layout.visits.then(String::new);
+            let columns = CSV_COLUMNS[start.len()..].iter();
+            let rest = columns.map(|&name| or_empty((name == "error").then(|| cell(error))));
+            writer.write_record(start.into_iter().chain(rest).chain(moves).chain(visits))?;
         }
     }
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-fn table(
-    Answer { origin: Origin { line, id, ply, moves }, finding }: &Answer,
-    has_visits: bool,
-) -> String {
+fn table(Answer { origin, finding }: &Answer, has_visits: bool) -> String {
+    let Origin { line, id, ply, moves } = origin;
     let id = printable(&or_empty(id.as_ref().map(id_text)));
     let mut text = table_start([&line.to_string(), &or_empty(*ply), &id]);
     if let Some(moves) = moves {
@@ -234,25 +193,20 @@ fn table(
             (None, Score::Centipawns(value)) => format!("{value:+}"),
             (None, Score::Mate(moves)) => format!("mate {moves}"),
         };
-        let [win, draw, loss] =
-            [wdl.win, wdl.draw, wdl.loss].map(|share| format!("{}%", (share + 5) / 10));
+        let [win, draw, loss] = percentages(*wdl);
         let (depth, nodes) = (report.depth.to_string(), report.nodes.to_string());
-        let images = pv
-            .first()
-            .filter(|_| *is_folded)
-            .map_or(Vec::new(), |&best| position.mirror_images(best));
+        let folded = pv.first().filter(|_| *is_folded);
+        let images = folded.map_or(Vec::new(), |&best| position.mirror_images(best));
         let (best, mut pv) = (or_empty(pv.first()), joined(&pv[..pv.len().min(TABLE_PV)]));
         if !images.is_empty() {
             write!(pv, "  ({best} = {})", joined(&images)).ok();
         }
         let visits = has_visits.then(|| or_empty(*visits));
-        let start = if rank == 0 { String::new() } else { table_start([""; 3]) };
-        write!(
-            text,
-            "{start}{}",
-            table_rest([&best, &score, &win, &draw, &loss, &depth, &nodes, &pv], visits.as_deref())
-        )
-        .ok();
+        if rank > 0 {
+            text += &table_start([""; 3]);
+        }
+        let cells = [&best, &score, &win, &draw, &loss, &depth, &nodes, &pv];
+        text += &table_rest(cells.map(String::as_str), visits.as_deref());
     }
     text
 }
@@ -261,10 +215,8 @@ fn table_start([line, ply, id]: [&str; 3]) -> String {
     format!("{line:>5} {ply:>3}  {id:<12} ")
 }
 
-fn table_rest(
-    [best, score, win, draw, loss, depth, nodes, pv]: [&str; 8],
-    visits: Option<&str>,
-) -> String {
+fn table_rest(cells: [&str; 8], visits: Option<&str>) -> String {
+    let [best, score, win, draw, loss, depth, nodes, pv] = cells;
     let visits = or_empty(visits.map(|visits| format!(" {visits:>9}")));
     format!(
         "{best:<4} {score:>8} {win:>4} {draw:>4} {loss:>4} {depth:>5} {nodes:>9}{visits}  {pv}\n"

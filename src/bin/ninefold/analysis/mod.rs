@@ -6,9 +6,18 @@ pub mod review;
 pub mod text;
 
 use ninefold::engine::Limits;
+use serde::Serialize;
 
 pub use self::answer::{Analyst, Answer, Question, questions};
 pub use self::format::{Format, Layout};
+
+/// An entry that has no answer or no review: where it is in its file, and why.
+#[derive(Serialize)]
+pub struct Failure<Origin> {
+    #[serde(flatten)]
+    origin: Origin,
+    error: String,
+}
 
 /// The limits for an entry: its own if they end a search, else the command's, else `nodes`.
 fn limits_for(own: &Limits, command: &Limits, nodes: u64) -> Limits {

@@ -1,6 +1,7 @@
-//! Ids and moves as text, and escaping for a spreadsheet's cells.
+//! Ids, moves, sides and chances as text, and escaping for a spreadsheet's cells.
 
-use ninefold::game::Move;
+use ninefold::engine::Wdl;
+use ninefold::game::{Move, Player};
 use ninefold::text::printable;
 use serde_json::Value;
 
@@ -13,6 +14,19 @@ pub fn id_text(id: &Value) -> String {
 
 pub fn joined(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// A side as people write it.
+pub fn letter(side: Player) -> &'static str {
+    ["X", "O"][side.index()]
+}
+
+pub fn percentages(Wdl { win, draw, loss }: Wdl) -> [String; 3] {
+    [win, draw, loss].map(|thousandths| format!("{}%", (thousandths + 5) / 10))
+}
+
+pub fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// Text for a spreadsheet, behind an apostrophe if it would be run as a formula, or changed into a number or a date.

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use ninefold::book::Builder;
 use ninefold::engine::Engine;
 use ninefold::game::Position;
@@ -53,12 +53,9 @@ impl BookFile {
     fn save(&mut self, builder: &Builder) -> Result<()> {
         let (started, bytes) = (Instant::now(), builder.to_bytes());
         if bytes != self.bytes && builder.positions() > 0 {
-            let is_unchanged = read(&self.path)? == self.bytes;
-            ensure!(
-                is_unchanged,
-                "another program has changed {}, which is left as it is",
-                self.out
-            );
+            if read(&self.path)? != self.bytes {
+                bail!("another program has changed {}, which is left as it is", self.out);
+            }
             self.out.write(&bytes)?;
             self.bytes = bytes;
         }

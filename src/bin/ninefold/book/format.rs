@@ -6,7 +6,7 @@ use ninefold::game::{Move, Position, Tiebreak, Variant};
 use ninefold::notation::Notation;
 use serde::Serialize;
 
-use crate::analysis::text::joined;
+use crate::analysis::text::{joined, letter, or_empty, percentages};
 use crate::console::json_line;
 use crate::table::table;
 
@@ -69,7 +69,7 @@ pub fn json(
 /// A heading, and a row for each move.
 pub fn text(position: &Position, rows: &[BookMove]) -> String {
     let titles = ["move", "<same", "score", "win", "draw", "loss", "<proven", "positions", "<line"];
-    let (mover, tiebreak) = (position.mover().to_string().to_uppercase(), position.tiebreak());
+    let (mover, tiebreak) = (letter(position.mover()), position.tiebreak());
     format!("{position}\n{mover} to move, under the {tiebreak} rule\n\n")
         + &table(&titles, rows.iter().map(cells))
 }
@@ -79,18 +79,13 @@ fn cells(row: &BookMove) -> Vec<String> {
         Score::Centipawns(value) => format!("{value:+}"),
         Score::Mate(moves) => format!("#{moves}"),
     });
-    let [win, draw, loss] = row.wdl.map_or([None, None, None], |wdl| {
-        [wdl.win, wdl.draw, wdl.loss].map(|chance| Some(format!("{}%", (chance + 5) / 10)))
-    });
+    let [win, draw, loss] = row.wdl.map(percentages).unwrap_or_default();
     let proven = row.solution.map(|solution| match row.bound {
         Some(Bound::Lower) => format!("{solution} or better"),
         Some(Bound::Upper) => format!("{solution} or worse"),
         None => solution.to_string(),
     });
-    let positions = row.positions.map(|count| count.to_string());
+    let (mv, same, positions) = (row.mv.to_string(), joined(&row.same), or_empty(row.positions));
     let line = joined(&row.pv[..row.pv.len().min(TABLE_LINE)]);
-    let (mv, same) = (Some(row.mv.to_string()), Some(joined(&row.same)));
-    [mv, same, score, win, draw, loss, proven, positions, Some(line)]
-        .map(Option::unwrap_or_default)
-        .into()
+    vec![mv, same, or_empty(score), win, draw, loss, or_empty(proven), positions, line]
 }

@@ -12,7 +12,7 @@ use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
 use crate::analysis::{Analyst, Answer, Format, Layout, Question, questions};
 use crate::input::{self, Entries};
-use crate::ordered::{self, Sink};
+use crate::ordered;
 use crate::output::check_stdout;
 use crate::progress::Progress;
 use crate::shard::Shard;
@@ -64,13 +64,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     // Options that no engine can take are refused once, and not in each answer.
     analysts[0].engine(options.clone())?;
     let layout = Layout { format, each_move, visits: options.search == Search::Mcts };
-    let worker = |mut analyst: Analyst| {
-        move |question| {
-            let answer = analyst.answer(question);
-            (layout.render(&answer), answer)
-        }
-    };
-    let workers = analysts.into_iter().map(worker).collect();
     let entries = input::open(&file, &settings)?;
     if count {
         let count = entries.quiet().try_fold(0_u64, |sum, entry| entry.map(|_| sum + 1))?;
@@ -86,11 +79,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if shard.contains(0) {
         progress.print(io::stdout(), &layout.heading())?;
     }
-    let output = ordered::run(
-        tasks(entries, options, shard, each_move),
-        workers,
-        Output { progress, failures: 0, first_failure: None, has_warned: false },
-    )?;
+    let answer = move |analyst: &mut Analyst, question| {
+        let answer = analyst.answer(question);
+        (layout.render(&answer), answer)
+    };
+    let output = Output { progress, failures: 0, first_failure: None, has_warned: false };
+    let questions = tasks(entries, options, shard, each_move);
+    let output = ordered::run(questions, analysts, answer, output, Output::take)?;
     if output.progress.done() == 0 && shard.contains(0) {
         output.progress.say(&format!("warning: {} has no positions", input::name(&file)));
     }
@@ -107,15 +102,14 @@ fn tasks(
     shard: Shard,
     each_move: bool,
 ) -> impl Iterator<Item = Result<Question>> {
-    (0..shard.end()).zip(entries).flat_map(
-        move |(place, entry)| -> Box<dyn Iterator<Item = _> + Send> {
-            match entry {
-                Ok(_) if !shard.contains(place) => Box::new(std::iter::empty()),
-                Ok(entry) => Box::new(questions(entry, &options, each_move).map(Ok)),
-                Err(error) => Box::new(std::iter::once(Err(error))),
-            }
-        },
-    )
+    let entries = (0..shard.end()).zip(entries);
+    entries.flat_map(move |(place, entry)| -> Box<dyn Iterator<Item = _> + Send> {
+        match entry {
+            Ok(_) if !shard.contains(place) => Box::new(std::iter::empty()),
+            Ok(entry) => Box::new(questions(entry, &options, each_move).map(Ok)),
+            Err(error) => Box::new(std::iter::once(Err(error))),
+        }
+    })
 }
 
 struct Output {
@@ -125,7 +119,7 @@ struct Output {
     has_warned: bool,
 }
 
-impl Sink<(String, Answer)> for Output {
+impl Output {
     fn take(&mut self, (text, Answer { origin, finding }): (String, Answer)) -> Result<()> {
         let line = origin.line;
         if finding.as_ref().is_ok_and(|finding| finding.position.is_composed())

@@ -11,7 +11,7 @@ use ninefold::game::{Player, Position, Tiebreak, Variant};
 use ninefold::notation::Notation;
 use ninefold::text::printable;
 
-use super::exit::wrong_call;
+use super::exit::{wrong_call, wrong_position};
 use super::input_flags::InputFlags;
 use super::values::{self, choice};
 use crate::book::build::{self, BookFile};
@@ -129,25 +129,18 @@ pub fn run(command: &Command) -> Result<ExitCode> {
 
 impl Place {
     /// The position states a tiebreak only if its text or the flag does.
-    fn read(&self, mut settings: Settings) -> Position {
-        settings.tiebreak = self.tiebreak;
+    fn read(&self, notation: Notation) -> Position {
+        let mut settings = Settings::default();
+        (settings.notation, settings.tiebreak) = (notation, self.tiebreak);
         let game = input::position(self.position.as_deref().unwrap_or("startpos"), &settings);
-        let refuse = |cause| {
-            wrong_call(&printable(&format!(
-                "cannot read the position: {}",
-                input::describe(&cause)
-            )))
-        };
-        game.unwrap_or_else(refuse).end()
+        game.unwrap_or_else(|cause| wrong_position(&input::describe(&cause))).end()
     }
 }
 
 impl Source {
     /// The book, and the position under the tiebreak in force.
     fn open(&self) -> Result<(Book, Position)> {
-        let mut settings = Settings::default();
-        settings.notation = self.notation;
-        let position = self.place.read(settings);
+        let position = self.place.read(self.notation);
         output::check_stdout(&self.book)?;
         let book = match &self.book {
             Some(path) => {
@@ -221,9 +214,7 @@ fn build(args: &BuildArgs) -> Result<()> {
     let mut options = Options::default();
     options.set("Hash", &args.hash).unwrap_or_else(|cause| wrong_call(&cause.to_string()));
     options.eval_file.clone_from(&args.eval_file);
-    let mut position_settings = Settings::default();
-    position_settings.notation = args.input.settings(Variant::Ultimate, None).notation;
-    let (root, target) = (args.place.read(position_settings), args.positions as usize);
+    let (root, target) = (args.place.read(args.input.notation), args.positions as usize);
     ensure!(root.outcome().is_none(), "the game is over, so there is nothing to build");
 
     let inputs: Vec<_> = args.games.iter().chain(&args.eval_file).map(PathBuf::as_path).collect();
@@ -257,10 +248,8 @@ fn build(args: &BuildArgs) -> Result<()> {
 
     let (name, after) = (printable(&args.out.to_string_lossy()), builder.positions());
     let (added, tiebreak) = (after - before, builder.tiebreak().unwrap_or_default());
-    writeln!(
-        io::stdout(),
-        "{name}: {after} positions under the {tiebreak} rule, {added} of them new"
-    )?;
+    let summary = format!("{after} positions under the {tiebreak} rule, {added} of them new");
+    writeln!(io::stdout(), "{name}: {summary}")?;
     if after < target {
         say("note: the book has every position that can be reached");
     } else if !builder.has_all_roots() {

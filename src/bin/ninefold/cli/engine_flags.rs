@@ -21,12 +21,8 @@ pub struct EngineFlags {
 impl EngineFlags {
     /// Warns of each of these options that was given.
     pub fn warn_of_unused(&self, unused: &[&str]) {
-        for option in self
-            .given
-            .iter()
-            .filter(|name| unused.contains(name))
-            .filter_map(|name| OptionSpec::find(name))
-        {
+        let given = self.given.iter().filter(|name| unused.contains(name));
+        for option in given.filter_map(|name| OptionSpec::find(name)) {
             say(&format!("warning: --{} has no effect on this command", option.flag));
         }
     }

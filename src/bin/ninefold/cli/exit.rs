@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
+use ninefold::text::printable;
 use serde::Serialize;
 
 use crate::console::json_line;
@@ -13,6 +14,11 @@ use crate::tournament::Finished;
 /// Exits as for any wrong call, with no usage, as the cause says what to give.
 pub fn wrong_call(cause: &str) -> ! {
     clap::Error::raw(ErrorKind::InvalidValue, format!("{cause}\n")).exit()
+}
+
+/// As [`wrong_call`], for a position in an argument. The cause may quote it.
+pub fn wrong_position(cause: &str) -> ! {
+    wrong_call(&printable(&format!("cannot read the position: {cause}")))
 }
 
 pub fn print(result: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {

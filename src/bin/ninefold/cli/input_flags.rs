@@ -14,7 +14,7 @@ pub struct InputFlags {
     input_format: Format,
     /// How the file writes moves: e5 is '4 4' in rowcol (CodinGame's), 40 in index, and 5-5 in board-cell
     #[arg(long, value_name = "NAME", value_parser = choice::<Notation>(), ignore_case = true, default_value_t)]
-    notation: Notation,
+    pub notation: Notation,
     /// The file's encoding, such as windows-1252 or gbk; a byte order mark overrides it
     #[arg(long, value_name = "LABEL", default_value = "utf-8")]
     encoding: Encoding,

@@ -2,24 +2,20 @@
 
 use std::process::ExitCode;
 
-use clap::error::ErrorKind;
-use ninefold::engine::{Level, Limits, Options};
+use ninefold::engine::Level;
 use ninefold::game::{Player, Tiebreak, Variant};
-use ninefold::notation::Game;
-use ninefold::reader::Record;
 
+use super::exit::wrong_call;
 use super::values::choice;
-use crate::analysis::review::Reviewer;
-use crate::play::{self, Profile, Request, Round, SKILLS};
-use crate::record::Reason;
+use crate::play::{self, Profile, Request, SKILLS};
 
 #[derive(clap::Args)]
 #[command(after_help = "The latest unfinished game that fits the flags is resumed. \
     Games are kept in the platform's data folder, or in NINEFOLD_HOME.")]
 pub struct Args {
     /// Which game to play [default: ultimate]
-    #[arg(long, value_name = "GAME", ignore_case = true, value_parser = choice::<Variant>())]
-    game: Option<Variant>,
+    #[arg(long = "game", value_name = "GAME", ignore_case = true, value_parser = choice::<Variant>())]
+    variant: Option<Variant>,
     /// How well the computer plays Ultimate [default: normal]
     #[arg(long, ignore_case = true, value_parser = choice::<Level>())]
     level: Option<Level>,
@@ -48,34 +44,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { game: variant, level, skill, side, two_player, tiebreak, position, profile, seed } =
-        args;
-    let mut request = Request {
-        profile,
-        variant,
-        two_player,
-        level,
-        skill,
-        side,
-        tiebreak,
-        position: None,
-        seed,
-    };
-    if let Some(text) = position {
-        request = request.starting_from(&text).unwrap_or_else(|cause| {
-            clap::Error::raw(ErrorKind::InvalidValue, format!("--position: {cause}\n")).exit()
-        });
+    let Args { variant, level, skill, side, two_player, tiebreak, profile, seed, .. } = args;
+    let position = None;
+    let mut request =
+        Request { profile, variant, two_player, level, skill, side, tiebreak, position, seed };
+    if let Some(text) = &args.position {
+        request = request
+            .starting_from(text)
+            .unwrap_or_else(|cause| wrong_call(&format!("--position: {cause}")));
     }
-    play::run(request, review)?;
+    play::run(request)?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn review(round: &Round) -> anyhow::Result<String> {
-    let mut game = Game::new(round.setup().start(), round.moves().to_vec());
-    game.result = round.ending().map(|(result, _)| result);
-    game.tags =
-        vec![("X".into(), round.name_of(Player::X)), ("O".into(), round.name_of(Player::O))];
-    game.tags
-        .extend(round.details.resigned.map(|_| ("Reason".into(), Reason::Resigned.to_string())));
-    Ok(Reviewer::new(Options::default(), Limits::default()).review(&Record::new(game))?.to_string())
 }

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use indicatif::HumanCount;
 use ninefold::engine::{Control, Engine, Options, Wdl};
-use ninefold::game::{Position, Tiebreak, Variant};
+use ninefold::game::{Tiebreak, Variant};
 use ninefold::text::printable;
 
-use super::exit::wrong_call;
+use super::exit::{wrong_call, wrong_position};
 use super::values;
 use crate::input;
 use crate::progress::Progress;
@@ -64,9 +64,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     options.hash = (options.hash / args.jobs).max(1);
     let worker = || Worker::new(&options, Control::default());
     let text = if let Some(job) = &args.job {
-        serde_json::to_string(
-            &worker()?.answer(serde_json::from_str(job).context("cannot read the job")?)?,
-        )?
+        let job = serde_json::from_str(job).context("cannot read the job")?;
+        serde_json::to_string(&worker()?.answer(job)?)?
     } else if let Some(folder) = &args.out {
         let questions = questions(args)?;
         let pool = if args.delegate {
@@ -86,22 +85,16 @@ fn questions(args: &Args) -> Result<[Job; 2]> {
     let text = args.position.as_deref().unwrap_or_default();
     let mut settings = input::Settings::default();
     settings.tiebreak = args.tiebreak;
-    let position: Position = input::position(text, &settings)
-        .unwrap_or_else(|cause| {
-            wrong_call(&printable(&format!("cannot read the position: {cause}")))
-        })
-        .end();
+    let game = input::position(text, &settings);
+    let position = game.unwrap_or_else(|cause| wrong_position(&cause.to_string())).end();
     if position.variant() != Variant::Ultimate {
         wrong_call(
             "prove is for Ultimate: `ninefold analyze --solve` answers the classic game at once",
         );
     }
     let evaluation = Engine::new(Options::default())?.evaluate(&position);
-    Ok(prove::questions(
-        position,
-        evaluation.map_or(Wdl { win: 0, draw: 1000, loss: 0 }, |found| found.wdl),
-        args.job_nodes,
-    ))
+    let chances = evaluation.map_or(Wdl { win: 0, draw: 1000, loss: 0 }, |found| found.wdl);
+    Ok(prove::questions(position, chances, args.job_nodes))
 }
 
 fn run_proof(args: &Args, questions: [Job; 2], folder: &Path, pool: Pool) -> Result<String> {
@@ -114,19 +107,15 @@ fn run_proof(args: &Args, questions: [Job; 2], folder: &Path, pool: Pool) -> Res
         return Ok(serde_json::to_string(&proof)?);
     }
     let best = proof.bestmove.map_or_else(String::new, |mv| format!(", with {mv}"));
-    let (mover, path) =
-        (questions[0].position.mover(), printable(&proof.certificate.display().to_string()));
-    Ok(format!(
-        "{} for {mover}{best}\n{} {}, {}\ncertificate: {path}",
-        proof.solution,
-        HumanCount(proof.cost.jobs),
-        if proof.cost.jobs == 1 { "job" } else { "jobs" },
-        describe(proof.cost)
-    ))
+    let (solution, mover) = (proof.solution, questions[0].position.mover());
+    let (jobs, cost) = (HumanCount(proof.cost.jobs), describe(proof.cost));
+    let plural = if proof.cost.jobs == 1 { "" } else { "s" };
+    let path = printable(&proof.certificate.to_string_lossy());
+    Ok(format!("{solution} for {mover}{best}\n{jobs} job{plural}, {cost}\ncertificate: {path}"))
 }
 
 fn run_estimate(args: &Args, workers: Vec<Worker>) -> Result<String> {
-    let estimate = estimate::run(questions(args)?, (args.samples, args.seed), workers)?;
+    let estimate = estimate::run(questions(args)?, args.samples, args.seed, workers)?;
     if args.json {
         return Ok(serde_json::to_string(&estimate)?);
     }
@@ -134,11 +123,8 @@ fn run_estimate(args: &Args, workers: Vec<Worker>) -> Result<String> {
         format!("{} (95%: {} to {})", show(mean), show(low), show(high))
     };
     let nodes = row(estimate.nodes, |nodes| format!("{nodes:.1e}"));
-    Ok(format!(
-        "nodes: {nodes}\non one core: {}\nfrom {} samples",
-        row(estimate.seconds, time),
-        estimate.samples
-    ))
+    let (time, samples) = (row(estimate.seconds, time), estimate.samples);
+    Ok(format!("nodes: {nodes}\non one core: {time}\nfrom {samples} samples"))
 }
 
 fn describe(cost: Cost) -> String {

@@ -1,11 +1,10 @@
 //! `ninefold review`.
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use ninefold::game::Player;
 use ninefold::reader::Entry;
 use ninefold::text::quoted;
@@ -13,11 +12,10 @@ use ninefold::text::quoted;
 use super::batch::{self, BatchFlags};
 use super::engine_flags::{EngineFlags, beside_a_file};
 use super::input_flags::InputFlags;
-use crate::analysis::review::{Failure, Output, PAGE, Review, Reviewer, Summary, name_or_letter};
+use crate::analysis::review::{Form, Output, PAGE, Reviewer, Summary, name_or_letter};
 use crate::input::{self, Entries};
-use crate::ordered::{self, Sink};
+use crate::ordered;
 use crate::output::{Replacement, check_stdout};
-use crate::progress::Progress;
 
 /// A review is at full strength, of one line, with no book and no clock.
 const UNUSED: &[&str] = &[
@@ -77,8 +75,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (0..batch.jobs).map(|_| Reviewer::new(engine.options.clone(), batch.limits())).collect();
     // Options that no engine can take are refused once, and not for each game.
     reviewers[0].prepare(&engine.options)?;
-    let worker = |mut reviewer: Reviewer| move |entry| reviewer.review_entry(entry);
-    let workers = reviewers.into_iter().map(worker).collect();
     let entries = input::open(&file, &settings)?;
     let html = html.map(|html| Replacement::prepare(&html, PAGE, &[&file])).transpose()?;
     let selection = Selection { index, player: player.clone(), skipped: Arc::default() };
@@ -88,25 +84,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(counted.apply(input::open(&path, &settings).ok()?.quiet()).count())
     });
     let entries = entries.beside(&progress, [batch.given(), engine.given].concat());
-    let output = Output::new(html.is_some(), summary.then(|| Summary::new(player, worst)), json);
-    let writer = Writer { progress, output, games: 0, failed: false };
-    let Writer { progress, output, games, failed } =
-        ordered::run(selection.clone().apply(entries), workers, writer)?;
-    progress.finish();
-    if games == 0 {
-        bail!("{} has no {}", input::name(&file), selection.describe());
-    }
-    match (output.finish(), html) {
-        (Some(page), Some(html)) => {
-            html.write(page.as_bytes())?;
-            if !html.is_stdout() {
-                progress.say(&format!("Wrote {html}"));
-            }
-        }
-        (Some(text), None) => print(&progress, &text)?,
-        (None, _) => {}
-    }
-    Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    let form = match html {
+        Some(file) => Form::Page(file, Vec::new()),
+        None if summary => Form::Summary { summary: Summary::new(player, worst), json },
+        None if json => Form::Json,
+        None => Form::Table,
+    };
+    let (games, output) = (selection.clone().apply(entries), Output::new(form, progress));
+    let output = ordered::run(games, reviewers, Reviewer::review_entry, output, Output::add)?;
+    let Output { reviewed, failed, .. } = output;
+    output.finish()?;
+    ensure!(reviewed + failed > 0, "{} has no {}", input::name(&file), selection.describe());
+    Ok(if failed > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 /// Which games are reviewed.
@@ -159,40 +148,7 @@ impl Selection {
         if let Some(last) = skipped.get_mut(LISTED) {
             *last = "...".into();
         }
-        let others = if skipped.is_empty() {
-            String::new()
-        } else {
-            format!(": it has {}", skipped.join(", "))
-        };
-        format!("{game}{player}{others}")
-    }
-}
-
-struct Writer {
-    progress: Progress,
-    output: Output,
-    games: u64,
-    failed: bool,
-}
-
-impl Sink<Result<Review, Failure>> for Writer {
-    fn take(&mut self, review: Result<Review, Failure>) -> Result<()> {
-        self.games += 1;
-        self.failed |= review.is_err();
-        self.progress.advance();
-        match self.output.add(review) {
-            Ok(text) => print(&self.progress, &text)?,
-            Err(message) => self.progress.say(&message),
-        }
-        Ok(())
-    }
-}
-
-/// Colours are dropped where they do not belong. JSON has none, and must keep every character.
-fn print(progress: &Progress, text: &str) -> io::Result<()> {
-    if text.contains('\x1b') {
-        progress.print(anstream::stdout(), text)
-    } else {
-        progress.print(io::stdout(), text)
+        let colon = if skipped.is_empty() { "" } else { ": it has " };
+        format!("{game}{player}{colon}{}", skipped.join(", "))
     }
 }

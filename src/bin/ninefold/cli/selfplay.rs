@@ -35,15 +35,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let EngineFlags { options, given } = args.engine;
+    let (tiebreak, options) = (args.engine.tiebreak(), args.engine.options);
     if options.game != Variant::Ultimate {
         wrong_call("selfplay plays Ultimate only: the classic game has no network");
     }
     if options.search == Search::Policy {
         wrong_call("selfplay plays Ultimate only, and --search policy is for the classic game");
     }
-    let tiebreak = given.contains(&"Tiebreak").then_some(options.tiebreak);
     let plan = Plan { options, tiebreak, nodes: args.nodes, games: args.games, shard: args.shard };
-    selfplay::run(&plan, &args.out, args.jobs)?;
+    selfplay::run(plan, &args.out, args.jobs)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,6 +1,5 @@
 //! `ninefold verify`.
 
-use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -20,14 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (path, name) = (&args.certificate, input::name(&args.certificate));
-    let verdict = if path.as_os_str() == "-" {
-        certificate::verify(io::stdin().lock())
-    } else {
-        certificate::verify(BufReader::new(
-            File::open(path).with_context(|| format!("cannot read {name}"))?,
-        ))
-    };
+    let name = input::name(&args.certificate);
+    let verdict = certificate::verify(BufReader::new(input::stream(&args.certificate)?));
     let (position, solution) = verdict.with_context(|| format!("{name} is refused"))?;
     let (fen, tiebreak) = (position.to_string(), position.tiebreak());
     let text = if args.json {

@@ -19,19 +19,17 @@ mod words;
 mod tests;
 
 use self::app::App;
-pub use self::app::Reviewer;
 pub use self::profile::Profile;
 use self::ranking::Leaderboard;
-pub use self::round::Round;
 use self::search::SearchSettings;
 pub use self::setup::{Request, SKILLS};
 use self::store::Store;
 use crate::console::say;
 
 /// Plays until the player quits.
-pub fn run(request: Request, reviewer: Reviewer) -> anyhow::Result<()> {
+pub fn run(request: Request) -> anyhow::Result<()> {
     terminal::check()?;
-    let mut app = App::start(request, Store::locate()?, SearchSettings::DEFAULT, reviewer)?;
+    let mut app = App::start(request, Store::locate()?, SearchSettings::DEFAULT)?;
     let result = terminal::run(&mut app);
     // Said again where it stays on the screen, and can be copied.
     warn(&app.notices);

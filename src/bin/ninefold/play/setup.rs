@@ -114,11 +114,8 @@ impl Setup {
         let game = if self.variant == Variant::Classic { "Classic" } else { "Ultimate" };
         let opponent = if self.two_player { Some("two players".into()) } else { self.strength() };
         let rule = (self.start().tiebreak() == Tiebreak::Count).then_some("count");
-        [Some(game), opponent.as_deref(), rule]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" · ")
+        let parts = [Some(game), opponent.as_deref(), rule];
+        Vec::from_iter(parts.into_iter().flatten()).join(" · ")
     }
 }
 

@@ -1,6 +1,8 @@
 //! The game's terms as a player reads them.
 
-use ninefold::game::{MoveError, Player};
+use ninefold::game::MoveError;
+
+pub use crate::analysis::text::letter;
 
 /// The small boards, by number.
 #[rustfmt::skip]
@@ -11,13 +13,6 @@ pub const BOARDS: [&str; 9] = [
 ];
 
 pub const GAME_OVER: &str = "The game is over. Press n for a new round.";
-
-pub fn letter(player: Player) -> &'static str {
-    match player {
-        Player::X => "X",
-        Player::O => "O",
-    }
-}
 
 pub fn refusal(error: &MoveError) -> String {
     match *error {

@@ -27,7 +27,7 @@ pub struct Interval {
 
 #[derive(Serialize)]
 pub struct Estimate {
-    pub samples: usize,
+    pub samples: u64,
     pub nodes: Interval,
     /// On one core of this machine.
     pub seconds: Interval,
@@ -53,67 +53,37 @@ struct Descent {
 }
 
 /// A cache of answers, as all descents start with the same jobs.
-#[derive(Clone, Default)]
-struct Answers(Arc<Mutex<HashMap<Key, Arc<AnswerCell>>>>);
+type Answers = Mutex<HashMap<Key, Arc<OnceLock<Result<Answer, String>>>>>;
 
-type AnswerCell = OnceLock<Result<Answer, String>>;
-
-impl Answers {
-    fn get(&self, job: Job, worker: &mut Worker) -> Result<Answer> {
-        let cell = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key(&job))
-            .or_default()
-            .clone();
-        let work = || {
-            let mut answer = worker.answer(job).map_err(|cause| format!("{cause:#}"))?;
-            if let Finding::Solved { moves, .. } = &mut answer.finding {
-                *moves = String::new();
-            }
-            Ok(answer)
-        };
-        cell.get_or_init(work).clone().map_err(|cause| anyhow!(cause))
-    }
+fn answer(job: Job, answers: &Answers, worker: &mut Worker) -> Result<Answer> {
+    let lock = || answers.lock().unwrap_or_else(PoisonError::into_inner);
+    let cell = lock().entry(key(&job)).or_default().clone();
+    let work = || {
+        let mut answer = worker.answer(job).map_err(|cause| format!("{cause:#}"))?;
+        if let Finding::Solved { moves, .. } = &mut answer.finding {
+            *moves = String::new();
+        }
+        Ok(answer)
+    };
+    cell.get_or_init(work).clone().map_err(|cause| anyhow!(cause))
 }
 
-pub fn run(
-    questions: [Job; 2],
-    (samples, seed): (u64, u64),
-    workers: Vec<Worker>,
-) -> Result<Estimate> {
-    let (answers, found) = (Answers::default(), Arc::new(Mutex::new(Vec::new())));
-    let sampler = |mut worker: Worker| {
-        let answers = answers.clone();
-        move |index| {
-            sample(
-                questions,
-                &answers,
-                &mut worker,
-                &mut rng::stream(seed, Purpose::Estimate, [index, 0]),
-            )
-        }
+pub fn run(questions: [Job; 2], samples: u64, seed: u64, workers: Vec<Worker>) -> Result<Estimate> {
+    let answers = Arc::new(Answers::default());
+    let work = move |worker: &mut Worker, index| {
+        sample(questions, &answers, worker, &mut rng::stream(seed, Purpose::Estimate, [index, 0]))
     };
-    let (costs, progress) = (found.clone(), Progress::new("samples", Some(samples)));
-    ordered::run(
-        (0..samples).map(Ok),
-        workers.into_iter().map(sampler).collect(),
-        move |cost: Result<_>| {
-            let mut costs = costs.lock().unwrap_or_else(PoisonError::into_inner);
-            costs.push(cost?);
-            progress.advance();
-            progress.report(String::new);
-            Ok(())
-        },
-    )
-    .map(drop)?;
-    let costs = found.lock().unwrap_or_else(PoisonError::into_inner);
+    let (tasks, sink) =
+        ((0..samples).map(Ok), (Vec::new(), Progress::new("samples", Some(samples))));
+    let (costs, _) = ordered::run(tasks, workers, work, sink, |(costs, progress), cost| {
+        progress.advance();
+        progress.report(String::new);
+        cost.map(|cost| costs.push((cost.nodes, cost.seconds)))
+    })?;
     let mut rng = rng::stream(seed, Purpose::Estimate, [0, 1]);
-    let (nodes, seconds): (Vec<_>, Vec<_>) =
-        costs.iter().map(|cost| (cost.nodes, cost.seconds)).unzip();
+    let (nodes, seconds): (Vec<_>, Vec<_>) = costs.into_iter().unzip();
     let [nodes, seconds] = [nodes, seconds].map(|values| bootstrap(&values, &mut rng));
-    Ok(Estimate { samples: costs.len(), nodes, seconds })
+    Ok(Estimate { samples, nodes, seconds })
 }
 
 /// One estimate of the whole proof. The second question counts unless the first one's attacker seems to win.
@@ -136,7 +106,7 @@ fn sample(
 
 /// Estimates the proof below a job. Like a proof, it turns to the next move when a chosen one is refuted.
 fn descend(job: Job, answers: &Answers, worker: &mut Worker, rng: &mut Stream) -> Result<Descent> {
-    let Answer { job, nodes, seconds, finding } = answers.get(job, worker)?;
+    let Answer { job, nodes, seconds, finding } = answer(job, answers, worker)?;
     let mut cost = Cost { nodes: nodes as f64, seconds };
     let ranked = match finding {
         Finding::Solved { mover_succeeds, .. } => return Ok(Descent { cost, mover_succeeds }),

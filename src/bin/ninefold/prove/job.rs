@@ -118,23 +118,16 @@ impl Worker {
             (options.multi_pv, options.tiebreak) = (lines, job.position.tiebreak());
             self.alphabeta.configure(options)?;
             self.alphabeta.set_position(job.position);
-            let report = self.alphabeta.search_with(
-                &Limits::default().nodes(job.nodes / divisor),
-                &self.control,
-                |_| {},
-            )?;
+            let limits = Limits::default().nodes(job.nodes / divisor);
+            let report = self.alphabeta.search_with(&limits, &self.control, |_| {})?;
             *nodes += report.nodes;
             Ok(report.lines.iter().map(chance).collect())
         };
         let others = search(Move::COUNT, ALL_MOVES_DIVISOR)?;
         let mut ranked = search(1, BEST_MOVE_DIVISOR)?;
         if let Some(&(best, top)) = ranked.first() {
-            ranked.extend(
-                others
-                    .into_iter()
-                    .filter(|&(mv, _)| mv != best)
-                    .map(|(mv, chance)| (mv, chance.min(top))),
-            );
+            let others = others.into_iter().filter(|&(mv, _)| mv != best);
+            ranked.extend(others.map(|(mv, chance)| (mv, chance.min(top))));
         }
         Ok(ranked)
     }

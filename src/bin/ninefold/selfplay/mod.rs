@@ -7,13 +7,12 @@ use std::path::Path;
 
 use ninefold::engine::{Engine, Options};
 use ninefold::game::Tiebreak;
-use ninefold::selfplay::{self, Record};
+use ninefold::selfplay;
 use serde_json::{Value, json};
 use zerocopy::IntoBytes;
 
 use crate::console::say;
-use crate::journal::Journal;
-use crate::ordered::{self, Sink};
+use crate::ordered;
 use crate::progress::Progress;
 use crate::shard::Shard;
 
@@ -64,7 +63,7 @@ impl Plan {
 }
 
 /// Plays the games that the file lacks.
-pub fn run(plan: &Plan, path: &Path, jobs: usize) -> anyhow::Result<()> {
+pub fn run(plan: Plan, path: &Path, jobs: usize) -> anyhow::Result<()> {
     let engines =
         (0..jobs).map(|_| Engine::new(plan.options.clone())).collect::<Result<Vec<_>, _>>()?;
     let (shard, inputs) = (plan.shard, Vec::from_iter(plan.options.eval_file.as_deref()));
@@ -81,23 +80,12 @@ pub fn run(plan: &Plan, path: &Path, jobs: usize) -> anyhow::Result<()> {
     let progress = Progress::new("games", Some(wanted));
     progress.resume_at(done);
     let games = (done..wanted).map(move |place| Ok(shard.item(place)));
-    let worker = |mut engine| {
-        let plan = plan.clone();
-        move |index| game::play(&mut engine, &plan, index)
-    };
-    let workers = engines.into_iter().map(worker).collect();
-    ordered::run(games, workers, Writer { journal, progress })?.journal.sync()
-}
-
-struct Writer {
-    journal: Journal,
-    progress: Progress,
-}
-
-impl Sink<anyhow::Result<Record>> for Writer {
-    fn take(&mut self, record: anyhow::Result<Record>) -> anyhow::Result<()> {
-        self.progress.advance();
-        self.progress.report(String::new);
-        self.journal.append(record?.as_bytes())
-    }
+    let play = move |engine: &mut Engine, index| game::play(engine, &plan, index);
+    let (mut journal, _) =
+        ordered::run(games, engines, play, (journal, progress), |(journal, progress), record| {
+            progress.advance();
+            progress.report(String::new);
+            journal.append(record?.as_bytes())
+        })?;
+    journal.sync()
 }

@@ -12,10 +12,11 @@ use ninefold::reader::{Entry, Record};
 use ninefold::review::{self, Game};
 use serde::Serialize;
 
-pub use self::output::Output;
+pub use self::output::{Form, Output};
 pub use self::page::PAGE;
 pub use self::summary::Summary;
 use super::limits_for;
+use super::text::letter;
 use crate::input;
 
 /// The review of one game. It prints as a table, in colours that `anstream` drops where they do not belong.
@@ -29,8 +30,10 @@ pub struct Review {
     o: Option<String>,
     #[serde(rename = "fen", serialize_with = "as_text")]
     start: Position,
-    #[serde(serialize_with = "outcome_or_none")]
-    result: Option<Outcome>,
+    #[serde(skip)]
+    outcome: Option<Outcome>,
+    /// The outcome's name, or `none`.
+    result: String,
     reason: Option<String>,
     /// What the side that forfeited did.
     detail: Option<String>,
@@ -40,19 +43,13 @@ pub struct Review {
 
 /// Which game of its file an entry is.
 #[derive(Clone, Serialize)]
-struct Origin {
+pub struct Origin {
     index: u64,
     line: u64,
     id: Option<serde_json::Value>,
 }
 
-/// An entry that has no review.
-#[derive(Serialize)]
-pub struct Failure {
-    #[serde(flatten)]
-    origin: Origin,
-    error: String,
-}
+type Failure = super::Failure<Origin>;
 
 /// Reviews games, each with no memory of the last.
 pub struct Reviewer {
@@ -102,9 +99,9 @@ impl Reviewer {
         let mut game = Game::new(record.game.start, record.game.moves.iter().copied());
         game.opening = tag("OpeningPlies").and_then(|plies| plies.parse().ok()).unwrap_or(0);
         let [x, o] = [Player::X, Player::O].map(|side| record.game.name(side).map(String::from));
-        let outcome = record.game.end().outcome();
-        let termination =
-            tag("Termination").filter(|_| outcome.is_none() && record.game.result.is_some());
+        let by_rules = record.game.end().outcome();
+        let outcome = by_rules.or(record.game.result);
+        let termination = tag("Termination").filter(|_| outcome != by_rules);
         Ok(Review {
             origin: None,
             game: record.game.start.variant(),
@@ -112,7 +109,8 @@ impl Reviewer {
             x,
             o,
             start: record.game.start,
-            result: outcome.or(record.game.result),
+            outcome,
+            result: Outcome::name_or_none(outcome),
             reason: tag("Reason").or(tag("Adjudicated")).or(termination),
             detail: tag("Detail"),
             body: self.prepare(&record.options(&self.options))?.review(&game, &limits)?,
@@ -135,27 +133,7 @@ fn as_text<S: serde::Serializer>(position: &Position, serializer: S) -> Result<S
     serializer.collect_str(position)
 }
 
-#[expect(
-    clippy::ref_option,
-    clippy::trivially_copy_pass_by_ref,
-    reason = "serde passes a reference"
-)]
-fn outcome_or_none<S: serde::Serializer>(
-    outcome: &Option<Outcome>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&Outcome::name_or_none(*outcome))
-}
-
 /// What a summary calls a player.
 pub fn name_or_letter(name: Option<&str>, side: Player) -> String {
     name.map_or_else(|| letter(side).into(), String::from)
-}
-
-/// A side as people write it.
-fn letter(side: Player) -> char {
-    match side {
-        Player::X => 'X',
-        Player::O => 'O',
-    }
 }

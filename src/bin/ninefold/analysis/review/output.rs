@@ -1,56 +1,79 @@
 //! What is written of the reviews, game by game and at the end.
 
+use std::io;
+
 use anyhow::Result;
 
 use super::page::page;
 use super::summary::Summary;
 use super::{Failure, Review};
 use crate::console::json_line;
+use crate::output::Replacement;
+use crate::progress::Progress;
 
 /// One form of output, with what it keeps until the end.
-pub enum Output {
-    Table { is_first: bool },
+pub enum Form {
+    Table,
     Json,
-    Page(Vec<Review>),
+    Page(Replacement, Vec<Review>),
     Summary { summary: Summary, json: bool },
 }
 
+pub struct Output {
+    form: Form,
+    progress: Progress,
+    pub reviewed: u64,
+    pub failed: u64,
+}
+
 impl Output {
-    pub fn new(page: bool, summary: Option<Summary>, json: bool) -> Self {
-        match (page, summary, json) {
-            (true, ..) => Self::Page(Vec::new()),
-            (_, Some(summary), _) => Self::Summary { summary, json },
-            (.., true) => Self::Json,
-            _ => Self::Table { is_first: true },
-        }
+    pub fn new(form: Form, progress: Progress) -> Self {
+        Self { form, progress, reviewed: 0, failed: 0 }
     }
 
-    /// Takes the next game. Gives the text for stdout, or else a message for stderr.
-    pub fn add(&mut self, review: Result<Review, Failure>) -> Result<String, String> {
-        match (self, review) {
-            (Self::Json, Ok(review)) => return Ok(json_line(&review)),
-            (Self::Json, Err(failure)) => return Ok(json_line(&failure)),
+    pub fn add(&mut self, review: Result<Review, Failure>) -> Result<()> {
+        let (progress, gap) = (&self.progress, if self.reviewed == 0 { "" } else { "\n" });
+        self.reviewed += u64::from(review.is_ok());
+        self.failed += u64::from(review.is_err());
+        progress.advance();
+        match (&mut self.form, review) {
+            (Form::Json, Ok(review)) => print(progress, &json_line(&review))?,
+            (Form::Json, Err(failure)) => print(progress, &json_line(&failure))?,
             (_, Err(Failure { origin, error })) => {
-                return Err(format!("error: line {}: {error}", origin.line));
+                progress.say(&format!("error: line {}: {error}", origin.line))
             }
-            (Self::Table { is_first }, Ok(review)) => {
-                let gap = if std::mem::take(is_first) { "" } else { "\n" };
-                return Ok(format!("{gap}{review}"));
-            }
-            (Self::Page(reviews), Ok(review)) => reviews.push(review),
-            (Self::Summary { summary, .. }, Ok(review)) => summary.add(&review),
+            (Form::Table, Ok(review)) => print(progress, &format!("{gap}{review}"))?,
+            (Form::Page(_, reviews), Ok(review)) => reviews.push(review),
+            (Form::Summary { summary, .. }, Ok(review)) => summary.add(&review),
         }
-        Ok(String::new())
+        Ok(())
     }
 
-    /// The page or the summary, if any game was reviewed.
-    pub fn finish(self) -> Option<String> {
-        match self {
-            Self::Page(reviews) if !reviews.is_empty() => Some(page(&reviews)),
-            Self::Summary { summary, json } if summary.games > 0 => {
-                Some(if json { json_line(&summary) } else { summary.to_string() })
+    /// Writes the page or the summary, if any game was reviewed.
+    pub fn finish(self) -> Result<()> {
+        self.progress.finish();
+        match self.form {
+            Form::Page(file, reviews) if self.reviewed > 0 => {
+                file.write(page(&reviews).as_bytes())?;
+                if !file.is_stdout() {
+                    self.progress.say(&format!("Wrote {file}"));
+                }
             }
-            _ => None,
+            Form::Summary { summary, json } if self.reviewed > 0 => {
+                let text = if json { json_line(&summary) } else { summary.to_string() };
+                print(&self.progress, &text)?;
+            }
+            _ => {}
         }
+        Ok(())
+    }
+}
+
+/// Colours are dropped where they do not belong. JSON has none, and must keep every character.
+fn print(progress: &Progress, text: &str) -> io::Result<()> {
+    if text.contains('\x1b') {
+        progress.print(anstream::stdout(), text)
+    } else {
+        progress.print(io::stdout(), text)
     }
 }

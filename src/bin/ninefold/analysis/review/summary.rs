@@ -10,8 +10,8 @@ use ninefold::text::printable;
 use serde::{Serialize, Serializer};
 
 use super::table::{BOLD, percent};
-use super::{Origin, Review, as_text, letter};
-use crate::analysis::text::joined;
+use super::{Origin, Review, as_text};
+use crate::analysis::text::{joined, letter};
 use crate::table::table;
 
 const PHASES: [&str; 3] = ["opening", "middlegame", "endgame"];
@@ -24,7 +24,7 @@ pub struct Summary {
     player: Option<String>,
     #[serde(skip)]
     worst: usize,
-    pub games: u64,
+    games: u64,
     #[serde(serialize_with = "values")]
     engines: BTreeMap<String, Engine>,
 }
@@ -100,7 +100,7 @@ impl Summary {
 impl Engine {
     fn add(&mut self, game: &Review, side: Player) {
         self.games += 1;
-        match game.result.map(Outcome::winner) {
+        match game.outcome.map(Outcome::winner) {
             None => {}
             Some(None) => self.draws += 1,
             Some(Some(winner)) if winner == side => self.wins += 1,
@@ -211,12 +211,8 @@ impl fmt::Display for WorstMove {
         let Self { fen, played, .. } = self;
         let game = self.origin.as_ref().map_or(0, |origin| origin.index);
         let (number, side) = (fen.move_number(), letter(fen.mover()));
-        write!(
-            f,
-            "  game {game}, {number}. {side} {played}: {}% to {}%",
-            percent(self.before),
-            percent(self.after)
-        )?;
+        let (before, after) = (percent(self.before), percent(self.after));
+        write!(f, "  game {game}, {number}. {side} {played}: {before}% to {after}%")?;
         self.better.iter().try_for_each(|better| write!(f, ", better {better}"))?;
         self.reasons.iter().try_for_each(|reason| write!(f, "; {}", reason.text))?;
         if !self.refutation.is_empty() {

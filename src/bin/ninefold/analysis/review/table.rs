@@ -3,36 +3,31 @@
 use std::fmt;
 
 use anstyle::{AnsiColor, Style};
-use ninefold::game::{Outcome, Player, Tiebreak};
+use ninefold::game::{Outcome, Tiebreak};
 use ninefold::review::{Label, MoveReview};
 use ninefold::text::printable;
 
-use super::{Review, letter};
-use crate::analysis::text::{id_text, joined};
+use super::{Origin, Review};
+use crate::analysis::text::{id_text, joined, letter, or_empty};
 
 pub(super) const BOLD: Style = Style::new().bold();
 
 impl Review {
     /// Which game this is, and who played it.
     pub(super) fn title(&self) -> String {
-        let mut title = self.origin.as_ref().map_or_else(String::new, |origin| {
-            let id = origin.id.as_ref().map(id_text).filter(|id| *id != origin.index.to_string());
-            format!(
-                "Game {}{}: ",
-                origin.index,
-                id.map(|id| format!(" ({id})")).unwrap_or_default()
-            )
+        let game = self.origin.as_ref().map(|Origin { index, id, .. }| {
+            let id = id.as_ref().map(id_text).filter(|id| *id != index.to_string());
+            format!("Game {index}{}: ", or_empty(id.map(|id| format!(" ({id})"))))
         });
-        let name = |name: &Option<String>, side| {
-            name.as_ref().map_or_else(|| format!("{side}"), |name| format!("{name} ({side})"))
-        };
-        title.extend([name(&self.x, 'X'), " against ".into(), name(&self.o, 'O')]);
-        title
+        let [x, o] = [(&self.x, "X"), (&self.o, "O")].map(|(name, side)| {
+            name.as_ref().map_or(side.into(), |name| format!("{name} ({side})"))
+        });
+        format!("{}{x} against {o}", or_empty(game))
     }
 
     /// How the game ended.
     pub(super) fn ending(&self) -> String {
-        let result = match self.result.map(Outcome::winner) {
+        let result = match self.outcome.map(Outcome::winner) {
             Some(Some(winner)) => format!("{} wins", letter(winner)),
             Some(None) => "Drawn".into(),
             None => "Unfinished".into(),
@@ -62,12 +57,7 @@ impl fmt::Display for Review {
                 writeln!(f, "{:25}refutation: {}", "", joined(&review.refutation))?;
             }
         }
-        writeln!(f)?;
-        for (side, counts) in [(Player::X, &self.body.summary.x), (Player::O, &self.body.summary.o)]
-        {
-            writeln!(f, "{}: {counts}", letter(side))?;
-        }
-        Ok(())
+        writeln!(f, "\nX: {}\nO: {}", self.body.summary.x, self.body.summary.o)
     }
 }
 
@@ -78,7 +68,7 @@ fn row(review: &MoveReview) -> String {
         Label::Blunder => AnsiColor::Red.on_default().bold(),
         _ => Style::new(),
     };
-    let better = review.better.map(|mv| mv.to_string()).unwrap_or_default();
+    let better = or_empty(review.better);
     let why: Vec<&str> = review.reasons.iter().map(|reason| reason.text.as_str()).collect();
     format!(
         "{:>3}. {} {}  {:>5}% {:>5}%  {style}{:<10}{style:#}  {better:<6}  {}",

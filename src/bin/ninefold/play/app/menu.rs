@@ -2,40 +2,33 @@
 
 use ninefold::engine::Level;
 use ninefold::game::{Player, Tiebreak, Variant};
+use strum::{Display, VariantArray};
 
 use super::App;
 use crate::play::Profile;
 use crate::play::input::Input;
 use crate::play::setup::{SKILLS, Setup};
 use crate::play::store::Saved;
+use crate::play::words::letter;
 
 /// The most bytes that can be typed: room for a whole game's moves.
 const LONGEST_ENTRY: usize = 1000;
 
-/// A row of choices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A row of choices. It prints as its label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
 pub enum Field {
     Game,
     Opponent,
     Level,
+    #[strum(to_string = "Or skill")]
     Skill,
+    #[strum(to_string = "You are")]
     Side,
+    #[strum(to_string = "No line")]
     Tiebreak,
+    #[strum(to_string = "From")]
     Start,
     Profile,
-}
-
-impl Field {
-    pub const ALL: [Self; 8] = [
-        Self::Game,
-        Self::Opponent,
-        Self::Level,
-        Self::Skill,
-        Self::Side,
-        Self::Tiebreak,
-        Self::Start,
-        Self::Profile,
-    ];
 }
 
 pub struct Choice {
@@ -70,7 +63,7 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub const START: usize = Field::ALL.len();
+    pub const START: usize = Field::VARIANTS.len();
 
     /// None where the field does not apply.
     pub fn choices(&self, field: Field) -> Vec<Choice> {
@@ -79,14 +72,8 @@ impl Menu {
             |name: &str, is_chosen, action| Choice { name: name.into(), is_chosen, action };
         let set = |name: &str, setup| choice(name, setup == now, Action::Set(setup));
         let game = |name, variant, side| {
-            set(
-                name,
-                if variant == now.variant {
-                    now
-                } else {
-                    Setup { variant, side, position: None, ..now }
-                },
-            )
+            let other = Setup { variant, side, position: None, ..now };
+            set(name, if variant == now.variant { now } else { other })
         };
         let skill = |skill: u8| set(&skill.to_string(), Setup { skill: Some(skill), ..now });
         let profile =
@@ -110,16 +97,11 @@ impl Menu {
                 .chain(SKILLS.map(skill))
                 .collect(),
             Field::Side if now.has_strength() || (!now.two_player && now.position.is_some()) => {
-                let first = now.start().mover();
-                let names = if first == Player::X {
-                    ["X, first", "O, second"]
-                } else {
-                    ["X, second", "O, first"]
+                let side = |side| {
+                    let turn = if side == now.start().mover() { "first" } else { "second" };
+                    set(&format!("{}, {turn}", letter(side)), Setup { side, ..now })
                 };
-                vec![
-                    set(names[0], Setup { side: Player::X, ..now }),
-                    set(names[1], Setup { side: Player::O, ..now }),
-                ]
+                vec![side(Player::X), side(Player::O)]
             }
             Field::Tiebreak if now.variant == Variant::Ultimate => vec![
                 set("Draw", Setup { tiebreak: Tiebreak::Draw, ..now }),
@@ -134,12 +116,10 @@ impl Menu {
                     choice("Position", now.position.is_some(), Action::Ask),
                 ]
             }
-            Field::Profile => self
-                .profiles
-                .iter()
-                .map(profile)
-                .chain([choice("New", false, Action::Ask)])
-                .collect(),
+            Field::Profile => {
+                let new = choice("New", false, Action::Ask);
+                self.profiles.iter().map(profile).chain([new]).collect()
+            }
             Field::Level | Field::Skill | Field::Side | Field::Tiebreak => Vec::new(),
         }
     }
@@ -148,7 +128,7 @@ impl Menu {
         let rows = Self::START + 1 + self.saved.len();
         loop {
             self.row = (self.row + rows).saturating_add_signed(by) % rows;
-            if Field::ALL.get(self.row).is_none_or(|&field| !self.choices(field).is_empty()) {
+            if Field::VARIANTS.get(self.row).is_none_or(|&field| !self.choices(field).is_empty()) {
                 return;
             }
         }
@@ -156,7 +136,7 @@ impl Menu {
 
     /// Takes the choice that `pick` gives for the present one, if there is such a choice.
     fn choose(&mut self, pick: impl Fn(usize) -> usize) {
-        let Some(&field) = Field::ALL.get(self.row) else { return };
+        let Some(&field) = Field::VARIANTS.get(self.row) else { return };
         let choices = self.choices(field);
         let chosen = choices.iter().position(|choice| choice.is_chosen).unwrap_or(0);
         match choices.into_iter().nth(pick(chosen)).map(|choice| choice.action) {

@@ -10,7 +10,7 @@ use ninefold::game::Move;
 
 pub use self::menu::{Entry, Field, Menu};
 pub use self::page::{Page, Topic};
-pub use self::review::{Review, Reviewer};
+pub use self::review::Review;
 use super::input::Input;
 use super::ranking::Leaderboard;
 use super::round::Round;
@@ -56,7 +56,6 @@ pub struct App {
     pub has_quit: bool,
     request: Request,
     settings: SearchSettings,
-    reviewer: Reviewer,
     /// The index in the journal of the latest round that this program has added.
     latest_finished: Option<u64>,
     store: Store,
@@ -69,7 +68,6 @@ impl App {
         request: Request,
         store: Store,
         settings: SearchSettings,
-        reviewer: Reviewer,
     ) -> Result<Self, StoreError> {
         let setup = request.setup().unwrap_or_default();
         let round = Round::new(request.profile.clone(), setup, request.seed);
@@ -89,7 +87,6 @@ impl App {
             has_quit: false,
             request,
             settings,
-            reviewer,
             latest_finished: None,
             store,
             lock: None,

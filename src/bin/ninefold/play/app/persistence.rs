@@ -1,9 +1,8 @@
 //! Saving, resuming and counting rounds. A file error is shown to the player, and play goes on.
 
-use ninefold::game::Variant;
-
 use std::fmt::Display;
 
+use ninefold::game::Variant;
 use ninefold::text::printable;
 
 use super::{App, Page, Recorded, Topic};

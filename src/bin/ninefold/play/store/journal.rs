@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::files::{self, Lock};
-use super::{ParseError, Store, StoreError, check_format};
+use super::{Store, StoreError, check_format};
 use crate::journal::{Format, Reader, json_line};
 use crate::play::round::{Details, Round};
 use crate::record::{FORMAT, Record};
@@ -48,12 +48,12 @@ struct Journal {
 }
 
 impl Store {
-    pub(in crate::play) fn journal_path(&self) -> PathBuf {
+    pub fn journal_path(&self) -> PathBuf {
         self.folder.join("games.jsonl")
     }
 
     /// The finished games, oldest first. A damaged journal is set aside, and its valid games are kept.
-    pub(in crate::play) fn finished_games(&mut self) -> Result<Vec<Finished>, StoreError> {
+    pub fn finished_games(&mut self) -> Result<Vec<Finished>, StoreError> {
         let path = self.journal_path();
         let Some(text) = files::read(&path)? else { return Ok(Vec::new()) };
         let journal = Journal::parse(&path, &text)?;
@@ -68,10 +68,7 @@ impl Store {
     }
 
     /// Adds a finished round, unless it is there already. Gives all the games, and whether it was new.
-    pub(in crate::play) fn record(
-        &mut self,
-        round: &Round,
-    ) -> Result<(Vec<Finished>, bool), StoreError> {
+    pub fn record(&mut self, round: &Round) -> Result<(Vec<Finished>, bool), StoreError> {
         let path = self.journal_path();
         let lock = Lock::wait_for(&path)?;
         let mut journal = self.repair(&lock)?;
@@ -108,16 +105,14 @@ impl Journal {
         reader.max_line = u64::MAX;
         while reader.next_line().expect("lines of any length are read from memory") {
             let (line, number) = (reader.line(), reader.number);
-            match (check_format(line), parse_game(line)) {
-                (Err(ParseError::Newer(format)), _) => {
-                    return Err(StoreError::Newer { path: path.into(), format });
-                }
-                (_, Some(game)) => {
+            let is_header = check_format(path, line)?;
+            match parse_game(line) {
+                Some(game) => {
                     journal.games.push(game);
                     journal.lines.extend([line, b"\n"].concat());
                 }
-                (Ok(()), _) => has_header = true,
-                (_, None) => _ = journal.damage.get_or_insert(format!("at line {number}")),
+                None if is_header => has_header = true,
+                None => _ = journal.damage.get_or_insert(format!("at line {number}")),
             }
         }
         if reader.torn_bytes > 0 {
@@ -150,9 +145,6 @@ impl Journal {
 fn parse_game(line: &[u8]) -> Option<Finished> {
     let Line { record, points, play, .. } = serde_json::from_slice(line).ok()?;
     let round = Round::replay(play, &record.moves).ok()?;
-    (round.setup().is_valid() && round.ending()?.0 == record.result).then_some(Finished {
-        index: record.game,
-        round,
-        points,
-    })
+    let is_valid = round.setup().is_valid() && round.ending()?.0 == record.result;
+    is_valid.then_some(Finished { index: record.game, round, points })
 }

@@ -8,7 +8,7 @@ mod files;
 mod journal;
 mod saved;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, io, mem};
 
 use directories::ProjectDirs;
@@ -31,19 +31,6 @@ pub enum StoreError {
         path.display()
     )]
     Newer { path: PathBuf, format: u64 },
-}
-
-/// Why a file is refused.
-enum ParseError {
-    Newer(u64),
-    Damaged(String),
-}
-
-impl ParseError {
-    /// The cause may quote the file, at any length.
-    fn damaged(cause: impl std::fmt::Display) -> Self {
-        Self::Damaged(cause.to_string().chars().take(120).collect())
-    }
 }
 
 pub struct Store {
@@ -70,11 +57,13 @@ impl Store {
     }
 }
 
-/// Reads the `format` field alone, as a newer version may have changed all the others.
-fn check_format(json: &[u8]) -> Result<(), ParseError> {
-    match serde_json::from_slice::<Version>(json).map_err(ParseError::damaged)?.format {
-        FORMAT => Ok(()),
-        0 => Err(ParseError::damaged("there is no format 0")),
-        newer => Err(ParseError::Newer(newer)),
+/// Whether some JSON states this version's format. A newer one is an error.
+///
+/// It reads the `format` field alone, as a newer version may have changed all the others.
+fn check_format(path: &Path, json: &[u8]) -> Result<bool, StoreError> {
+    let format = serde_json::from_slice::<Version>(json).map_or(0, |version| version.format);
+    if format > FORMAT {
+        return Err(StoreError::Newer { path: path.into(), format });
     }
+    Ok(format == FORMAT)
 }

@@ -6,12 +6,14 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use anyhow::ensure;
 use ninefold::game::Move;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, Lock};
-use super::{FORMAT, ParseError, Store, StoreError, check_format};
+use super::{FORMAT, Store, StoreError, check_format};
 use crate::journal::json_line;
+use crate::lines::without_bom;
 use crate::play::round::{Details, Round};
 
 #[derive(Deserialize, Serialize)]
@@ -60,7 +62,7 @@ impl Store {
     }
 
     /// Every saved round, the latest first. A file that cannot be used gets a notice.
-    pub(in crate::play) fn saved_rounds(&mut self) -> Vec<Saved> {
+    pub fn saved_rounds(&mut self) -> Vec<Saved> {
         let folder = self.saved_folder();
         let entries = fs::read_dir(&folder).map_err(|cause| {
             if cause.kind() != ErrorKind::NotFound {
@@ -80,10 +82,7 @@ impl Store {
     }
 
     /// Takes a saved round, as it is by now. `None` if another program has it, or it is gone.
-    pub(in crate::play) fn lock_saved(
-        &mut self,
-        path: &Path,
-    ) -> Result<Option<(Round, SaveLock)>, StoreError> {
+    pub fn lock_saved(&mut self, path: &Path) -> Result<Option<(Round, SaveLock)>, StoreError> {
         let Some(held) = Lock::try_take(path)? else { return Ok(None) };
         let lock = SaveLock { path: path.into(), _lock: held };
         match self.read_locked(&lock)? {
@@ -93,11 +92,7 @@ impl Store {
     }
 
     /// Writes a round to its file. The first save takes the lock.
-    pub(in crate::play) fn save(
-        &mut self,
-        round: &Round,
-        lock: &mut Option<SaveLock>,
-    ) -> Result<(), StoreError> {
+    pub fn save(&mut self, round: &Round, lock: &mut Option<SaveLock>) -> Result<(), StoreError> {
         let lock = if let Some(lock) = lock {
             lock
         } else {
@@ -118,45 +113,35 @@ impl Store {
 
     /// Reads a file without its lock, unless it has to be set aside.
     fn read_unlocked(&mut self, path: &Path) -> Result<Option<Saved>, StoreError> {
-        match files::read(path)?.map(|text| parse(path, &text)).transpose() {
-            Ok(saved) => Ok(saved),
-            Err(ParseError::Newer(format)) => Err(StoreError::Newer { path: path.into(), format }),
-            Err(ParseError::Damaged(_)) => self.lock_saved(path).map(|_| None),
-        }
+        let Some(text) = files::read(path)? else { return Ok(None) };
+        check_format(path, without_bom(&text))?;
+        parse(path, &text).map(Some).or_else(|_| self.lock_saved(path).map(|_| None))
     }
 
-    fn read_locked(
-        &mut self,
-        SaveLock { path, .. }: &SaveLock,
-    ) -> Result<Option<Saved>, StoreError> {
+    fn read_locked(&mut self, lock: &SaveLock) -> Result<Option<Saved>, StoreError> {
+        let path = &lock.path;
         let Some(text) = files::read(path)? else { return Ok(None) };
-        match parse(path, &text) {
-            Ok(saved) => Ok(Some(saved)),
-            Err(ParseError::Newer(format)) => Err(StoreError::Newer { path: path.clone(), format }),
-            Err(ParseError::Damaged(cause)) => {
-                let aside = files::set_aside(path, &text)?;
-                self.notices.push(format!(
-                    "a saved game is damaged ({cause}), and is set aside as {}",
-                    aside.display()
-                ));
-                Ok(None)
-            }
-        }
+        check_format(path, without_bom(&text))?;
+        parse(path, &text).map(Some).or_else(|cause| {
+            let aside = files::set_aside(path, &text)?;
+            // The cause may quote the file, at any length.
+            let (cause, aside) = (cause.to_string(), aside.display());
+            self.notices.push(format!(
+                "a saved game is damaged ({cause:.120}), and is set aside as {aside}"
+            ));
+            Ok(None)
+        })
     }
 }
 
-fn parse(path: &Path, text: &[u8]) -> Result<Saved, ParseError> {
-    let text = crate::lines::without_bom(text);
-    check_format(text)?;
-    let record: Record = serde_json::from_slice(text).map_err(ParseError::damaged)?;
+/// An error says how the file is damaged.
+fn parse(path: &Path, text: &[u8]) -> anyhow::Result<Saved> {
+    let Record { format, saved_at, details, moves } = serde_json::from_slice(without_bom(text))?;
+    ensure!(format == FORMAT, "there is no format {format}");
     // The id names the file.
-    let id = &record.details.id;
-    if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return Err(ParseError::damaged("its id is not letters and digits"));
-    }
-    if !record.details.setup.is_valid() {
-        return Err(ParseError::damaged("no game can have its skill or its position"));
-    }
-    let round = Round::replay(record.details, &record.moves).map_err(ParseError::damaged)?;
-    Ok(Saved { round, path: path.into(), time: record.saved_at })
+    let is_plain =
+        !details.id.is_empty() && details.id.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    ensure!(is_plain, "its id is not letters and digits");
+    ensure!(details.setup.is_valid(), "no game can have its skill or its position");
+    Ok(Saved { round: Round::replay(details, &moves)?, path: path.into(), time: saved_at })
 }

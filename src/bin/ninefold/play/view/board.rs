@@ -1,7 +1,7 @@
 //! The board of either game: nine frames, and what is in them.
 
 use ninefold::game::{BoardState, Move, Player, Position, Variant};
-use ratatui::layout::{Position as Point, Rect};
+use ratatui::layout::{Alignment, Position as Point, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Widget};
@@ -26,19 +26,16 @@ impl Canvas<'_> {
         let letters_y = origin.y + scale.size().1 - 1;
         for place in 0..9 {
             let frame = scale.frame(origin, place);
-            let cells: Vec<(Move, Rect)> = if is_classic {
-                cell_at(place, (0, 2))
-                    .map(|cell| (cell, scale.cell(frame, 4)))
-                    .into_iter()
-                    .collect()
+            // Each cell, and its place in the frame. A classic cell has the middle one.
+            let cells: Vec<(Move, usize)> = if is_classic {
+                Vec::from_iter(cell_at(place, (0, 2)).zip(Some(4)))
             } else {
                 let corner = (place % 3 * 3, 8 - place / 3 * 3);
-                (0..9)
-                    .filter_map(|at| Some((cell_at(at, corner)?, scale.cell(frame, at))))
-                    .collect()
+                (0..9).filter_map(|at| cell_at(at, corner).zip(Some(at))).collect()
             };
             self.contents(scale, frame, place, !is_classic);
-            for (cell, area) in cells {
+            for (cell, at) in cells {
+                let area = scale.cell(frame, at);
                 if is_classic {
                     self.classic_cell(frame, area, cell);
                 } else {
@@ -169,8 +166,5 @@ impl Canvas<'_> {
 }
 
 fn bordered(kind: BorderType, style: Style) -> Block<'static> {
-    Block::bordered()
-        .border_type(kind)
-        .border_style(style)
-        .title_alignment(ratatui::layout::Alignment::Center)
+    Block::bordered().border_type(kind).border_style(style).title_alignment(Alignment::Center)
 }

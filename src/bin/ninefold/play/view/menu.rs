@@ -5,6 +5,7 @@ use ninefold::text::printable;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use strum::VariantArray;
 
 use super::{BACK, Canvas, HELP, Key, LEADERS, QUIT, centred};
 use crate::play::app::{Entry, Field, Menu};
@@ -42,7 +43,7 @@ impl Canvas<'_> {
             return self.text_entry(entry, Rect { y: area.y + 2, height: area.height - 2, ..area });
         }
 
-        for (index, field) in Field::ALL.into_iter().enumerate() {
+        for (index, &field) in Field::VARIANTS.iter().enumerate() {
             self.field(menu, field, index, row(1 + index as u16));
         }
         let start = match menu.setup.points() {
@@ -70,19 +71,9 @@ impl Canvas<'_> {
 
     fn field(&mut self, menu: &Menu, field: Field, row: usize, area: Rect) {
         let choices = menu.choices(field);
-        let label = match field {
-            Field::Game => "Game",
-            Field::Opponent => "Opponent",
-            Field::Level => "Level",
-            Field::Side => "You are",
-            Field::Skill => "Or skill",
-            Field::Tiebreak => "No line",
-            Field::Start => "From",
-            Field::Profile => "Profile",
-        };
         self.pointer(menu, row, area);
         let style = if choices.is_empty() { self.theme.faint } else { Style::new() };
-        self.put(area.x + 2, area.y, label, style);
+        self.put(area.x + 2, area.y, &field.to_string(), style);
         let mut x = area.x + LABEL;
         let chosen = choices.iter().position(|choice| choice.is_chosen).unwrap_or(0);
         // A long list shows one choice, between arrows that lead to its neighbours.

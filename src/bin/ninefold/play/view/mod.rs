@@ -32,6 +32,7 @@ const HELP: Key = ("?", "help", Input::Help);
 const QUIT: Key = ("q", "quit", Input::Quit);
 const BACK: Key = ("Esc", "back", Input::Back);
 const LEADERS: Key = ("l", "leaders", Input::Leaderboard);
+const MARK: Key = ("Enter", "mark", Input::Accept);
 const RESIGN: Key = ("g", "resign", Input::Resign);
 const NEW: Key = ("n", "new", Input::NewRound);
 const MENU: Key = ("m", "menu", Input::Menu);
@@ -106,17 +107,7 @@ impl Canvas<'_> {
             vec![NEW, ("r", "review", Input::Review), MENU, LEADERS, HELP, QUIT]
         } else {
             let (hint, undo) = (("h", "hint", Input::Hint), ("u", "undo", Input::Undo));
-            vec![
-                ("Enter", "mark", Input::Accept),
-                hint,
-                undo,
-                RESIGN,
-                NEW,
-                MENU,
-                LEADERS,
-                HELP,
-                QUIT,
-            ]
+            vec![MARK, hint, undo, RESIGN, NEW, MENU, LEADERS, HELP, QUIT]
         };
         (keys, (!has_panel).then(|| self.short_status()))
     }

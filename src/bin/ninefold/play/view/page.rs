@@ -72,11 +72,8 @@ impl Canvas<'_> {
         let mut lines: Vec<Line> = text.lines().map(line).collect();
         if let (Some(_), Some(command)) = (self.app.recorded, self.app.review_command()) {
             let offer = "For a web page with a chart and a board to step through:";
-            lines.extend([
-                "".into(),
-                offer.into(),
-                format!("{} --html game.html", printable(&command)).into(),
-            ]);
+            let command = format!("{} --html game.html", printable(&command));
+            lines.extend([Line::default(), offer.into(), command.into()]);
         }
         lines
     }
