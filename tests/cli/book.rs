@@ -7,20 +7,17 @@ use serde_json::{Value, json};
 
 use crate::common::ugi;
 use crate::matches::Folder;
+use crate::program::{assert_contains, run};
 
 const BUILD: &str = "book build --nodes 1000 --hash 1";
 
 impl Folder {
-    fn bytes(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
     fn objects(&self, words: &str) -> Vec<Value> {
         self.run(words, 0).0.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     fn show(&self, words: &str) -> Value {
-        self.objects(&format!("book show --json {words}")).remove(0)
+        self.attempt(&format!("book show --json {words}")).json()
     }
 }
 
@@ -95,10 +92,7 @@ fn show_folds_mirror_images_into_one_row() {
     let rows = shown["moves"].as_array().unwrap();
     let corner = rows.iter().find(|row| row["move"] == "d6").unwrap();
     assert_eq!((rows.len(), &corner["same"]), (2, &json!(["f6", "d4", "f4"])));
-    assert_eq!(
-        (&shown["fen"], &shown["tiebreak"]),
-        (&json!("9/9/9/9/4x4/9/9/9/9 o 1 e5"), &json!("count"))
-    );
+    assert_eq!([&shown["fen"], &shown["tiebreak"]], ["9/9/9/9/4x4/9/9/9/9 o 1 e5", "count"]);
     let (table, _) = folder.run("book show e5 --tiebreak count", 0);
     let cells = format!("d6 f6 d4 f4 {:+}", corner["score"]["cp"].as_i64().unwrap());
     assert!(table.split_whitespace().collect::<Vec<_>>().join(" ").contains(&cells), "{table}");
@@ -123,10 +117,8 @@ fn an_export_has_the_rows_of_show_in_any_notation() {
 
 #[test]
 fn the_values_have_the_form_of_analyzes() {
-    let folder = Folder::new();
-    folder.write("games", "e5");
     let (row, answer) =
-        (&folder.show("e5")["moves"][0], &folder.objects("analyze games --nodes 9")[0]);
+        (&Folder::new().show("e5")["moves"][0], &run("analyze --nodes 9", "e5").json());
     for values in [row, answer] {
         let chances: [u32; 3] = serde_json::from_value(values["wdl"].clone()).unwrap();
         assert!(chances.iter().sum::<u32>() == 1000 && values["score"]["cp"].is_i64(), "{values}");
@@ -167,10 +159,8 @@ fn a_certificate_gives_its_move_or_says_that_it_has_none() {
     let row = root["moves"][0].as_object().unwrap();
     assert!(row["solution"] == "draw" && !row.contains_key("score") && !row.contains_key("bound"));
     let (text, _) = folder.run("book show --book proof e5", 0);
-    assert!(
-        text.contains("does not cover") && text.contains(root["fen"].as_str().unwrap()),
-        "{text}"
-    );
+    assert_contains(&text, "does not cover");
+    assert_contains(&text, root["fen"].as_str().unwrap());
 }
 
 #[test]

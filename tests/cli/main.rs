@@ -9,6 +9,7 @@ mod matches;
 mod network;
 #[cfg(feature = "play")]
 mod play;
+mod program;
 mod protocol;
 mod prove;
 mod reproducibility;

@@ -1,6 +1,7 @@
 //! Positions to test on: those with known answers, and those of seeded random games.
 
 use ninefold::game::{Move, Position, Tiebreak, Variant};
+use ninefold::notation::Game;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -40,11 +41,15 @@ pub fn after(mut position: Position, mv: Move) -> Position {
     position
 }
 
+/// A random game, played to its end.
+pub fn played_out(start: Position, seed: u64) -> Game {
+    let (mut rng, mut now) = (ChaCha8Rng::seed_from_u64(seed), start);
+    let next = || now.moves().choose(&mut rng).copied().inspect(|&mv| now = after(now, mv));
+    Game::new(start, std::iter::from_fn(next).collect())
+}
+
 /// Every position of a random game, from the start to the end. Odd seeds play under the count rule.
 pub fn random_game(variant: Variant, seed: u64) -> Vec<Position> {
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let tiebreak = if seed % 2 == 1 { Tiebreak::Count } else { Tiebreak::Draw };
-    let start = Position::start(variant).with_tiebreak(tiebreak);
-    let next = |now: &Position| now.moves().choose(&mut rng).map(|&mv| after(*now, mv));
-    std::iter::successors(Some(start), next).collect()
+    played_out(Position::start(variant).with_tiebreak(tiebreak), seed).positions().collect()
 }

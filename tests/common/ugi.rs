@@ -50,10 +50,8 @@ impl Client {
     pub fn read_until(&mut self, prefix: &str) -> Vec<String> {
         let (mut lines, deadline) = (Vec::<String>::new(), Instant::now() + PATIENCE);
         while !lines.last().is_some_and(|line| line.starts_with(prefix)) {
-            let line = self.read_line(deadline);
-            lines.push(
-                line.unwrap_or_else(|| panic!("the output ended before {prefix}: {lines:?}")),
-            );
+            let Some(line) = self.read_line(deadline) else { panic!("no {prefix} in {lines:?}") };
+            lines.push(line);
         }
         lines
     }

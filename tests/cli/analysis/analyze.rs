@@ -1,33 +1,31 @@
 use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 
 use ninefold::game::{Move, Position, Symmetry, Tiebreak, Variant};
 use serde_json::{Value, json};
 
-use super::{line_of, minimax, random_game, run, start, without};
-
-fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
-    table.lines().filter(|row| !row.starts_with('#')).map(|row| row.split('\t').collect())
-}
+use super::{image, line_of, minimax, random_game, without};
+use crate::common::games::{after, moves, rows};
+use crate::common::ugi::ninefold;
+use crate::matches::Folder;
+use crate::program::{Run, assert_contains, run};
 
 #[test]
 fn an_answer_has_the_promised_fields() {
     let done = run("analyze --nodes 500", "# a note\n{\"id\": [7], \"moves\": \"e5\"}\n");
-    let [answer] = &done.records()[..] else { panic!("{}", done.stdout) };
+    let answer = &done.json();
     let expected = json!({"line": 2, "id": [7], "fen": "9/9/9/9/4x4/9/9/9/9 o 1 e5", "tiebreak": "draw", "nodes": 500, "result": "none"});
     assert_eq!(without(answer, &["bestmove", "score", "wdl", "pv", "depth"]), expected);
     assert_eq!(answer["bestmove"], answer["pv"][0]);
-    assert!(
-        answer["bestmove"].is_string()
-            && answer["score"]["cp"].is_i64()
-            && answer["depth"].is_u64()
-    );
+    assert!(answer["bestmove"].is_string() && answer["depth"].is_u64());
+    assert!(answer["score"]["cp"].is_i64());
     assert_eq!((0..3).map(|at| answer["wdl"][at].as_u64().unwrap()).sum::<u64>(), 1000);
-    assert_eq!((done.status, done.stderr.as_str()), (0, ""));
+    assert_eq!(done.stderr, "");
 }
 
 #[test]
 fn a_finished_game_has_a_result_and_no_move() {
-    let answer = &run("analyze --game classic --solve", "a1 b1 a2 b2 a3").records()[0];
+    let answer = &run("analyze --game classic --solve", "a1 b1 a2 b2 a3").json();
     let expected = json!({
         "bestmove": null, "score": {"mate": 0}, "wdl": [0, 0, 1000], "pv": [], "result": "p1win", "solution": "loss"
     });
@@ -62,20 +60,17 @@ fn an_answer_depends_on_neither_jobs_nor_other_lines() {
 
 #[test]
 fn an_answer_does_not_depend_on_the_notation() {
-    let table: Vec<_> = rows(include_str!("../../data/notations.tsv")).collect();
+    let table = rows(include_str!("../../data/notations.tsv"));
+    let lines = |row: &Vec<&str>| format!("startpos moves {}\n", row[..4].join("\n"));
+    let input = table.iter().map(lines).collect::<Vec<_>>().concat();
     for search in ["--search alphabeta", "--search mcts", "--level easy", "--solve"] {
-        let input: Vec<_> =
-            table.iter().map(|row| format!("startpos moves {}\n", row[..4].join("\n"))).collect();
-        let records = run(&format!("analyze --nodes 1000 {search}"), &input.concat()).records();
+        let records = run(&format!("analyze --nodes 1000 {search}"), &input).records();
         assert_eq!(records.len(), 4 * table.len());
         for (row, answers) in table.iter().zip(records.chunks(4)) {
-            assert_eq!(
-                [&answers[0]["fen"], &answers[1]["fen"], &answers[0]["result"]],
-                [row[1], row[1], row[4]]
-            );
-            let findings: Vec<_> =
-                answers.iter().map(|answer| without(answer, &["line", "fen"])).collect();
-            assert_eq!(findings, vec![findings[0].clone(); 4], "{search}");
+            let found = [&answers[0]["fen"], &answers[1]["fen"], &answers[0]["result"]];
+            assert_eq!(found, [row[1], row[1], row[4]]);
+            let finding = |at: usize| without(&answers[at], &["line", "fen"]);
+            assert_eq!([1, 2, 3].map(finding), [0; 3].map(finding), "{search}");
         }
     }
 }
@@ -85,14 +80,12 @@ fn a_bad_line_is_a_record_and_the_rest_go_on() {
     let input = "e5\n{\"id\":\"a\",\"moves\":\"e5\",\"nodez\":1}\n{\"moves\":\"\",\"search\":\"policy\"}\ne5 e5\nd4";
     let done = run("analyze --nodes 100 --jobs 2", input);
     let records = done.records();
-    assert_eq!(
-        records[1],
-        json!({"line": 2, "id": "a", "error": "unknown key 'nodez': did you mean 'nodes'?"})
-    );
+    let error = "unknown key 'nodez': did you mean 'nodes'?";
+    assert_eq!(records[1], json!({"line": 2, "id": "a", "error": error}));
     let failed: Vec<bool> = records.iter().map(|record| record["error"].is_string()).collect();
     assert_eq!(failed, [false, true, true, true, false]);
-    assert_eq!(done.status, 1);
-    assert!(done.stderr.contains("line 2") && done.stderr.contains("2 more"), "{}", done.stderr);
+    done.assert_says(1, "line 2");
+    done.assert_says(1, "2 more");
 }
 
 #[test]
@@ -107,7 +100,8 @@ fn limits_come_from_the_line_then_the_command_then_the_default() {
 
 #[test]
 fn each_line_is_answered_while_the_input_stays_open() {
-    let mut child = start(&["analyze", "--nodes", "100", "--jobs", "2"]);
+    let mut child =
+        ninefold(&["analyze", "--nodes=100", "-j2"]).stderr(Stdio::piped()).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     let long = "e5 ".repeat(400_000);
@@ -134,26 +128,22 @@ fn each_move_answers_for_every_position_of_a_journal() {
     let journal = r#"{"format":1,"game":"classic","tiebreak":"draw"}
 {"game":4,"x":"a","o":"b","fen":"3/3/3 x 1","moves":["b2","b3"],"result":"p1win","reason":"time"}"#;
     let records = run("analyze --each-move --solve", journal).records();
-    let found: Vec<_> = records
-        .iter()
-        .map(|record| json!([record["id"], record["ply"], record["solution"]]))
-        .collect();
+    let finding = |record: &Value| json!([record["id"], record["ply"], record["solution"]]);
+    let found: Vec<_> = records.iter().map(finding).collect();
     assert_eq!(found, [json!([4, 0, "draw"]), json!([4, 1, "draw"]), json!([4, 2, "win"])]);
 }
 
 #[test]
 fn solutions_follow_each_rows_tiebreak() {
     let (mut table, mut expected) = (String::from("FEN\tTiebreak\n"), Vec::new());
-    for game in
-        (0..40).map(|seed| random_game(Variant::Ultimate, seed)).filter(|game| game.len() > 64)
-    {
-        let mut position = Position::start(Variant::Ultimate);
-        game[..game.len() - 2].iter().for_each(|&mv| position.play(mv).unwrap());
+    let games = (0..40).map(|seed| random_game(Variant::Ultimate, seed));
+    for game in games.filter(|game| game.len() > 64) {
+        let start = Position::start(Variant::Ultimate);
+        let position = game[..game.len() - 2].iter().copied().fold(start, after);
         for tiebreak in [Tiebreak::Draw, Tiebreak::Count] {
             table.extend([position.to_string(), format!("\t{tiebreak}\n")]);
-            expected.push(
-                ["loss", "draw", "win"][(2.0 * minimax(position.with_tiebreak(tiebreak))) as usize],
-            );
+            let score = minimax(position.with_tiebreak(tiebreak));
+            expected.push(["loss", "draw", "win"][(2.0 * score) as usize]);
         }
     }
     assert!(expected.chunks(2).any(|pair| pair[0] != pair[1]));
@@ -168,10 +158,8 @@ fn ids_stay_text_in_a_spreadsheet_and_a_terminal() {
     let csv = run("analyze --nodes 100 --format csv", &input).stdout;
     let rows: Vec<_> =
         csv::Reader::from_reader(csv.as_bytes()).into_records().map(Result::unwrap).collect();
-    assert_eq!(
-        rows.iter().map(|row| &row[1]).collect::<Vec<_>>(),
-        ["'=HYPERLINK(\"x\")", "'007", "a,b\n\\u{1b}[2J", ""]
-    );
+    let cells: Vec<_> = rows.iter().map(|row| &row[1]).collect();
+    assert_eq!(cells, ["'=HYPERLINK(\"x\")", "'007", "a,b\n\\u{1b}[2J", ""]);
     assert!(rows[3][16].contains("'oops' is not a move"));
 
     let table = run("analyze --nodes 100 --format table", &input).stdout;
@@ -190,22 +178,16 @@ fn control_codes_reach_no_terminal_through_json_or_a_warning() {
     }
     assert_eq!(run("analyze --nodes 1", &entry).records()[0]["id"], id);
 
-    let folder = tempfile::tempdir().unwrap();
-    let empty = folder.path().join(id);
-    std::fs::write(&empty, "").unwrap();
-    let warning = super::run_with(&["analyze", empty.to_str().unwrap()], "").stderr;
-    assert!(warning.contains(r"\u{9b}2J\u{7f} has no positions"), "{warning}");
+    let folder = Folder::new();
+    folder.write(id, "");
+    folder.attempt(&format!("analyze {id}")).assert_says(0, r"\u{9b}2J\u{7f} has no positions");
 }
 
 #[test]
 fn a_doubtful_answer_is_warned_of_once() {
     let done = run("analyze --nodes 100", &"9/9/9/9/3xx4/9/9/9/9 o 1 e5\n3/3/3 x\n".repeat(3));
-    assert!(
-        done.stderr.lines().count() == 1 && done.stderr.contains("line 1: the mark counts"),
-        "{}",
-        done.stderr
-    );
-    assert_eq!(done.status, 0);
+    done.assert_says(0, "line 1: the mark counts");
+    assert_eq!(done.stderr.lines().count(), 1);
 }
 
 #[test]
@@ -213,9 +195,7 @@ fn a_wrong_call_an_empty_file_and_a_missing_one_differ_in_status() {
     assert_eq!(run("analyze --jobs 0", "").status, 2);
     let empty = run("analyze", "id,fen\n");
     assert_eq!((empty.status, empty.stderr.as_str()), (0, "warning: stdin has no positions\n"));
-    let missing = run("analyze no-such-file --format csv", "");
-    assert_eq!((missing.status, missing.stdout.as_str()), (1, ""));
-    assert!(missing.stderr.contains("no-such-file"));
+    run("analyze no-such-file --format csv", "").assert_refused(1, "no-such-file");
 }
 
 #[test]
@@ -232,53 +212,35 @@ fn shards_share_out_the_entries_and_ranges_join_up_to_the_whole() {
 
 #[test]
 fn answers_can_be_analysed_again_and_a_switch_leaves_the_file_alone() {
-    let first =
-        run("analyze --nodes 50 --multipv 2 --solve", "e5\n{\"id\": 7, \"moves\": \"a1\"}\n");
+    let input = "e5\n{\"id\": 7, \"moves\": \"a1\"}\n";
+    let first = run("analyze --nodes 50 --multipv 2 --solve", input);
     let again = run("analyze --nodes 900 --show-wdl -", &first.stdout);
-    assert_eq!(
-        again.stdout,
-        run("analyze --nodes 900", "e5\n{\"id\": 7, \"moves\": \"a1\"}\n").stdout
-    );
+    assert_eq!(again.stdout, run("analyze --nodes 900", input).stdout);
     assert_eq!((again.status, again.records().len()), (0, 2));
 }
 
 #[test]
 fn mirror_images_get_mirrored_answers() {
-    let text = |moves: &[Move], symmetry: Symmetry| {
-        line_of(&moves.iter().map(|&mv| symmetry.apply(mv, Variant::Ultimate)).collect::<Vec<_>>())
-    };
-    let moves =
-        |text: &str| text.split(' ').map(|word| word.parse().unwrap()).collect::<Vec<Move>>();
+    let text = |moves: &[Move], symmetry| line_of(&image(moves, symmetry, Variant::Ultimate));
+    let pv = |answer: &Value| serde_json::from_value::<Vec<Move>>(answer["pv"].clone()).unwrap();
+    let values = |answer: &Value| json!([answer["score"], answer["wdl"]]);
     // After e5 the position is symmetric, and only the moves to search tell its images apart.
     let questions =
         [(random_game(Variant::Ultimate, 1)[..21].to_vec(), vec![]), (moves("e5"), moves("d6 e4"))];
-    for search in ["--search alphabeta", "--search mcts", "--level easy"] {
-        for (game, only) in &questions {
-            let ask = |symmetry| {
-                format!(
-                    "{}\n",
-                    json!({"moves": text(game, symmetry), "searchmoves": text(only, symmetry)})
-                )
-            };
-            let answers = run(
-                &format!("analyze --nodes 500 {search}"),
-                &Symmetry::all().map(ask).collect::<String>(),
-            )
-            .records();
-            let pv =
-                |answer: &Value| serde_json::from_value::<Vec<Move>>(answer["pv"].clone()).unwrap();
+    for (game, only) in &questions {
+        let ask = |turn| json!({"moves": text(game, turn), "searchmoves": text(only, turn)});
+        let input: String = Symmetry::all().map(|turn| ask(turn).to_string() + "\n").collect();
+        for search in ["--search alphabeta", "--search mcts", "--level easy"] {
+            let answers = run(&format!("analyze --nodes 500 {search}"), &input).records();
+            assert_eq!(answers.len(), 8);
             for (symmetry, answer) in Symmetry::all().zip(&answers) {
                 assert_eq!(line_of(&pv(answer)), text(&pv(&answers[0]), symmetry), "{search}");
-                assert_eq!(
-                    [&answer["score"], &answer["wdl"]],
-                    [&answers[0]["score"], &answers[0]["wdl"]]
-                );
+                assert_eq!(values(answer), values(&answers[0]));
             }
-            assert_eq!(answers.len(), 8);
         }
     }
     let refused = run("analyze", r#"{"moves": "i9", "searchmoves": "e5"}"#);
-    assert!(refused.stdout.contains("illegal move 'e5'"), "{}", refused.stdout);
+    assert_contains(&refused.stdout, "illegal move 'e5'");
 }
 
 #[test]
@@ -294,16 +256,13 @@ fn the_classic_policy_keeps_its_reading_order() {
 
 #[test]
 fn a_solved_table_gives_each_line_in_one_word() {
-    let table =
-        run("analyze --game classic --solve --multipv 9 --format table", "b2 b3 b1 a2").stdout;
-    let mut position = Position::start(Variant::Classic);
-    for mv in ["b2", "b3", "b1", "a2"] {
-        position.play(mv.parse().unwrap()).unwrap();
-    }
+    let game = "b2 b3 b1 a2";
+    let table = run("analyze --game classic --solve --multipv 9 --format table", game).stdout;
+    let position = moves(game).into_iter().fold(Position::start(Variant::Classic), after);
     let mut values = Vec::new();
     for row in table.lines().skip(1) {
-        let (words, mut next) = (row[24..].split_whitespace().collect::<Vec<_>>(), position);
-        next.play(words[0].parse().unwrap()).unwrap();
+        let words: Vec<_> = row[24..].split_whitespace().collect();
+        let next = after(position, words[0].parse().unwrap());
         assert_eq!(words[1], ["win", "draw", "loss"][(2.0 * minimax(next)) as usize], "{table}");
         values.push(words[1]);
     }
@@ -326,15 +285,11 @@ fn mcts_gives_the_visits_of_each_line() {
 #[test]
 fn both_commands_take_the_input_flags_and_warn_once() {
     for command in ["analyze", "review - --json"] {
-        let lines = run(&format!("{command} --nodes 50 --notation index"), "40\n36\n5\n48\n33\n");
-        assert_eq!(
-            (lines.records().len(), lines.stderr.matches("--input-format game").count()),
-            (5, 1)
-        );
-        let game = run(
-            &format!("{command} --nodes 50 --notation index --input-format game"),
-            "40\n36\n5\n48\n33\n",
-        );
+        let (flags, input) = ("--nodes 50 --notation index", "40\n36\n5\n48\n33\n");
+        let lines = run(&format!("{command} {flags}"), input);
+        assert_eq!(lines.records().len(), 5);
+        assert_eq!(lines.stderr.matches("--input-format game").count(), 1);
+        let game = run(&format!("{command} {flags} --input-format game"), input);
         assert_eq!((game.records().len(), game.stderr.as_str()), (1, ""));
         assert!(game.stdout.contains("9/2x6/9/3o5/4x1o2/x8/9/9/9 o 3 a4"), "{}", game.stdout);
         let table = run(&format!("{command} --nodes 50"), "moves,depth\ne5,1\nd4,1\n");
@@ -348,10 +303,8 @@ fn many_jobs_run_under_a_memory_cap() {
     let script = r#"ulimit -v 1000000; echo e5 | "$0" analyze --nodes 10 --hash 256 -j 1024 &&
         yes e5 | head -200 | "$0" analyze --nodes 10 --hash 1 -j 128 &&
         yes e5 | head -200 | "$0" review - --nodes 1 --hash 1 -j 128"#;
-    let done = std::process::Command::new("sh")
-        .args(["-c", script, env!("CARGO_BIN_EXE_ninefold")])
-        .output()
-        .unwrap();
+    let mut shell = std::process::Command::new("sh");
+    let done = shell.args(["-c", script, env!("CARGO_BIN_EXE_ninefold")]).output().unwrap();
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
 }
 
@@ -360,10 +313,8 @@ fn with_no_limit_an_endgame_gets_the_solvers_answer() {
     let position = "1xoxoxx2/o3o1x2/o1ox1o1ox/2o1o1ox1/xo6x/o2x1x3/xxo3x2/2o1x1x1o/9 o 17 i7";
     let answer = &run("analyze", position).records()[0];
     assert_eq!(answer["bestmove"], "h3");
-    assert!(
-        answer["score"]["mate"].as_i64().unwrap() > 0 && answer.get("solution").is_none(),
-        "{answer}"
-    );
+    assert!(answer["score"]["mate"].as_i64().unwrap() > 0, "{answer}");
+    assert_eq!(answer.get("solution"), None);
     assert_eq!(run("analyze --nodes 1000", position).records()[0]["nodes"], 1000);
 }
 
@@ -372,37 +323,25 @@ fn the_classic_game_is_analysed_exactly() {
     let done = run("analyze --game classic --nodes 1", "a3 b2 c1\nb2 b3");
     let [fork, won] = &done.records()[..] else { panic!("{}", done.stdout) };
     assert!(["b3", "a2", "c2", "b1"].contains(&fork["bestmove"].as_str().unwrap()), "{fork}");
-    assert_eq!(
-        json!([fork["wdl"], won["score"], won["solution"], done.stderr]),
-        json!([[0, 1000, 0], {"mate": 3}, null, ""])
-    );
+    let found = json!([fork["wdl"], won["score"], won["solution"], done.stderr]);
+    assert_eq!(found, json!([[0, 1000, 0], {"mate": 3}, null, ""]));
 }
 
 #[test]
 fn each_move_answers_the_variations_after_the_main_line() {
     let pgn = "[Tiebreak \"count\"]\n\n1. e5 d6 (1... e6 2. e9 (2. d9)) *";
     let first = run("analyze --each-move --nodes 50", pgn);
-    let paths: Vec<_> =
-        first.records().iter().map(|answer| json!([answer["ply"], answer["moves"]])).collect();
-    let expected = json!([
-        [0, null],
-        [1, null],
-        [2, null],
-        [2, ["e5", "e6"]],
-        [3, ["e5", "e6", "e9"]],
-        [3, ["e5", "e6", "d9"]]
-    ]);
-    assert_eq!(json!(paths), expected);
+    let column = |key: &str| first.records().iter().map(|row| row[key].clone()).collect::<Value>();
+    assert_eq!(column("ply"), json!([0, 1, 2, 2, 3, 3]));
+    let paths = json!([null, null, null, ["e5", "e6"], ["e5", "e6", "e9"], ["e5", "e6", "d9"]]);
+    assert_eq!(column("moves"), paths);
     let csv = run("analyze --each-move --nodes 50 --format csv", pgn).stdout;
     assert!(csv.ends_with(",count,e5 e6 d9\n"), "{csv}");
+    let findings = |done: &Run| -> Vec<Value> {
+        done.records().iter().map(|answer| without(answer, &["line", "ply", "moves"])).collect()
+    };
     for answers in [&first.stdout, &csv] {
-        let findings = |records: Vec<Value>| -> Vec<Value> {
-            records.iter().map(|answer| without(answer, &["line", "ply", "moves"])).collect()
-        };
-        assert_eq!(
-            findings(run("analyze --nodes 50", answers).records()),
-            findings(first.records())
-        );
+        assert_eq!(findings(&run("analyze --nodes 50", answers)), findings(&first));
     }
 }
 
@@ -419,14 +358,10 @@ fn the_table_folds_mirror_images() {
 
 #[test]
 fn another_encoding_is_refused_until_it_is_named() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("games.csv").display().to_string();
-    std::fs::write(&path, b"id,moves\n\xC8\xE2\xE0\xED,e5\n").unwrap();
-    let analyze = |flags: &[&str]| {
-        super::run_with(&[&["analyze", &path, "--nodes", "1"], flags].concat(), "")
-    };
-    let refused = analyze(&[]);
-    assert!(refused.status == 1 && refused.stderr.contains("--encoding"), "{}", refused.stderr);
-    assert_eq!(analyze(&["--encoding", "windows-1251"]).records()[0]["id"], "Иван");
-    assert_eq!(analyze(&["--encoding", "klingon"]).status, 2);
+    let folder = Folder::new();
+    folder.write("games.csv", b"id,moves\n\xC8\xE2\xE0\xED,e5\n");
+    let analyze = |flags: &str| folder.attempt(&format!("analyze games.csv --nodes 1 {flags}"));
+    analyze("").assert_says(1, "--encoding");
+    assert_eq!(analyze("--encoding windows-1251").json()["id"], "Иван");
+    assert_eq!(analyze("--encoding klingon").status, 2);
 }

@@ -1,10 +1,11 @@
-use std::fs;
-
-use ninefold::game::{Position, Symmetry, Variant};
+use ninefold::game::{Move, Position, Symmetry, Variant};
 use ninefold::notation::Game;
 use serde_json::{Value, json};
 
-use super::{line_of, minimax, random_game, run, run_with};
+use super::{image, line_of, minimax, random_game};
+use crate::common::games::after;
+use crate::matches::Folder;
+use crate::program::{assert_contains, run};
 
 const FORK: &str = "a3 b2 c1 c3 a1 a2 b1";
 
@@ -25,30 +26,25 @@ fn the_table_names_the_blunder_and_its_cause() {
     let [row] = blunders[..] else { panic!("{}", done.stdout) };
     assert!(row.starts_with("  2. O c3     50%     0%  blunder"), "{row}");
     assert!(row.ends_with("allowed a double threat with a1; X now has a forced win"), "{row}");
-    assert!(done.stdout.contains(" refutation: a1 a2 b1\n"), "{}", done.stdout);
-    assert!(
-        done.stdout.contains("X wins")
-            && done.stdout.contains("O: 0 inaccuracies, 0 mistakes, 1 blunder,")
-    );
+    for words in [" refutation: a1 a2 b1\n", "X wins", "O: 0 inaccuracies, 0 mistakes, 1 blunder,"]
+    {
+        assert_contains(&done.stdout, words);
+    }
     assert_eq!((done.status, done.stderr.as_str()), (0, ""));
 }
 
 #[test]
 fn a_classic_review_agrees_with_minimax() {
     let games: Vec<_> = (0..12).map(|seed| random_game(Variant::Classic, seed)).collect();
-    let reviews = run(
-        "review - --game classic --json",
-        &games.iter().map(|game| line_of(game)).collect::<String>(),
-    )
-    .records();
+    let input: String = games.iter().map(|game| line_of(game)).collect();
+    let reviews = run("review - --game classic --json", &input).records();
     assert_eq!(reviews.len(), games.len());
     for (game, review) in games.iter().zip(&reviews) {
         let mut position = Position::start(Variant::Classic);
         for (&mv, note) in game.iter().zip(notes(review)) {
             let before = if position.last_move().is_some() { minimax(position) } else { 0.5 };
             if let Some(better) = note["better"].as_str() {
-                let mut other = position;
-                other.play(better.parse().unwrap()).unwrap();
+                let other = after(position, better.parse().unwrap());
                 assert_eq!(note["before"], 1.0 - minimax(other), "{note}");
             }
             position.play(mv).unwrap();
@@ -73,26 +69,18 @@ fn an_ultimate_review_is_consistent_and_repeats() {
         let (mut position, mut left) = (Position::start(Variant::Ultimate), None);
         for (&mv, note) in game.iter().zip(notes(&review)) {
             let [before, after] = ["before", "after"].map(|key| note[key].as_f64().unwrap());
-            assert!(
-                after <= before && left.is_none_or(|left: f64| (left + before - 1.0).abs() < 0.002),
-                "{note}"
-            );
-            assert_eq!(note["better"].is_null(), note["label"] == "best", "{note}");
-            assert!(
-                note["better"]
-                    .as_str()
-                    .is_none_or(|better| position.parse_move(better).unwrap() != mv)
-            );
+            assert!(after <= before, "{note}");
+            assert!(left.is_none_or(|left: f64| (left + before - 1.0).abs() < 0.002), "{note}");
+            let better = note["better"].as_str().map(|better| position.parse_move(better).unwrap());
+            assert_eq!(better.is_none(), note["label"] == "best", "{note}");
+            assert_ne!(better, Some(mv));
             position.play(mv).unwrap();
             assert_eq!(note["fen"], position.to_string());
             let refutation =
                 Game::new(position, serde_json::from_value(note["refutation"].clone()).unwrap());
             let is_error = !["best", "good"].contains(&note["label"].as_str().unwrap());
-            assert_eq!(
-                refutation.moves.is_empty(),
-                !is_error || position.outcome().is_some(),
-                "{note}"
-            );
+            let is_refuted = is_error && position.outcome().is_none();
+            assert_eq!(!refutation.moves.is_empty(), is_refuted, "{note}");
             assert_eq!(refutation.check(), Ok(()));
             left = Some(after);
         }
@@ -107,18 +95,10 @@ fn index_picks_a_journals_game_by_its_number() {
     let file = journal(&[(1, "late"), (0, "early")]);
     let review = &run("review - --index 0 --json", &file).records()[0];
     assert_eq!([&review["x"], &review["result"], &review["reason"]], ["early", "p1win", "time"]);
-    let missing = run("review - --index 2", &file);
-    assert!(
-        missing.status == 1 && missing.stderr.contains("no game 2: it has 1, 0"),
-        "{}",
-        missing.stderr
-    );
+    run("review - --index 2", &file).assert_says(1, "no game 2: it has 1, 0");
 
-    let rating = journal(&[(18, "a"), (57, "a")]).replacen(
-        '}',
-        r#","engines":[{"name":"a"},{"name":"skill-1"}]}"#,
-        1,
-    );
+    let engines = r#","engines":[{"name":"a"},{"name":"skill-1"}]}"#;
+    let rating = journal(&[(18, "a"), (57, "a")]).replacen('}', engines, 1);
     assert_eq!(run("review - --index 1 --json", &rating).records()[0]["id"], 57);
 }
 
@@ -133,51 +113,37 @@ fn a_bad_game_costs_only_itself() {
     };
     assert!(empty.contains("no moves") && illegal.contains("taken") && torn.contains("cut short"));
     let table = run("review -", &file);
-    assert_eq!(
-        (table.status, table.stdout.matches("Game ").count(), table.stderr.lines().count()),
-        (1, 2, 3)
-    );
+    let (games, messages) = (table.stdout.matches("Game ").count(), table.stderr.lines().count());
+    assert_eq!((table.status, games, messages), (1, 2, 3));
 }
 
 #[test]
 fn names_stay_text() {
     let file = journal(&[(0, "</script><img src=x>/*script*/\n\u{1b}[2J")]);
-    let (page, harmless) = (
-        run("review - --html -", &file).stdout,
-        run("review - --html -", &journal(&[(0, "a")])).stdout,
-    );
+    let page = run("review - --html -", &file).stdout;
+    let harmless = run("review - --html -", &journal(&[(0, "a")])).stdout;
     assert!(page.contains("img src=x") && !page.contains("http:") && !page.contains("https:"));
     assert_eq!(page.matches('<').count(), harmless.matches('<').count());
     assert!(run("review -", &file).stdout.contains(r"\n\u{1b}[2J (X)"));
 }
 
 #[test]
-fn a_page_replaces_neither_its_games_nor_an_older_page_with_nothing() {
-    let folder = tempfile::tempdir().unwrap();
-    let [games, page] =
-        ["games.txt", "page.html"].map(|name| folder.path().join(name).display().to_string());
-    fs::write(&games, FORK).unwrap();
-    let review =
-        |game, page| run_with(&["review", &games, "--game", game, "--html", page], "").status;
-    assert_eq!(
-        (review("classic", &games), fs::read_to_string(&games).unwrap().as_str()),
-        (1, FORK)
-    );
-    assert_eq!([review("classic", &page), review("ultimate", &page)], [0, 1]);
-    assert!(fs::read_to_string(&page).unwrap().contains("double threat"));
-}
-
-#[test]
-fn a_page_replaces_only_a_page() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("other.jsonl").display().to_string();
-    let review = || run_with(&["review", "-", "--html", &path], &journal(&[(0, "new")]));
-    fs::write(&path, journal(&[(0, "a")])).unwrap();
-    assert!(review().stderr.contains("it is not a review page"));
-    assert_eq!(fs::read_to_string(&path).unwrap(), journal(&[(0, "a")]));
-    fs::write(&path, run("review - --html -", &journal(&[(0, "old")])).stdout).unwrap();
-    assert_eq!(review().status, 0);
-    assert!(fs::read_to_string(&path).unwrap().contains("new (X)"));
+fn a_page_replaces_only_a_page_and_never_with_nothing() {
+    let folder = Folder::new();
+    let review = |flags: &str| folder.attempt(&format!("review games {flags}"));
+    let page = || String::from_utf8(folder.bytes("page")).unwrap();
+    folder.write("games", FORK);
+    folder.write("other", journal(&[(0, "a")]));
+    for (file, cause) in [("games", "the same file"), ("other", "it is not a review page")] {
+        let before = folder.bytes(file);
+        review(&format!("--game classic --html {file}")).assert_refused(1, cause);
+        assert_eq!(folder.bytes(file), before);
+    }
+    assert_eq!(review("--game classic --html page").status, 0);
+    assert_eq!(review("--game ultimate --html page").status, 1);
+    assert!(page().contains("double threat"));
+    folder.write("games", journal(&[(0, "new")]));
+    assert!(review("--html page").status == 0 && page().contains("new (X)"));
 }
 
 #[test]
@@ -187,10 +153,8 @@ fn the_better_move_is_proven_and_no_lost_game_is_lost_again() {
     let review = &run("review - --json", game).records()[0];
     assert_eq!([&notes(review)[30]["better"], &notes(review)[33]["better"]], ["c7", "e3"]);
     for (ply, note) in notes(review).iter().enumerate() {
-        assert!(
-            ply < 30 || (note["before_proven"] == true && note["after_proven"] == true),
-            "{note}"
-        );
+        let is_proven = note["before_proven"] == true && note["after_proven"] == true;
+        assert!(ply < 30 || is_proven, "{note}");
         let allows_win = note["reasons"].to_string().contains("allowed_win");
         let is_newly_lost =
             note["before_proven"] == true && note["before"] != 0.0 && note["after"] == 0.0;
@@ -198,36 +162,30 @@ fn the_better_move_is_proven_and_no_lost_game_is_lost_again() {
     }
 }
 
+/// The moves that a value names, even inside its sentences.
+fn moves_in(value: &Value) -> Vec<Move> {
+    let text = value.to_string();
+    let words = text.split(|symbol: char| !symbol.is_alphanumeric());
+    words.filter(|word| word.ends_with(char::is_numeric)).flat_map(str::parse).collect()
+}
+
 #[test]
 fn mirror_images_get_mirror_image_reviews() {
     for variant in [Variant::Ultimate, Variant::Classic] {
         let game = random_game(variant, 5);
-        let image = |symmetry: Symmetry| {
-            line_of(&game.iter().map(|&mv| symmetry.apply(mv, variant)).collect::<Vec<_>>())
-        };
-        let command = format!("review - --json --nodes 100 --game {variant}");
-        let reviews = run(&command, &Symmetry::all().map(image).collect::<String>()).records();
+        let input: String =
+            Symmetry::all().map(|turn| line_of(&image(&game, turn, variant))).collect();
+        let reviews =
+            run(&format!("review - --json --nodes 100 --game {variant}"), &input).records();
         assert_eq!(reviews.len(), 8);
         for (symmetry, review) in Symmetry::all().zip(&reviews) {
-            let map =
-                |word: &str| word.parse().ok().map(|mv| symmetry.apply(mv, variant).to_string());
-            let moves_in = |value: &Value, map: &dyn Fn(&str) -> Option<String>| -> Vec<String> {
-                let text = value.to_string();
-                let words = text.split(|symbol: char| !symbol.is_alphanumeric());
-                words.filter(|word| word.ends_with(char::is_numeric)).filter_map(map).collect()
-            };
-            let same =
-                |word: &str| word.parse::<ninefold::game::Move>().ok().map(|mv| mv.to_string());
             for (first, note) in notes(&reviews[0]).iter().zip(notes(review)) {
                 for key in ["before", "after", "label", "missed_win"] {
                     assert_eq!(first[key], note[key], "{first} {note}");
                 }
                 for key in ["better", "pv", "refutation", "reasons"] {
-                    assert_eq!(
-                        moves_in(&first[key], &map),
-                        moves_in(&note[key], &same),
-                        "{first} {note}"
-                    );
+                    let expected = image(&moves_in(&first[key]), symmetry, variant);
+                    assert_eq!(moves_in(&note[key]), expected, "{first} {note}");
                 }
             }
         }
@@ -279,9 +237,7 @@ fn a_matchs_opening_is_nobodys_error_and_a_forfeit_has_its_detail() {
 
 #[test]
 fn the_summary_gives_each_engine_its_own_errors() {
-    let [summary] = &run("review - --summary --json", &small_match()).records()[..] else {
-        panic!()
-    };
+    let summary = run("review - --summary --json", &small_match()).json();
     let [a, b] = &summary["engines"].as_array().unwrap()[..] else { panic!("{summary}") };
     let counts = |engine: &Value| {
         ["games", "wins", "losses", "forfeits", "moves", "blunders"].map(|key| engine[key].clone())
@@ -305,40 +261,26 @@ fn the_summary_gives_each_engine_its_own_errors() {
 fn the_summary_takes_one_player_and_a_number_of_worst_moves() {
     let game = |(seed, x)| format!("{x},c,{}", line_of(&random_game(Variant::Classic, seed)));
     let games: String = (0..24).zip(["a", "b"].into_iter().cycle()).map(game).collect();
-    let review = |flags: &str| {
-        run(
-            &format!("review - --game classic --summary --json {flags}"),
-            &format!("White,Black,moves\n{games}"),
-        )
-    };
-    let (all, one) =
-        (&review("--worst 999").records()[0], &review("--player b --worst 999").records()[0]);
+    let table = format!("White,Black,moves\n{games}");
+    let review = |flags| run(&format!("review - --game classic --summary --json {flags}"), &table);
+    let (all, one) = (&review("--worst 999").json(), &review("--player b --worst 999").json());
     assert_eq!((&one["games"], &one["engines"]), (&json!(12), &json!([all["engines"][1]])));
     let worst = |summary: &Value| summary["engines"][0]["worst"].as_array().unwrap().clone();
     assert!(worst(one).len() > 6 && worst(one).iter().all(|error| error["refutation"].is_array()));
     assert_eq!(worst(&review("--player b --worst 6").records()[0]), worst(one)[..6]);
-    let missing = review("--player B");
-    assert!(
-        missing.status == 1 && missing.stderr.contains("no games of 'B': it has 'a', 'c', 'b'"),
-        "{}",
-        missing.stderr
-    );
-    assert_eq!(
-        [run("review - --player a", FORK).status, run("review - --worst 1", FORK).status],
-        [2, 2]
-    );
+    review("--player B").assert_says(1, "no games of 'B': it has 'a', 'c', 'b'");
+    assert_eq!(run("review - --player a", FORK).status, 2);
+    assert_eq!(run("review - --worst 1", FORK).status, 2);
 }
 
 #[test]
 fn options_with_no_effect_are_not_offered_and_are_warned_of() {
     let help = run("review --help", "").stdout;
-    assert!(
-        help.contains("--hash") && !help.contains("--skill") && !help.contains("--multipv"),
-        "{help}"
-    );
+    let is_offered = ["--hash", "--skill", "--multipv"].map(|flag| help.contains(flag));
+    assert_eq!(is_offered, [true, false, false], "{help}");
     let done = run("review - --game classic --skill 3", FORK);
     assert_eq!(
-        (done.status, done.stderr.as_str()),
+        (done.status, &*done.stderr),
         (0, "warning: --skill has no effect on this command\n")
     );
 }

@@ -5,6 +5,7 @@ use std::fs;
 use ninefold::engine::{Engine, Limits, Options, Score};
 
 use crate::common::ugi::{Client, field, last_info, ninefold, run};
+use crate::program::Run;
 
 /// A network of format 1, which every later release must read as this one does.
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.net");
@@ -76,18 +77,9 @@ fn a_damaged_network_is_refused_with_its_cause_and_changes_nothing() {
 
 #[test]
 fn the_scalar_path_searches_as_the_vector_one_does() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("script");
     let script = "position startpos moves e5 d6\ngo nodes 3000\n";
-    fs::write(&path, script).unwrap();
-    let mut scalar = ninefold(&["--show-wdl"]);
-    let output = scalar
-        .env("NINEFOLD_SIMD", "scalar")
-        .stdin(fs::File::open(path).unwrap())
-        .output()
-        .unwrap();
-    let scalar: Vec<String> =
-        String::from_utf8(output.stdout).unwrap().lines().map(String::from).collect();
+    let scalar = Run::of(ninefold(&["--show-wdl"]).env("NINEFOLD_SIMD", "scalar"), script);
+    let scalar: Vec<String> = scalar.stdout.lines().map(String::from).collect();
     let vector = run(&["--show-wdl"], script);
     for keyword in ["depth", "cp", "wdl", "pv"] {
         assert_eq!(field(last_info(&scalar), keyword), field(last_info(&vector), keyword));

@@ -1,32 +1,31 @@
 //! `ninefold selfplay`.
 
-use std::fs;
-use std::path::Path;
-use std::process::Output;
-
 use ninefold::game::{Move, Outcome, Position, Tiebreak, Variant};
 
-use crate::common::ugi::ninefold;
+use crate::matches::Folder;
+use crate::program::{Run, run};
 
 const RECORD: usize = 336;
+const SELFPLAY: &str = "selfplay --nodes 30 --out games";
 
-fn attempt(path: &Path, flags: &str) -> Output {
-    ninefold(&["selfplay", "--nodes", "30", "--out"])
-        .arg(path)
-        .args(flags.split(' '))
-        .output()
-        .unwrap()
+/// A run on a file with these contents, and the file after it.
+fn resume(file: &[u8], flags: &str) -> (Run, Vec<u8>) {
+    let folder = Folder::new();
+    folder.write("games", file);
+    (folder.attempt(&format!("{SELFPLAY} {flags}")), folder.bytes("games"))
 }
 
-/// The file after a run that succeeds.
-fn play(path: &Path, flags: &str) -> Vec<u8> {
-    let output = attempt(path, flags);
-    assert!(output.status.success(), "{output:?}");
-    fs::read(path).unwrap()
+#[track_caller]
+fn assert_resumes(file: &[u8], flags: &str, note: &str, expected: &[u8]) {
+    let (done, after) = resume(file, flags);
+    done.assert_says(0, note);
+    assert_eq!(after, expected, "from {} bytes", file.len());
 }
 
 fn fresh(flags: &str) -> Vec<u8> {
-    play(&tempfile::tempdir().unwrap().path().join("games"), flags)
+    let folder = Folder::new();
+    folder.run(&format!("{SELFPLAY} {flags}"), 0);
+    folder.bytes("games")
 }
 
 fn records(file: &[u8]) -> Vec<&[u8]> {
@@ -65,83 +64,62 @@ fn the_seed_decides_the_games_and_jobs_and_shards_do_not() {
     assert_ne!(records(&fresh("--games 7 --seed 4")), records(&whole));
     for shard in 0..3 {
         let expected: Vec<_> = records(&whole).into_iter().skip(shard).step_by(3).collect();
-        assert_eq!(
-            records(&fresh(&format!("--games 7 --seed 3 --shard {}/3", shard + 1))),
-            expected
-        );
+        let part = fresh(&format!("--games 7 --seed 3 --shard {}/3", shard + 1));
+        assert_eq!(records(&part), expected);
     }
 }
 
 #[test]
 fn a_run_cut_off_anywhere_resumes_to_the_same_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, whole) = (folder.path().join("games"), fresh("--games 4"));
-    let header = whole.len() - 4 * RECORD;
-    for length in
-        [0, 10, header - 1, header, header + 1, header + 2 * RECORD, whole.len() - 1, whole.len()]
-    {
-        fs::write(&path, &whole[..length]).unwrap();
-        assert_eq!(play(&path, "--games 4"), whole, "cut at {length}");
+    let whole = fresh("--games 4");
+    let (header, end) = (whole.len() - 4 * RECORD, whole.len());
+    for length in [0, 10, header - 1, header, header + 1, header + 2 * RECORD, end - 1, end] {
+        assert_resumes(&whole[..length], "--games 4", "", &whole);
     }
-    assert_eq!(play(&path, "--games 2"), whole);
-    assert_eq!(play(&path, "--games 6"), fresh("--games 6"));
+    assert_resumes(&whole, "--games 2", "", &whole);
+    assert_resumes(&whole, "--games 6", "", &fresh("--games 6"));
 }
 
 #[test]
 fn a_damaged_end_is_found_and_played_again() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, whole) = (folder.path().join("games"), fresh("--games 4"));
+    let whole = fresh("--games 4");
     for zeroed in [100, 300, RECORD, RECORD + 200] {
         let mut damaged = whole.clone();
         damaged[whole.len() - zeroed..].fill(0);
-        fs::write(&path, damaged).unwrap();
-        let output = attempt(&path, "--games 4");
-        assert!(
-            String::from_utf8_lossy(&output.stderr).contains("damaged from record"),
-            "{output:?}"
-        );
-        assert_eq!(fs::read(&path).unwrap(), whole, "{zeroed} bytes");
+        assert_resumes(&damaged, "--games 4", "damaged from record", &whole);
     }
 }
 
 #[test]
 fn records_without_a_checksum_are_kept_and_a_smaller_count_is_noted() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, mut file) = (folder.path().join("games"), fresh("--games 3"));
+    let mut file = fresh("--games 3");
     let header = file.len() - 3 * RECORD;
     file[header..].chunks_mut(RECORD).for_each(|record| record[11] = 0);
-    fs::write(&path, &file).unwrap();
-    let output = attempt(&path, "--games 2");
-    assert!(
-        String::from_utf8_lossy(&output.stderr).contains("already holds 3 games"),
-        "{output:?}"
-    );
-    assert_eq!(fs::read(&path).unwrap(), file);
+    assert_resumes(&file, "--games 2", "already holds 3 games", &file);
 }
 
 #[test]
 fn another_versions_file_is_resumed_if_it_has_the_same_network() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, whole) = (folder.path().join("games"), fresh("--games 3"));
+    let whole = fresh("--games 3");
     let (header, games) = whole.split_at(whole.len() - 3 * RECORD);
     let header = String::from_utf8_lossy(header).replace(env!("CARGO_PKG_VERSION"), "0.1.1");
-    fs::write(&path, [header.as_bytes(), &games[..RECORD]].concat()).unwrap();
-    assert_eq!(play(&path, "--games 3"), [header.as_bytes(), games].concat());
+    let file = |games| [header.as_bytes(), games].concat();
+    assert_resumes(&file(&games[..RECORD]), "--games 3", "", &file(games));
 
-    fs::write(&path, header.replace(r#""network":""#, r#""network":"old"#)).unwrap();
-    assert!(String::from_utf8_lossy(&attempt(&path, "--games 3").stderr).contains("with network"));
+    let other = header.replace(r#""network":""#, r#""network":"old"#);
+    resume(other.as_bytes(), "--games 3").0.assert_says(1, "with network");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_pipe_gets_the_same_bytes_as_a_file() {
-    assert_eq!(attempt(Path::new("/dev/stdout"), "--games 3").stdout, fresh("--games 3"));
+    let piped = Folder::new().command("selfplay --nodes 30 --games 3 --out /dev/stdout").output();
+    assert_eq!(piped.unwrap().stdout, fresh("--games 3"));
 }
 
 #[test]
 fn any_other_file_is_refused_and_left_alone() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, good) = (folder.path().join("games"), fresh("--games 2"));
+    let good = fresh("--games 2");
     let mut shuffled = good.clone();
     shuffled[good.len() - 2 * RECORD..].rotate_left(RECORD);
     let mut changed = good.clone();
@@ -156,13 +134,10 @@ fn any_other_file_is_refused_and_left_alone() {
         (b"my notes\n".to_vec(), "not a self-play file"),
         (shuffled, "damaged"),
     ] {
-        fs::write(&path, &content).unwrap();
-        let output = attempt(&path, "--games 4");
-        assert_eq!(output.status.code(), Some(1));
-        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
-        assert_eq!(fs::read(&path).unwrap(), content);
+        let (done, after) = resume(&content, "--games 4");
+        done.assert_says(1, cause);
+        assert_eq!(after, content);
     }
-    assert_eq!(attempt(&path, "--games 4 --game classic").status.code(), Some(2));
-    let no_nodes = ninefold(&["selfplay", "--games=1", "--nodes=0", "--out=-"]).output().unwrap();
-    assert_eq!(no_nodes.status.code(), Some(2));
+    assert_eq!(resume(&good, "--games 4 --game classic").0.status, 2);
+    assert_eq!(run("selfplay --games=1 --nodes=0 --out=-", "").status, 2);
 }

@@ -12,7 +12,7 @@ fn a_format_1_journal_gives_its_table() {
     let home = format_1_home();
     let output = run(home.path(), &["leaderboard"]);
     assert_eq!(
-        String::from_utf8(output.stdout).unwrap(),
+        output.stdout,
         "#  Profile  Points  Won  Drawn  Lost  Best win\n\
          1  Zoë         100    2      0     0  expert in 17 moves\n\
          2  player       10    1      1     1  easy in 16 moves\n"
@@ -26,7 +26,7 @@ fn looking_at_an_empty_leaderboard_creates_nothing() {
     let parent = TempDir::new().unwrap();
     let home = parent.path().join("home");
     assert_eq!(standings(&home), json!([]));
-    assert!(run(&home, &["leaderboard"]).stdout.starts_with(b"No results yet."));
+    assert!(run(&home, &["leaderboard"]).stdout.starts_with("No results yet."));
     assert!(!home.exists());
 }
 
@@ -45,9 +45,7 @@ fn damage_is_a_warning_and_a_newer_format_an_error() {
     let home = TempDir::new().unwrap();
     for (text, status, words) in [("{\"form", 0, "set aside"), ("{\"format\":2}", 1, "newer")] {
         fs::write(home.path().join("games.jsonl"), text).unwrap();
-        let output = run(home.path(), &["leaderboard", "--json"]);
-        assert_eq!(output.status.code(), Some(status));
-        assert!(String::from_utf8(output.stderr).unwrap().contains(words));
+        run(home.path(), &["leaderboard", "--json"]).assert_says(status, words);
     }
 }
 
@@ -62,9 +60,6 @@ fn play_names_the_cause_when_it_cannot_start() {
         (&["play", "--profile", "a\tb"], 2, "U+0009"),
         (&["play", "--seed", "-1"], 2, "--seed"),
     ] {
-        let output = run(home.path(), args);
-        let stderr = String::from_utf8(output.stderr).unwrap();
-        assert!(stderr.contains(words) && output.stdout.is_empty(), "{stderr}");
-        assert_eq!(output.status.code(), Some(status));
+        run(home.path(), args).assert_refused(status, words);
     }
 }

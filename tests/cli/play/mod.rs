@@ -8,22 +8,20 @@ mod terminal;
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_ninefold");
+use crate::common::ugi::ninefold;
+use crate::program::Run;
 
 /// Runs the program with no terminal.
-fn run(home: &Path, args: &[&str]) -> Output {
-    Command::new(PROGRAM).args(args).env("NINEFOLD_HOME", home).output().unwrap()
+fn run(home: &Path, args: &[&str]) -> Run {
+    Run::of(ninefold(args).env("NINEFOLD_HOME", home), "")
 }
 
 fn standings(home: &Path) -> Value {
-    let output = run(home, &["leaderboard", "--json"]);
-    assert!(output.status.success());
-    serde_json::from_slice::<Value>(&output.stdout).unwrap()["profiles"].take()
+    run(home, &["leaderboard", "--json"]).json()["profiles"].take()
 }
 
 /// A copy of a data folder in format 1. Every later release must open it as it is.

@@ -26,7 +26,7 @@ impl Window {
         let (pty, pts) = pty_process::blocking::open().unwrap();
         pty.resize(Size::new(24, 80)).unwrap();
         rustix::io::ioctl_fionbio(&pty, true).unwrap();
-        let command = Command::new(super::PROGRAM).arg("play").args(args);
+        let command = Command::new(env!("CARGO_BIN_EXE_ninefold")).arg("play").args(args);
         let mut command = command.env("NINEFOLD_HOME", home).env("TERM", "xterm");
         let child = command.spawn_borrowed(&pts).unwrap();
         Self { child, pty: Some((pty, pts)), emulator: vt100::Parser::default() }

@@ -92,7 +92,7 @@ fn a_classic_game_by_keys_survives_resizes_and_is_reviewed() {
 
     let journal = home.path().join("games.jsonl");
     let review = run(home.path(), &["review", journal.to_str().unwrap(), "--index", "7", "--json"]);
-    let review: Value = serde_json::from_slice(&review.stdout).unwrap();
+    let review = review.json();
     assert_eq!((&review["x"], &review["moves"][6]["move"]), (&"player".into(), &"b1".into()));
 }
 

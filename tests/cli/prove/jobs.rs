@@ -5,9 +5,10 @@ use std::fs;
 
 use ninefold::engine::{Engine, Limits, Options};
 use ninefold::game::{Position, Tiebreak, Variant};
+use serde_json::json;
 
-use super::{WON, attempt, json, refusal, verify};
-use crate::common::ugi::ninefold;
+use super::{SMALL_JOBS, WON, prove, verify};
+use crate::matches::Folder;
 
 fn solution(engine: &mut Engine, position: Position, limits: Limits) -> String {
     engine.set_position(position);
@@ -27,30 +28,18 @@ fn each_value_is_the_solvers_and_its_certificate_holds() {
             };
             engine.play(mv).unwrap();
         }
-        let (position, folder) = (*engine.position(), tempfile::tempdir().unwrap());
+        let (position, folder) = (*engine.position(), Folder::new());
         let value = solution(&mut engine, position, Limits::default());
-        let proof = json(&attempt(
-            &position.to_string(),
-            folder.path(),
-            &["--tiebreak", &tiebreak.to_string(), "-j2"],
-        ));
+        let fen = position.to_string();
+        let proof = prove(&folder, &fen, &format!("{SMALL_JOBS} --tiebreak {tiebreak} -j2")).json();
         assert_eq!(proof["solution"], value, "{position}");
         assert_eq!(proof["bestmove"].is_null(), position.outcome().is_some());
         if let Some(best) = proof["bestmove"].as_str() {
-            assert_eq!(
-                solution(
-                    &mut engine,
-                    position,
-                    Limits::default().search_moves([best.parse().unwrap()])
-                ),
-                value
-            );
+            let only_best = Limits::default().search_moves([best.parse().unwrap()]);
+            assert_eq!(solution(&mut engine, position, only_best), value);
         }
-        let verdict = json(&verify(proof["certificate"].as_str().unwrap().as_ref()));
-        assert_eq!(
-            verdict,
-            serde_json::json!({ "fen": position.to_string(), "tiebreak": tiebreak, "solution": value })
-        );
+        let verdict = verify(&folder.bytes(proof["certificate"].as_str().unwrap())).json();
+        assert_eq!(verdict, json!({ "fen": fen, "tiebreak": tiebreak, "solution": value }));
         seen.insert(value);
     }
     assert_eq!(seen.len(), 3);
@@ -58,12 +47,11 @@ fn each_value_is_the_solvers_and_its_certificate_holds() {
 
 #[test]
 fn a_cut_or_damaged_journal_loses_only_those_jobs() {
-    let folder = tempfile::tempdir().unwrap();
-    let whole = json(&attempt(WON, folder.path(), &[]));
+    let folder = Folder::new();
+    let whole = prove(&folder, WON, SMALL_JOBS).json();
     assert_eq!([&whole["solution"], &whole["bestmove"]], ["win", "h3"]);
-    let path = folder.path().join("journal");
-    let journal = fs::read(&path).unwrap();
-    assert_eq!(json(&attempt(WON, folder.path(), &[])), whole);
+    let journal = folder.bytes("journal");
+    assert_eq!(prove(&folder, WON, SMALL_JOBS).json(), whole);
 
     let lines: Vec<_> = journal.split_inclusive(|&byte| byte == b'\n').collect();
     let kept = lines[..lines.len() / 2].concat();
@@ -74,68 +62,59 @@ fn a_cut_or_damaged_journal_loses_only_those_jobs() {
         (&journal[..9], 9, false),
         (&damaged, damaged.len(), true),
     ] {
-        fs::write(&path, bytes).unwrap();
-        fs::write(folder.path().join("certificate"), "ninefold-cert").unwrap();
-        let output = attempt(WON, folder.path(), &[]);
-        assert_eq!(json(&output)["bestmove"], "h3");
-        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("damaged"), warns);
-        assert!(fs::read(&path).unwrap().starts_with(&bytes[..kept_bytes]));
-        assert_eq!(json(&verify(&folder.path().join("certificate")))["solution"], "win");
+        folder.write("journal", bytes);
+        folder.write("certificate", "ninefold-cert");
+        let done = prove(&folder, WON, SMALL_JOBS);
+        assert_eq!(done.json()["bestmove"], "h3");
+        assert_eq!(done.stderr.contains("damaged"), warns);
+        assert!(folder.bytes("journal").starts_with(&bytes[..kept_bytes]));
+        assert_eq!(verify(&folder.bytes("certificate")).json()["solution"], "win");
     }
 }
 
 #[test]
 fn a_folder_of_other_work_is_left_alone() {
-    let folder = tempfile::tempdir().unwrap();
-    json(&attempt(WON, folder.path(), &[]));
-    let before = fs::read(folder.path().join("certificate")).unwrap();
+    let folder = Folder::new();
+    prove(&folder, WON, SMALL_JOBS).json();
+    let (before, cause) =
+        (folder.bytes("certificate"), format!("the proof of {WON} under the draw rule"));
     for has_journal in [true, false] {
-        for (position, flags) in [("e5", &[][..]), (WON, &["--tiebreak=count"])] {
-            let cause = refusal(&attempt(position, folder.path(), flags));
-            assert!(cause.contains(&format!("the proof of {WON} under the draw rule")), "{cause}");
-        }
-        assert_eq!(fs::remove_file(folder.path().join("journal")).is_ok(), has_journal);
+        prove(&folder, "e5", SMALL_JOBS).assert_refused(1, &cause);
+        prove(&folder, WON, &format!("{SMALL_JOBS} --tiebreak=count")).assert_refused(1, &cause);
+        assert_eq!(fs::remove_file(folder.path("journal")).is_ok(), has_journal);
     }
-    assert_eq!(fs::read(folder.path().join("certificate")).unwrap(), before);
-    json(&attempt(WON, folder.path(), &[]));
-    fs::remove_file(folder.path().join("certificate")).unwrap();
-    assert!(refusal(&attempt("e5", folder.path(), &[])).contains("the proof of"));
+    assert_eq!(folder.bytes("certificate"), before);
+    prove(&folder, WON, SMALL_JOBS).json();
+    fs::remove_file(folder.path("certificate")).unwrap();
+    prove(&folder, "e5", SMALL_JOBS).assert_refused(1, "the proof of");
     for name in ["certificate", "journal"] {
-        fs::write(folder.path().join(name), "notes").unwrap();
-        assert!(refusal(&attempt(WON, folder.path(), &[])).contains("is left as it is"));
-        assert_eq!(fs::read(folder.path().join(name)).unwrap(), b"notes");
-        fs::remove_file(folder.path().join(name)).unwrap();
+        folder.write(name, "notes");
+        prove(&folder, WON, SMALL_JOBS).assert_refused(1, "is left as it is");
+        assert_eq!(folder.bytes(name), b"notes");
+        fs::remove_file(folder.path(name)).unwrap();
     }
 }
 
 #[test]
-fn a_wrong_position_is_refused_with_its_cause() {
-    let folder = tempfile::tempdir().unwrap();
-    for (position, cause) in [("e5 a1", "a1"), ("3/1x1/3 o", "classic")] {
-        let output = attempt(position, folder.path(), &[]);
-        assert!(refusal(&output).contains(cause) && output.status.code() == Some(2));
-    }
-}
-
-#[test]
-fn a_flag_of_the_other_mode_is_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let estimate = ninefold(&["prove", WON, "--estimate", "--delegate"]).output().unwrap();
-    let proofs = ["--samples=5", "--seed=3"].map(|flag| attempt(WON, folder.path(), &[flag]));
-    for output in proofs.iter().chain([&estimate]) {
-        assert!(refusal(output).contains("cannot be used with"), "{output:?}");
+fn a_wrong_position_or_a_flag_of_the_other_mode_is_refused() {
+    for (position, flags, cause) in [
+        ("e5 a1", "--out=.", "a1"),
+        ("3/1x1/3 o", "--out=.", "classic"),
+        (WON, "--estimate --delegate", "cannot be used with"),
+        (WON, "--out=. --samples=5", "cannot be used with"),
+        (WON, "--out=. --seed=3", "cannot be used with"),
+    ] {
+        prove(&Folder::new(), position, flags).assert_refused(2, cause);
     }
 }
 
 #[test]
 fn an_estimate_is_near_the_proofs_cost() {
-    let prove = || ninefold(&["prove", WON, "--json", "--hash=16", "--job-nodes=60000"]);
-    let estimate = json(&prove().args(["--estimate", "--samples=200"]).output().unwrap());
-    let [low, mean, high] =
-        ["low", "mean", "high"].map(|field| estimate["nodes"][field].as_f64().unwrap());
-    let folder = tempfile::tempdir().unwrap();
-    let proof = json(&prove().arg("--out").arg(folder.path()).output().unwrap());
-    let nodes = proof["nodes"].as_f64().unwrap();
+    let nodes = |flags| {
+        prove(&Folder::new(), WON, &format!("--job-nodes=60000 {flags}")).json()["nodes"].take()
+    };
+    let (estimate, nodes) = (nodes("--estimate --samples=200"), nodes("--out=.").as_f64().unwrap());
+    let [low, mean, high] = ["low", "mean", "high"].map(|field| estimate[field].as_f64().unwrap());
     assert!(low < mean && mean < high);
     assert!((0.1..10.0).contains(&(mean / nodes)), "{mean} for {nodes}");
 }

@@ -1,14 +1,15 @@
 //! What the verifier refuses.
 
-use std::fs;
+use std::io::BufRead;
 use std::sync::LazyLock;
 
 use ninefold::certificate;
 
-use super::{WON, attempt, json, refusal, verify};
+use super::{SMALL_JOBS, WON, prove, verify};
+use crate::matches::Folder;
 
 /// A certificate that a release wrote, which every later one must accept.
-const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-2.certificate");
+const FORMAT_2: &[u8] = include_bytes!("../../data/format-2.certificate");
 
 #[derive(Clone)]
 struct Certificate {
@@ -18,12 +19,12 @@ struct Certificate {
 }
 
 static PROOF: LazyLock<Certificate> = LazyLock::new(|| {
-    let folder = tempfile::tempdir().unwrap();
-    json(&attempt(WON, folder.path(), &[]));
-    let bytes = fs::read(folder.path().join("certificate")).unwrap();
+    let folder = Folder::new();
+    prove(&folder, WON, SMALL_JOBS).json();
+    let bytes = folder.bytes("certificate");
     let line = |rest: &mut &[u8]| {
         let mut line = String::new();
-        std::io::BufRead::read_line(rest, &mut line).unwrap();
+        rest.read_line(&mut line).unwrap();
         line
     };
     let mut rest = &bytes[..];
@@ -36,23 +37,21 @@ static PROOF: LazyLock<Certificate> = LazyLock::new(|| {
     proof
 });
 
-impl Certificate {
-    fn bytes(&self) -> Vec<u8> {
-        let lemmas =
-            self.lemmas.iter().flat_map(|(heading, moves)| [heading.as_bytes(), moves].concat());
-        self.header.bytes().chain(lemmas).collect()
-    }
+fn cause_in(bytes: &[u8]) -> String {
+    certificate::verify(bytes).unwrap_err().to_string()
 }
 
 fn cause_after(change: impl FnOnce(&mut Certificate)) -> String {
     let mut proof = PROOF.clone();
     change(&mut proof);
-    certificate::verify(&proof.bytes()[..]).unwrap_err().to_string()
+    let lemmas =
+        proof.lemmas.iter().flat_map(|(heading, moves)| [heading.as_bytes(), moves].concat());
+    cause_in(&proof.header.bytes().chain(lemmas).collect::<Vec<_>>())
 }
 
 #[test]
 fn a_released_certificate_holds() {
-    assert_eq!(json(&verify(FORMAT_2.as_ref()))["solution"], "draw");
+    assert_eq!(verify(FORMAT_2).json()["solution"], "draw");
 }
 
 #[test]
@@ -62,20 +61,15 @@ fn a_changed_move_is_refused() {
     let causes: Vec<_> = (1..16)
         .map(|change| cause_after(|proof| proof.lemmas[place].1[0] = moves[0] ^ change << 4))
         .collect();
-    assert!(
-        causes.iter().all(|cause| cause.starts_with(&format!("lemma {} does not hold", place + 1))),
-        "{causes:?}"
-    );
+    let start = format!("lemma {} does not hold", place + 1);
+    assert!(causes.iter().all(|cause| cause.starts_with(&start)), "{causes:?}");
     assert!(causes.iter().any(|cause| cause.contains("illegal move in")));
 }
 
 #[test]
 fn a_missing_reply_is_refused() {
-    let step = PROOF
-        .lemmas
-        .iter()
-        .position(|(heading, _)| heading.starts_with("step") && heading.contains(" x "))
-        .unwrap();
+    let is_step_of_x = |heading: &str| heading.starts_with("step") && heading.contains(" x ");
+    let step = PROOF.lemmas.iter().position(|(heading, _)| is_step_of_x(heading)).unwrap();
     let cause = cause_after(|proof| {
         let count = proof.lemmas.len();
         proof.header =
@@ -113,35 +107,25 @@ fn a_false_value_is_refused() {
         assert_eq!(cause, format!("it gives the value '{value}', which its lemmas do not prove"));
     }
     // The drawn position's own proofs, passed off as those of a win.
-    let bytes = fs::read(FORMAT_2).unwrap();
-    let start = bytes.windows(7).position(|word| word == b" holds ").unwrap();
-    let forged = [&bytes[..start], b" wins ", &bytes[start + 7..]].concat();
-    assert!(
-        certificate::verify(&forged[..])
-            .unwrap_err()
-            .to_string()
-            .starts_with("lemma 1 does not hold")
-    );
+    let start = FORMAT_2.windows(7).position(|word| word == b" holds ").unwrap();
+    let forged = [&FORMAT_2[..start], b" wins ", &FORMAT_2[start + 7..]].concat();
+    assert!(cause_in(&forged).starts_with("lemma 1 does not hold"));
 }
 
 #[test]
 fn a_cut_or_lengthened_file_is_refused() {
-    let bytes = fs::read(FORMAT_2).unwrap();
-    let header = bytes.iter().position(|&byte| byte == b'\n').unwrap();
-    for length in 0..bytes.len() {
-        let cause = certificate::verify(&bytes[..length]).unwrap_err().to_string();
+    let header = FORMAT_2.iter().position(|&byte| byte == b'\n').unwrap();
+    for length in 0..FORMAT_2.len() {
+        let cause = cause_in(&FORMAT_2[..length]);
         assert!(length <= header || cause.contains("cut short"), "{length}: {cause}");
     }
-    let path = tempfile::NamedTempFile::new().unwrap();
     for (bytes, cause) in [
-        ([&bytes[..], b"\n"].concat(), "runs on"),
-        (bytes[..bytes.len() / 2].to_vec(), "cut short"),
+        ([FORMAT_2, b"\n"].concat(), "runs on"),
+        (FORMAT_2[..FORMAT_2.len() / 2].to_vec(), "cut short"),
         (b"ninefold-certificate 1 draw".to_vec(), "format"),
         (b"ninefold-certificate 3 draw".to_vec(), "format"),
         (vec![0; 1000], "not a ninefold certificate"),
     ] {
-        fs::write(&path, bytes).unwrap();
-        let output = verify(path.path());
-        assert!(refusal(&output).contains(cause) && output.status.code() == Some(1));
+        verify(&bytes).assert_refused(1, cause);
     }
 }

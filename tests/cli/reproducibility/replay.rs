@@ -47,11 +47,8 @@ fn every_search_replays_on_one_thread() {
     for (flags, go) in KINDS {
         assert_replays(go, flags, flags);
     }
-    assert_replays(
-        "go",
-        "--search alphabeta --multipv 3 --hash 1",
-        "--search alphabeta --multipv 3 --hash 1",
-    );
+    let several_lines = "--search alphabeta --multipv 3 --hash 1";
+    assert_replays("go", several_lines, several_lines);
 }
 
 #[test]

@@ -74,13 +74,12 @@ fn the_draft_of_a_killed_run_is_removed_and_that_of_a_live_one_is_kept() {
 
 #[test]
 fn a_rename_is_tried_again_only_while_the_file_is_busy() {
-    let mut errors = [ErrorKind::PermissionDenied, ErrorKind::ResourceBusy].into_iter();
-    let mut rename = || errors.next().map_or(Ok(()), |kind| Err(kind.into()));
-    assert!(atomic::retry_while_busy(&mut rename).is_ok());
-    let mut errors = [ErrorKind::StorageFull].into_iter();
-    assert!(
-        atomic::retry_while_busy(|| errors.next().map_or(Ok(()), |kind| Err(kind.into()))).is_err()
-    );
+    let succeeds_after = |errors: &[ErrorKind]| {
+        let mut errors = errors.iter();
+        atomic::retry_while_busy(|| errors.next().map_or(Ok(()), |&kind| Err(kind.into()))).is_ok()
+    };
+    assert!(succeeds_after(&[ErrorKind::PermissionDenied, ErrorKind::ResourceBusy]));
+    assert!(!succeeds_after(&[ErrorKind::StorageFull]));
 }
 
 #[cfg(unix)]

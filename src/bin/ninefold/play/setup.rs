@@ -115,7 +115,7 @@ impl Setup {
         let opponent = if self.two_player { Some("two players".into()) } else { self.strength() };
         let rule = (self.start().tiebreak() == Tiebreak::Count).then_some("count");
         let parts = [Some(game), opponent.as_deref(), rule];
-        Vec::from_iter(parts.into_iter().flatten()).join(" · ")
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 }
 

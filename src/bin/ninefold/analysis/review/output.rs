@@ -40,7 +40,7 @@ impl Output {
             (Form::Json, Ok(review)) => print(progress, &json_line(&review))?,
             (Form::Json, Err(failure)) => print(progress, &json_line(&failure))?,
             (_, Err(Failure { origin, error })) => {
-                progress.say(&format!("error: line {}: {error}", origin.line))
+                progress.say(&format!("error: line {}: {error}", origin.line));
             }
             (Form::Table, Ok(review)) => print(progress, &format!("{gap}{review}"))?,
             (Form::Page(_, reviews), Ok(review)) => reviews.push(review),

@@ -29,8 +29,7 @@ fn flags_that_do_not_fit_the_saved_game_leave_it_for_later() {
 
 #[test]
 fn the_menu_goes_back_to_an_unfinished_game() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (home, mut app) = start(two_players());
     app.click("e5 d6");
     app.press(&[Menu, Right, Accept]);
     app.click("b2");
@@ -42,8 +41,7 @@ fn the_menu_goes_back_to_an_unfinished_game() {
 
 #[test]
 fn a_game_is_played_in_one_window_at_a_time() {
-    let home = Home::new();
-    let mut first = home.start(two_players());
+    let (home, mut first) = start(two_players());
     first.click("e5");
     let mut second = home.start(two_players());
     assert_eq!(second.said(), "Your unfinished game is open in another window.");
@@ -83,10 +81,9 @@ fn a_damaged_game_is_set_aside_and_never_overwritten() {
 
 #[test]
 fn damage_during_play_is_set_aside_too() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (home, mut app) = start(two_players());
     app.click("e5");
-    let path = home.path(&format!("unfinished/{}.json", app.round.details.id));
+    let path = home.file_of(&app.round);
     fs::write(&path, "oops").unwrap();
     app.click("d6");
     drop(app);
@@ -98,7 +95,7 @@ fn damage_during_play_is_set_aside_too() {
 fn a_damaged_journal_keeps_its_valid_games() {
     let home = Home::new();
     for level in [Level::Easy, Level::Normal, Level::Expert] {
-        home.store().record(&round("ada", against(level), &moves(X_WINS))).unwrap();
+        home.record("ada", against(level), X_WINS);
     }
     let journal = home.path("games.jsonl");
     let text = fs::read_to_string(&journal).unwrap().replace("\"points\":30", "\0\0");
@@ -116,7 +113,7 @@ fn a_damaged_journal_keeps_its_valid_games() {
 #[test]
 fn fields_from_a_later_release_outlast_a_new_game() {
     let home = Home::new();
-    let record = || home.store().record(&round("ada", Setup::default(), &moves(X_WINS))).unwrap();
+    let record = || home.record("ada", Setup::default(), X_WINS);
     record();
     let journal = home.path("games.jsonl");
     let text = fs::read_to_string(&journal).unwrap().replace("\"game\":0", "\"game\":0,\"more\":1");
@@ -146,8 +143,7 @@ fn files_from_a_newer_version_are_left_alone() {
 
 #[test]
 fn play_goes_on_without_a_folder_and_saves_once_there_is_one() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (home, mut app) = start(two_players());
     fs::write(home.path("unfinished"), "in the way").unwrap();
     app.click("e5");
     assert!(app.unsaved && app.notices[0].starts_with("the game is not saved: cannot create"));
@@ -168,10 +164,10 @@ fn a_linked_journal_is_written_through_and_stays_private() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let (home, elsewhere) = (Home::new(), Home::new());
     let (link, real) = (home.path("games.jsonl"), elsewhere.path("games.jsonl"));
-    elsewhere.store().record(&round("ada", against(Level::Easy), &moves(X_WINS))).unwrap();
+    elsewhere.record("ada", against(Level::Easy), X_WINS);
     fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
     symlink(&real, &link).unwrap();
-    home.store().record(&round("ada", against(Level::Normal), &moves(X_WINS))).unwrap();
+    home.record("ada", against(Level::Normal), X_WINS);
     assert_eq!((link.is_symlink(), elsewhere.points("ada")), (true, 40));
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -53,16 +53,22 @@ impl Home {
     }
 
     fn try_start(&self, request: Request, settings: SearchSettings) -> Result<App, StoreError> {
-        App::start(request, self.store(), settings, |round| {
-            let [x, o] = [Player::X, Player::O].map(|side| round.name_of(side));
-            Ok(format!("{x} against {o}: {} plies", round.moves().len()))
-        })
+        App::start(request, self.store(), settings)
     }
 
     /// Saves a round as a program would that was then killed, and gives its file.
     fn leave(&self, round: &Round) -> PathBuf {
         self.store().save(round, &mut None).unwrap();
+        self.file_of(round)
+    }
+
+    fn file_of(&self, round: &Round) -> PathBuf {
         self.path(&format!("unfinished/{}.json", round.details.id))
+    }
+
+    /// Adds a finished game to the journal.
+    fn record(&self, profile: &str, setup: Setup, game: &str) {
+        self.store().record(&round(profile, setup, &moves(game))).unwrap();
     }
 
     /// Starts at a game that the person wins with the move that is given too.
@@ -81,6 +87,13 @@ impl Home {
     fn unfinished_files(&self) -> usize {
         fs::read_dir(self.path("unfinished")).map_or(0, Iterator::count)
     }
+}
+
+/// Starts in an empty data folder, which lasts as long as the `Home`.
+fn start(request: Request) -> (Home, App) {
+    let home = Home::new();
+    let app = home.start(request);
+    (home, app)
 }
 
 fn cell(name: &str) -> Move {

@@ -24,8 +24,7 @@ fn a_win_earns_its_levels_points_once() {
 
 #[test]
 fn a_win_between_two_players_earns_nothing() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (home, mut app) = start(two_players());
     app.click(X_WINS);
     assert_eq!((app.recorded, home.points("player")), (Some(Recorded::Now), 0));
 }
@@ -67,7 +66,7 @@ fn one_stray_key_costs_nothing() {
 fn no_help_is_given_that_the_file_would_forget() {
     let home = Home::new();
     let (mut app, _) = home.about_to_win(against(Level::Easy));
-    let path = home.path(&format!("unfinished/{}.json", app.round.details.id));
+    let path = home.file_of(&app.round);
     fs::remove_file(&path).and_then(|()| fs::create_dir(&path)).unwrap();
     app.press(&[Hint, Hint]);
     assert_eq!((app.is_busy(), app.round.points_for_a_win()), (false, 10));
@@ -106,9 +105,7 @@ fn games_that_end_at_once_all_count() {
         for job in 0..4 {
             scope.spawn(move || {
                 for name in names(job) {
-                    home.store()
-                        .record(&round(&name, against(Level::Easy), &moves(X_WINS)))
-                        .unwrap();
+                    home.record(&name, against(Level::Easy), X_WINS);
                 }
             });
         }
@@ -128,11 +125,8 @@ fn a_win_that_repeats_an_earlier_one_earns_nothing() {
     let repeats =
         |profile, level, plies| round(profile, against(level), &won.moves()[..plies]).repeats(&won);
     assert!(repeats("PLAYER", Level::Easy, 17), "whatever follows");
-    assert!(
-        !repeats("player", Level::Easy, 16)
-            && !repeats("bo", Level::Easy, 33)
-            && !repeats("player", Level::Normal, 33)
-    );
+    assert!(!repeats("player", Level::Easy, 16));
+    assert!(!repeats("bo", Level::Easy, 33) && !repeats("player", Level::Normal, 33));
 }
 
 #[test]
@@ -147,7 +141,7 @@ fn the_leaderboard_ranks_profiles_by_points() {
         ("bo", against(Level::Normal), X_WINS),
         ("bo", against(Level::Normal), DRAWN),
     ] {
-        home.store().record(&round(profile, setup, &moves(game))).unwrap();
+        home.record(profile, setup, game);
     }
     let board = Leaderboard::of(&home.store().finished_games().unwrap());
     assert_eq!(

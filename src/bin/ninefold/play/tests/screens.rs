@@ -64,8 +64,7 @@ fn a_game_in_progress_at_each_size() {
 
 #[test]
 fn a_free_move_frames_every_open_board() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (_home, mut app) = start(two_players());
     app.click("d6 b8 e6 e8 f6 h8");
     assert_eq!(frames(&app, Color::Yellow), [0, 1, 2, 3, 5, 6, 7, 8]);
     app.handle(Point(cell("b2")));
@@ -80,15 +79,14 @@ fn the_winning_boards_turn_green() {
     assert_snapshot!("won", text(&app, FULL));
     assert_eq!(frames(&app, Color::Green), app.round.position().winning_line().unwrap());
     assert_eq!(frames(&app, Color::Yellow), [0; 0]);
-    home.store().record(&round("名前", against(Level::Easy), &moves(X_WINS))).unwrap();
+    home.record("名前", against(Level::Easy), X_WINS);
     app.handle(Input::Leaderboard);
     assert_snapshot!("leaderboard", text(&app, FULL));
 }
 
 #[test]
 fn a_dead_board_is_dimmed() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (_home, mut app) = start(two_players());
     app.click(DRAWN);
     assert_snapshot!("drawn", text(&app, FULL));
     let (buffer, _) = draw(&app, FULL, true);
@@ -102,8 +100,7 @@ fn a_dead_board_is_dimmed() {
 
 #[test]
 fn a_full_classic_board_says_draw() {
-    let home = Home::new();
-    let mut app = home.start(classic());
+    let (_home, mut app) = start(classic());
     app.click("b2 c1");
     app.handle(Left);
     assert_snapshot!("classic", text(&app, FULL));
@@ -125,23 +122,22 @@ fn the_menu_and_the_help() {
 
 #[test]
 fn only_a_finished_game_is_reviewed_and_each_afresh() {
-    let home = Home::new();
-    let mut app = home.start(classic());
-    for (game, review) in [("a3 c1 a1 b1", "7 plies"), ("b2 c1 b3 c2 a1", "9 plies")] {
+    let (_home, mut app) = start(classic());
+    for (game, review) in [("a3 c1 a1 b1", "X wins"), ("b2 c1 b3 c2 a1", "Drawn")] {
         app.handle(Review);
         assert_eq!((app.said(), app.is_busy()), ("A game is reviewed once it is over.", false));
         app.click(game);
         app.handle(Review);
         app.settle();
-        assert!(text(&app, FULL).contains(&format!("player against ninefold policy: {review}")));
+        let page = text(&app, FULL);
+        assert!(page.contains("player (X) against ninefold policy (O)") && page.contains(review));
         app.press(&[Back, NewRound]);
     }
 }
 
 #[test]
 fn a_click_lands_on_the_cell_that_is_drawn_there() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (_home, mut app) = start(two_players());
     for size in [FULL, (40, 19), (133, 51)] {
         for target in Move::all() {
             app.handle(Point(target));

@@ -21,8 +21,7 @@ fn read_back(path: &std::path::Path) -> ninefold::reader::Record {
 
 #[test]
 fn the_count_rule_decides_a_game_with_no_line() {
-    let home = Home::new();
-    let mut app = home.start(Request { tiebreak: Some(Tiebreak::Count), ..two_players() });
+    let (home, mut app) = start(Request { tiebreak: Some(Tiebreak::Count), ..two_players() });
     app.click(DRAWN);
     let winner = app.round.winner().unwrap();
     let record = read_back(&home.path("games.jsonl"));
@@ -41,7 +40,7 @@ fn a_game_from_a_position_is_resumed_and_undone_from_there_and_earns_nothing() {
     app.click("d6");
     let round = app.round.clone();
     drop(app);
-    let saved = home.path(&format!("unfinished/{}.json", round.details.id));
+    let saved = home.file_of(&round);
     assert_eq!(read_back(&saved).game.end(), *round.position());
     for other in ["a1", "startpos", r#"{"moves": "e5", "tiebreak": "draw"}"#] {
         let request = at_level(Level::Easy).starting_from(other).unwrap();
@@ -68,8 +67,7 @@ fn a_position_that_cannot_be_played_is_refused() {
 
 #[test]
 fn the_menu_takes_a_skill_a_rule_and_a_position() {
-    let home = Home::new();
-    let mut app = home.start(Request::default());
+    let (_home, mut app) = start(Request::default());
     app.press(&[Down, Down, Down, Right, Right, Down, Down, Right, Down, Right]);
     type_in(&mut app, "e5 e5");
     assert!(app.said().contains("taken"), "{}", app.said());

@@ -25,16 +25,14 @@ fn arrows_move_the_focus_and_stop_at_the_edge() {
 
 #[test]
 fn the_focus_follows_the_mover_to_their_board() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (_home, mut app) = start(two_players());
     app.click("c7");
     assert_eq!(app.focus, cell("g3"));
 }
 
 #[test]
 fn a_refused_move_says_why_and_changes_nothing() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (_home, mut app) = start(two_players());
     app.click("d6 b8 e6 e8 f6 h8 f2");
     let before = app.round.clone();
     for (name, why) in [
@@ -62,8 +60,7 @@ fn the_focus_moves_while_the_engine_thinks_but_no_mark_is_taken() {
 
 #[test]
 fn the_policy_answers_in_classic_and_a_fork_beats_it() {
-    let home = Home::new();
-    let mut app = home.start(classic());
+    let (home, mut app) = start(classic());
     app.click("a3 c1 a1 a2");
     assert_eq!(app.round.moves(), moves("a3 b2 c1 c3 a1 a2"));
     app.click("b1");
@@ -73,16 +70,13 @@ fn the_policy_answers_in_classic_and_a_fork_beats_it() {
 
 #[test]
 fn a_finished_game_takes_nothing_but_a_new_round() {
-    let home = Home::new();
-    let mut app = home.start(classic());
+    let (_home, mut app) = start(classic());
     app.click("a3 c1 a1 b1");
     let finished = app.round.clone();
     for input in [Mark(cell("c2")), Undo, Hint] {
         app.handle(input);
-        assert_eq!(
-            (app.said(), &app.round),
-            ("The game is over. Press n for a new round.", &finished)
-        );
+        assert_eq!(app.said(), "The game is over. Press n for a new round.");
+        assert_eq!(app.round, finished);
     }
     app.handle(NewRound);
     assert_eq!((app.focus, app.round.moves()), (cell("a3"), &[][..]));
@@ -90,8 +84,7 @@ fn a_finished_game_takes_nothing_but_a_new_round() {
 
 #[test]
 fn an_unfinished_game_is_given_up_only_when_asked_twice_running() {
-    let home = Home::new();
-    let mut app = home.start(two_players());
+    let (home, mut app) = start(two_players());
     app.click("e5");
     app.press(&[NewRound, Left, NewRound]);
     assert_eq!(app.round.moves().len(), 1);
@@ -101,8 +94,7 @@ fn an_unfinished_game_is_given_up_only_when_asked_twice_running() {
 
 #[test]
 fn undo_goes_back_to_the_persons_turn() {
-    let home = Home::new();
-    let mut app = home.start(Request { side: Some(Player::O), ..at_level(Level::Easy) });
+    let (home, mut app) = start(Request { side: Some(Player::O), ..at_level(Level::Easy) });
     app.settle();
     app.handle(Undo);
     assert_eq!((app.said(), app.round.points_for_a_win()), ("There is no move to take back.", 10));
@@ -132,8 +124,7 @@ fn a_hint_finds_the_winning_move_and_does_not_play_it() {
 
 #[test]
 fn a_classic_hint_sees_a_fork_coming() {
-    let home = Home::new();
-    let mut app = home.start(Request { two_player: true, ..classic() });
+    let (_home, mut app) = start(Request { two_player: true, ..classic() });
     app.click("a3 b2 c1");
     app.handle(Hint);
     app.settle();
@@ -142,8 +133,7 @@ fn a_classic_hint_sees_a_fork_coming() {
 
 /// Ten plies in which the person plays the first legal move, with `between` before each.
 fn opening(level: Level, seed: u64, between: impl Fn(App, &Home) -> App) -> Vec<Move> {
-    let home = Home::new();
-    let mut app = home.start(Request { seed: Some(seed), ..at_level(level) });
+    let (home, mut app) = start(Request { seed: Some(seed), ..at_level(level) });
     for _ in 0..5 {
         app.handle(Mark(app.round.position().moves()[0]));
         app = between(app, &home);
@@ -189,8 +179,7 @@ fn each_round_has_a_fresh_seed_unless_one_is_given() {
 
 #[test]
 fn the_menu_opens_first_and_sets_up_a_round() {
-    let home = Home::new();
-    let mut app = home.start(Request::default());
+    let (_home, mut app) = start(Request::default());
     app.press(&[Down, Down, Right, Right, Down, Down, Right, Accept]);
     app.settle();
     assert_eq!(app.round.setup(), Setup { side: Player::O, ..against(Level::Expert) });
