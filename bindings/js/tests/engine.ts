@@ -108,36 +108,23 @@ export function testEngine(run: Run): void {
   });
 
   test("bad input to an engine names its cause, and the engine still works", async () => {
-    const causes = await run(async ({ Engine, Position }) => {
+    const outcomes = await run(async ({ Engine, Position }) => {
       const [engine, position] = [await Engine.create(), new Position("e5")];
-      const calls = [
-        Engine.create({ contempt: 1 } as never),
-        Engine.create({ hash: 8192 }),
-        engine.configure({ level: "best" as never }),
-        engine.search(position),
-        engine.search(position, { nodes: -1 }),
-        engine.search(position, { node: 5 } as never),
-        engine.search(position, { nodes: 1, searchmoves: ["a1"] }),
-        engine.search("e5" as never, { nodes: 1 }),
-        engine.setNetwork(new Uint8Array(9)),
-        engine.review("e5 e5"),
-        engine.search(position, { nodes: 100 }).then((report) => report.nodes),
-      ];
-      return Promise.all(calls.map((call) => call.then(String, String)));
+      const calls = {
+        "unknown option 'contempt'": Engine.create({ contempt: 1 } as never),
+        "cannot allocate a Hash of 8192 MiB": Engine.create({ hash: 8192 }),
+        "expert, normal, easy": engine.configure({ level: "best" as never }),
+        "give a limit": engine.search(position),
+        "nodes cannot be '-1'": engine.search(position, { nodes: -1 }),
+        "unknown limit 'node'": engine.search(position, { node: 5 } as never),
+        "illegal move 'a1'": engine.search(position, { nodes: 1, searchmoves: ["a1"] }),
+        "expected a Position": engine.search("e5" as never, { nodes: 1 }),
+        network: engine.setNetwork(new Uint8Array(9)),
+        taken: engine.review("e5 e5"),
+        "^100$": engine.search(position, { nodes: 100 }).then((report) => report.nodes),
+      };
+      return Promise.all(Object.entries(calls).map(async ([cause, call]) => [cause, await call.then(String, String)]));
     });
-    const expected = [
-      /unknown option 'contempt'/,
-      /cannot allocate a Hash of 8192 MiB/,
-      /expert, normal, easy/,
-      /give a limit/,
-      /nodes cannot be '-1'/,
-      /unknown limit 'node'/,
-      /illegal move 'a1'/,
-      /expected a Position/,
-      /network/,
-      /taken/,
-      /^100$/,
-    ];
-    for (const [index, cause] of expected.entries()) assert.match(causes[index], cause);
+    for (const [cause, found] of outcomes) assert.match(found, new RegExp(cause));
   });
 }

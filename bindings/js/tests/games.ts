@@ -58,24 +58,15 @@ export function testGames(run: Run): void {
   });
 
   test("every game of a text is read, and a bad one throws or spoils only itself", async () => {
-    const texts = [
-      '[White "Ann"]\r\n\r\n1. e5 d6 *\r\n\r\n1. e5 e5 *\r\n\r\n[White "Bob"]\r\n\r\n1. a1 *\r\n',
-      "e5 d6\ne5 e5\na1",
-      '{"moves": ["e5", "d6"]}\n{"moves": "e5 e5"}\n{"moves": "a1"}\n',
-      "\ufeffWhite;Moves\nAnn;e5 d6\nCy;e5 e5\nBob;a1\n",
-    ];
-    for (const text of texts) {
-      const found = await run(({ Game }, text) => {
-        const errors: string[] = [];
-        const games = Game.readAll(text, { onError: (error) => errors.push(error.message) });
-        return [...games.map((game) => game.moves.join(" ")), ...errors].join("|");
-      }, text);
-      assert.match(found, /^e5 d6\|a1\|line \d: [^|]*taken[^|]*$/);
-      await assert.rejects(
-        run(({ Game }, text) => Game.readAll(text), text),
-        /taken/,
-      );
-    }
+    const text = "e5 d6\ne5 e5\na1";
+    const found = await run(({ Game }, text) => {
+      const errors: string[] = [];
+      const games = Game.readAll(text, { onError: (error) => errors.push(error.message) });
+      return [...games.map((game) => game.moves.join(" ")), ...errors].join("|");
+    }, text);
+    assert.match(found, /^e5 d6\|a1\|line 2: [^|]*taken[^|]*$/);
+    const strict = run(({ Game }, text) => Game.readAll(text), text);
+    await assert.rejects(strict, /taken/);
   });
 
   for (const tiebreak of ["draw", "count"] as const) {

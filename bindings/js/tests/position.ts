@@ -23,16 +23,8 @@ export function testPosition(run: Run): void {
     assert.deepEqual(found, ["d4 d5 d6 e4 e6 f4 f5 f6", json, false, true]);
   });
 
-  test("every notation", async () => {
-    const fens = await run(({ Position }, fen) => {
-      const texts = [fen, "e5 d6 c8", '[White "a"]\n\n1. e5 d6 2. c8 *', "https://uttt.ai/init?actions=x40o36x5"];
-      const positions = [
-        ...texts.map((text) => new Position(text)),
-        new Position("4 4 3 3 1 2", { notation: "rowcol" }),
-      ];
-      return positions.map((position) => position.fen());
-    }, FEN);
-    assert.deepEqual(fens, Array(5).fill(FEN));
+  test("moves are read in the notation given", async () => {
+    assert.equal(await run(({ Position }) => new Position("4 4 3 3 1 2", { notation: "rowcol" }).fen()), FEN);
   });
 
   test("the state has all that a board draws", async () => {

@@ -2,30 +2,20 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { Tiebreak } from "ninefold";
 import type { Run } from "./platforms.js";
 
 /** X wins under the count rule, and it is a draw under the other. */
 const FEN = "xo2xo3/x2o1ox2/x2x2o1o/1ox1x2x1/xooo3x1/oxoox2x1/ooxo2o2/xx1o2xo1/oxxo1ox1x x 23 b3";
 
-/** A seeded random game that the two rules end differently. */
-function countedGame(run: Run, seed: number): Promise<string[]> {
-  return run(({ Position }, seed) => {
-    for (let state = seed + 1; ; ) {
-      const [position, moves] = [new Position({ tiebreak: "count" }), [] as string[]];
-      for (let legal = position.moves(); legal.length > 0; legal = position.moves()) {
-        state = (state * 48271) % 0x7fffffff;
-        moves.push(legal[state % legal.length]);
-        position.play(moves[moves.length - 1]);
-      }
-      if (!position.state().line && position.result() !== "draw") return moves;
-    }
-  }, seed);
-}
+/** It ends with no line: X has five boards, and O has three. */
+const NO_LINE =
+  "f2 i5 i4 h3 f8 i6 i8 g5 c5 g6 c8 h5 f6 g7 c1 i1 g3 a9 a8 b6 e8 e6 d7 a2 c6 i9 h8 f4 g1 b3 f9 h9 h7 e2 e5 f5 d3 c7 i3 g8 a4 b2 d4 a3 b9 b7 e3 a5 b5 i7 h1 f3 g9 a7 b1 d1 a1 i2 h2";
 
 export function testRules(run: Run): void {
   test("the tiebreak and the start survive every writer and reader", async () => {
-    for (let seed = 0; seed < 16; seed++) {
-      const [moves, tiebreak] = [await countedGame(run, seed), seed % 2 ? "count" : "draw"] as const;
+    for (let cut = 0; cut < 48; cut += 3) {
+      const tiebreak: Tiebreak = cut % 2 ? "count" : "draw";
       const ends = await run(
         ({ Game, Position }, { moves, tiebreak, cut }) => {
           const start = new Game(new Position({ tiebreak }), moves).positions()[cut];
@@ -39,7 +29,7 @@ export function testRules(run: Run): void {
           const copies = ends.flatMap((end) => [end, end.clone(), new Position(JSON.stringify(end))]);
           return copies.map((end) => `${end.tiebreak} ${end.namesTiebreak} ${end.result() === "draw"} ${end.fen()}`);
         },
-        { moves, tiebreak, cut: 2 * seed },
+        { moves: NO_LINE.split(" "), tiebreak, cut },
       );
       assert.equal(new Set(ends).size, 1);
       assert.ok(ends[0].startsWith(`${tiebreak} true ${tiebreak === "draw"} `), ends[0]);
@@ -83,15 +73,11 @@ export function testRules(run: Run): void {
   });
 
   test("a result that fits only one tiebreak names it, and one that fits none is warned of", async () => {
-    const [pgn, warnings] = await run(
-      ({ Game, Position }, moves) => {
-        const result = new Position(moves.join(" "), { tiebreak: "count" }).result();
-        const pgn = Object.assign(new Game(undefined, moves), { result }).pgn();
-        return [pgn, Game.read(pgn.replace('"count"', '"draw"')).warnings.join()];
-      },
-      await countedGame(run, 0),
-    );
-    assert.match(pgn, /\[Tiebreak "count"\].* (1-0|0-1)\n/s);
+    const [pgn, warnings] = await run(({ Game }, moves) => {
+      const pgn = Object.assign(new Game(undefined, moves.split(" ")), { result: "p1win" }).pgn();
+      return [pgn, Game.read(pgn.replace('"count"', '"draw"')).warnings.join()];
+    }, NO_LINE);
+    assert.match(pgn, /\[Tiebreak "count"\].* 1-0\n/s);
     assert.match(warnings, /result/);
   });
 

@@ -33,16 +33,12 @@ def test_limits_end_a_search_of_the_chosen_moves(limits):
     assert Engine().search(Position(), searchmoves=["a1", 0], **limits).best_move in ("a1", "a9")
 
 
-def test_mcts_counts_each_lines_visits():
-    first, second = Engine(search="mcts", multipv=2).search(Position("e5"), nodes=500).lines
-    assert 0 < first.visits + second.visits <= 500
-
-
 @pytest.mark.parametrize("moves", ["startpos", "e5", LONG_GAME])
 def test_mcts_reports_the_visits_of_every_move_at_any_multipv(moves):
     one, three = (Engine(search="mcts", multipv=lines).search(Position(moves), nodes=500) for lines in (1, 3))
     assert sorted(one.visits) == sorted(three.visits) == Position(moves).moves()
     assert one.visits[one.best_move] == one.lines[0].visits and 400 < sum(one.visits.values()) <= 500
+    assert 0 < sum(line.visits for line in three.lines) <= 500
     assert Engine().search(Position(moves), nodes=500).visits == {}
 
 

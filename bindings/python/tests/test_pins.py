@@ -20,8 +20,8 @@ def as_protocol(report, show_wdl):
     )
 
 
-def test_every_pinned_search(table):
-    rows = [row for row in table("pins.tsv") if row[1].startswith("go")]
+def test_every_pinned_search(data):
+    rows = [row.split("\t") for row in (data / "pins.tsv").read_text().splitlines() if "\tgo" in row]
     assert len(rows) >= 20
     for (flags, command), group in groupby(rows, key=lambda row: row[:2]):
         options = {name.replace("-", "_"): value or True for name, value in re.findall(r"--(\S+)(?: (\w+))?", flags)}

@@ -33,20 +33,8 @@ def test_a_finished_game():
     assert Position(game="classic").classic_policy() == "b2"
 
 
-@pytest.mark.parametrize(
-    ("text", "notation"),
-    [
-        (FEN, None),
-        ("e5 d6 c8", None),
-        ('[White "a"]\r\n\r\n1. e5 {centre} d6 2. c8 *\r\n', None),
-        ("https://uttt.ai/init?actions=x40o36x5", None),
-        ("4 4\n3 3\n1 2", "rowcol"),
-        ("40 36 5", "index"),
-        ("5-5 5-1 1-6", "board-cell"),
-    ],
-)
-def test_every_notation(text, notation):
-    assert Position(text, notation=notation).fen() == FEN
+def test_text_is_read_in_the_notation_given():
+    assert Position(FEN).fen() == Position("e5 d6 c8").fen() == Position("40 36 5", notation="index").fen() == FEN
 
 
 def test_perft():

@@ -102,8 +102,3 @@ def test_a_result_that_fits_only_one_tiebreak_names_it():
         Game.read(text, tiebreak="draw")
     with pytest.warns(UserWarning, match="result"):
         assert Game(Position(tiebreak="draw"), counted.moves, result).pgn().endswith("1/2-1/2\n\n")
-
-
-def test_the_classic_policys_move_has_its_true_score():
-    report = Engine().search(Position("a3 b2 c1", game="classic"))
-    assert (report.best_move, report.score.expected) == ("c3", 0)

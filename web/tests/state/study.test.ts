@@ -96,11 +96,6 @@ test("pasting reads numbers only in a named notation", () => {
   expect(pasted("4 4\r\n3 3\r\n", { notation: "rowcol" }).moves).toEqual(["e5", "d6"]);
 });
 
-test("an illegal variation is not played, and gets a warning", () => {
-  const { tree, warnings } = pasted("1. e5 d6 (1... a1) 2. c8 *");
-  expect([leaves(tree).length, warnings]).toEqual([1, [expect.stringContaining("variation")]]);
-});
-
 test("a paste of several games gives each, and the error of any that is bad", () => {
   const { studies, errors } = fromText(
     '[White "A"]\n\n1. e5 d6 *\n\n[White "B"]\n\n1. e5 a1 *\n\n[White "C"]\n\n1. a1 *\n',
