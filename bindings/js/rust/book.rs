@@ -8,7 +8,7 @@ use crate::Result;
 use crate::code::decode;
 
 #[wasm_bindgen]
-pub struct Book(book::Book);
+pub struct Book(pub(crate) book::Book);
 
 #[wasm_bindgen]
 impl Book {

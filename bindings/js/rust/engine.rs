@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use ninefold::book::Book;
 use ninefold::engine::{Control, Network, Options};
 use ninefold::game::{Position, Variant};
-use ninefold_bindings::games::messages;
 use ninefold_bindings::reading::Reading;
-use ninefold_bindings::{Argument, arguments, results};
+use ninefold_bindings::{Argument, arguments, games, results};
 use serde_json::{from_str, json};
 use wasm_bindgen::prelude::*;
 
+use crate::book::Book;
 use crate::code::decode;
-use crate::{Result, error, games};
+use crate::{Result, error, messages};
 
 #[wasm_bindgen]
 extern "C" {
@@ -32,67 +31,41 @@ extern "C" {
 }
 
 #[wasm_bindgen]
-pub struct Session {
-    inner: ninefold_bindings::Session,
-    books: Books,
-}
-
-/// The books for `ownBook`.
-enum Books {
-    /// Those of the shipped book's files that the worker has fetched so far.
-    Shipped(Vec<Book>),
-    /// The engine has the caller's own.
-    Given,
-}
+pub struct Session(ninefold_bindings::Session);
 
 #[wasm_bindgen]
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<Self> {
-        let inner =
-            ninefold_bindings::Session::new(&from_str::<Vec<_>>(options)?).map_err(error)?;
-        Ok(Self { inner, books: Books::Shipped(Vec::new()) })
+        ninefold_bindings::Session::new(&from_str::<Vec<_>>(options)?).map(Self).map_err(error)
     }
 
     pub fn configure(&mut self, options: &str) -> Result<()> {
-        self.inner.configure(&from_str::<Vec<_>>(options)?).map_err(error)
+        self.0.configure(&from_str::<Vec<_>>(options)?).map_err(error)
     }
 
     pub fn set_network(&mut self, bytes: &[u8]) -> Result<()> {
-        self.inner.engine.set_network(Network::from_bytes(bytes)?);
+        self.0.engine.set_network(Network::from_bytes(bytes)?);
         Ok(())
     }
 
-    pub fn set_book(&mut self, bytes: Vec<u8>) -> Result<()> {
-        self.inner.engine.set_book(Book::from_bytes(bytes)?);
-        self.books = Books::Given;
-        Ok(())
+    pub fn set_given_book(&mut self, bytes: Vec<u8>) -> Result<()> {
+        Book::new(bytes).map(|book| self.0.engine.set_book(book.0))
     }
 
-    /// Gives the engine the shipped book for a search of this position, if it plays from that. If the book has not been
-    /// added yet, names its tiebreak instead.
-    pub fn choose_book(&mut self, position: &str) -> Result<Option<String>> {
+    pub fn set_shipped_book(&mut self, book: &Book) {
+        self.0.engine.set_book(book.0.clone());
+    }
+
+    /// The tiebreak whose book a search of this position plays from, if it plays from one.
+    pub fn book_needed(&self, position: &str) -> Result<Option<String>> {
         let position = self.position(position)?;
-        let is_needed =
-            self.inner.engine.options().own_book && position.variant() == Variant::Ultimate;
-        let (true, Books::Shipped(books)) = (is_needed, &self.books) else { return Ok(None) };
-        let tiebreak = position.tiebreak();
-        let Some(book) = books.iter().find(|book| book.tiebreak() == Some(tiebreak)) else {
-            return Ok(Some(tiebreak.to_string()));
-        };
-        self.inner.engine.set_book(book.clone());
-        Ok(None)
-    }
-
-    pub fn add_shipped_book(&mut self, bytes: Vec<u8>) -> Result<()> {
-        if let Books::Shipped(books) = &mut self.books {
-            books.push(Book::from_bytes(bytes)?);
-        }
-        Ok(())
+        let is_needed = self.0.engine.options().own_book && position.variant() == Variant::Ultimate;
+        Ok(is_needed.then(|| position.tiebreak().to_string()))
     }
 
     pub fn new_game(&mut self) {
-        self.inner.engine.new_game();
+        self.0.engine.new_game();
     }
 
     pub fn search(
@@ -104,48 +77,50 @@ impl Session {
     ) -> Result<String> {
         let position = self.position(position)?;
         let limits = arguments::limits(&position, &from_str::<Vec<_>>(limits)?).map_err(error)?;
-        if !can_abort && !self.inner.ends_by_itself(&position, &limits) {
+        if !can_abort && !self.0.ends_by_itself(&position, &limits) {
             return Err(error(
                 "nothing would end this search: give a limit such as nodes, or a signal",
             ));
         }
         let on_report = |report: &_| caller.progress(&results::report(report).to_string());
         let report =
-            self.inner.search(position, &limits, &control(caller), on_report).map_err(error)?;
+            self.0.search(position, &limits, &control(caller), on_report).map_err(error)?;
         Ok(results::report(&report).to_string())
     }
 
+    /// With a `start`, `game` is the rest of a `Game`. Without one, it is text.
     pub fn review(
         &mut self,
+        start: Option<String>,
         game: &str,
-        is_text: bool,
         limits: &str,
         caller: &Caller,
     ) -> Result<String> {
-        let (limits, rules): (Vec<Argument>, _) = (from_str(limits)?, self.inner.rules());
-        let (warnings, game) = if is_text {
+        let (limits, rules): (Vec<Argument>, _) = (from_str(limits)?, self.0.rules);
+        let (warnings, game) = if let Some(start) = start {
+            let game = games::restore(decode(&start)?, game, rules).map_err(error)?;
+            (messages(&game.warnings), game)
+        } else {
             let record = Reading::under(rules).read(game).map_err(error)?;
             (messages(&record.warnings), record.game)
-        } else {
-            games::restore(game, rules).map(|game| (messages(&game.warnings), game))?
         };
         let on_progress = |judged| caller.progress(&json!([judged, game.moves.len()]).to_string());
-        let review = self.inner.review(&game, &limits, &control(caller), on_progress);
+        let review = self.0.review(&game, &limits, &control(caller), on_progress);
         let mut review = review.map_err(error)?;
-        review["warnings"] = warnings.into();
+        review["warnings"] = warnings;
         Ok(review.to_string())
     }
 
     pub fn evaluate(&mut self, position: &str) -> Result<String> {
         let position = self.position(position)?;
-        let evaluation = self.inner.engine.evaluate(&position);
+        let evaluation = self.0.engine.evaluate(&position);
         Ok(json!(evaluation.as_ref().map(results::evaluation)).to_string())
     }
 }
 
 impl Session {
     fn position(&self, code: &str) -> Result<Position> {
-        self.inner.adopt(decode(code)?).map_err(error)
+        self.0.adopt(decode(code)?).map_err(error)
     }
 }
 

@@ -1,14 +1,13 @@
 //! What `Game` calls.
 
-use ninefold::notation::Game;
 use ninefold::reader::{Reader, Record};
-use ninefold_bindings::games::{self, messages};
+use ninefold_bindings::games;
 use ninefold_bindings::reading::Rules;
-use serde_json::{Value, from_str, json};
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use crate::code::{decode, encode};
-use crate::{Result, error, reading};
+use crate::{Result, error, messages, reading};
 
 #[wasm_bindgen]
 pub fn read_game(text: &str, keywords: &str) -> Result<String> {
@@ -37,20 +36,14 @@ pub fn read_games(text: &str, keywords: &str) -> Result<Vec<String>> {
 
 /// The PGN, and the warnings.
 #[wasm_bindgen]
-pub fn write_pgn(json: &str) -> Result<String> {
-    let game = restore(json, Rules::default())?;
+pub fn write_pgn(start: &str, contents: &str) -> Result<String> {
+    let game = games::restore(decode(start)?, contents, Rules::default()).map_err(error)?;
     Ok(json!([game.to_pgn(), messages(&game.warnings)]).to_string())
-}
-
-/// The game from `toJson` in game.ts.
-pub fn restore(json: &str, rules: Rules) -> Result<Game> {
-    let (start, contents): (String, String) = from_str(json)?;
-    games::restore(decode(&start)?, &contents, rules).map_err(error)
 }
 
 fn describe(record: &Record) -> Value {
     let mut fields = games::describe(record);
     fields["start"] = encode(record.game.start).into();
-    fields["warnings"] = messages(&record.warnings).into();
+    fields["warnings"] = messages(&record.warnings);
     fields
 }

@@ -17,6 +17,10 @@ fn reading(keywords: &str) -> Result<Reading> {
     Reading::new(&serde_json::from_str::<Vec<_>>(keywords)?).map_err(error)
 }
 
+fn messages(warnings: &[impl ToString]) -> serde_json::Value {
+    warnings.iter().map(ToString::to_string).collect()
+}
+
 fn error(cause: impl Display) -> JsError {
     JsError::new(&cause.to_string())
 }

@@ -112,10 +112,10 @@ export class Engine {
    */
   async review(game: Game | string, options: ReviewOptions = {}): Promise<Review> {
     const { signal, onProgress, ...limits } = expectObject(options);
-    const isText = typeof game === "string";
     try {
+      const [start, contents] = typeof game === "string" ? [undefined, game] : toJson(game);
       return await this.#channel.call<Review, [number, number]>(
-        { method: "review", game: isText ? game : toJson(game), isText, limits: toArguments(limits) },
+        { method: "review", start, game: contents, limits: toArguments(limits) },
         { signal, onProgress: onProgress && ((counts) => onProgress(...counts)) },
       );
     } catch (cause) {

@@ -1,7 +1,7 @@
 import { describe, expectKeys, expectObject, expectString, fromJson, toArguments, toPairs } from "./json.js";
 import { wasm } from "./platform.js";
 import { codeOf, fromCode, moveName, Position, type Reading } from "./position.js";
-import type { Annotation, FlatNode, Node, Tree } from "./tree.js";
+import type { Annotation, Node, Tree } from "./tree.js";
 import * as trees from "./tree.js";
 import type { Move, Result } from "./types.js";
 
@@ -18,7 +18,7 @@ export interface ReadAllOptions extends Reading {
 /** A game as WebAssembly describes it. */
 interface Described {
   start: string;
-  nodes: FlatNode[];
+  tree: Tree;
   comment: string;
   result: Result;
   tags: [string, string][];
@@ -129,7 +129,7 @@ export class Game {
 
   /** The whole game as PGN. An illegal move throws. If the moves contradict `result`, `warnings` says so. */
   pgn(): string {
-    const [pgn, warnings] = fromJson<[string, string[]]>(wasm().write_pgn(toJson(this)));
+    const [pgn, warnings] = fromJson<[string, string[]]>(wasm().write_pgn(...toJson(this)));
     this.warnings = [...new Set([...this.warnings, ...warnings])];
     return pgn;
   }
@@ -155,16 +155,13 @@ export class Game {
 }
 
 /** A game as WebAssembly takes it. */
-export function toJson(game: Game): string {
+export function toJson(game: Game): [start: string, contents: string] {
   if (!(game instanceof Game)) throw new TypeError(`expected a Game or its text, not ${describe(game)}`);
-  const nodes = trees
-    .flatten(game.tree)
-    .map(({ commentBefore, ...node }) => ({ ...node, comment_before: commentBefore }));
+  const nodes = trees.flatten(game.tree);
   const contents = { nodes, comment: String(game.comment), result: String(game.result), tags: toPairs(game.tags) };
-  return JSON.stringify([codeOf(game.start), JSON.stringify(contents)]);
+  return [codeOf(game.start), JSON.stringify(contents)];
 }
 
-function restore({ start, nodes, tags, comment, result, warnings }: Described): Game {
-  const fields = { tree: trees.unflatten(nodes), tags: Object.fromEntries(tags), comment, result, warnings };
-  return Object.assign(new Game(fromCode(start)), fields);
+function restore({ start, tags, ...fields }: Described): Game {
+  return Object.assign(new Game(fromCode(start)), fields, { tags: Object.fromEntries(tags) });
 }

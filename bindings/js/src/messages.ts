@@ -15,7 +15,7 @@ export type Call =
   | { method: "setBook"; bytes: Uint8Array }
   | { method: "newGame" }
   | { method: "search"; position: string; limits: string }
-  | { method: "review"; game: string; isText: boolean; limits: string }
+  | { method: "review"; start: string | undefined; game: string; limits: string }
   | { method: "evaluate"; position: string }
   | { method: "bench" };
 

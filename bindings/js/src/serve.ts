@@ -1,6 +1,6 @@
 // The worker's side of an engine, on any platform.
 
-import { bench, initSync, Session } from "./generated/core.js";
+import { Book, bench, initSync, Session } from "./generated/core.js";
 import type { BookUrls, FlagHandle, Reply, Request } from "./messages.js";
 import type { Tiebreak } from "./types.js";
 
@@ -15,15 +15,19 @@ export interface Host {
 /** Gives the handler of a worker's requests. */
 export function serve({ send, watch, read }: Host): (request: Request) => void {
   let session: Session;
-  let books: BookUrls;
+  let urls: BookUrls;
+  let hasGivenBook = false;
+  const shipped: Partial<Record<Tiebreak, Book>> = {};
 
-  async function loadBookFor(position: string): Promise<void> {
-    const tiebreak = session.choose_book(position) as Tiebreak | undefined;
-    if (tiebreak === undefined) return;
+  /** Gives the engine the shipped book for this position, if it plays from that. */
+  async function chooseBook(position: string): Promise<void> {
+    const tiebreak = session.book_needed(position) as Tiebreak | undefined;
+    if (!tiebreak || hasGivenBook) return;
     // As a plain Error, a failed download refuses this search and leaves the engine usable.
-    const bytes = await read(books[tiebreak]).catch((cause) => Promise.reject(new Error(cause.message)));
-    session.add_shipped_book(bytes);
-    session.choose_book(position);
+    shipped[tiebreak] ??= new Book(
+      await read(urls[tiebreak]).catch((cause) => Promise.reject(new Error(cause.message))),
+    );
+    session.set_shipped_book(shipped[tiebreak]);
   }
 
   async function answer({ call, watched, flag, abortable }: Request): Promise<string | undefined> {
@@ -34,7 +38,7 @@ export function serve({ send, watch, read }: Host): (request: Request) => void {
     switch (call.method) {
       case "start":
         initSync({ module: call.module });
-        books = call.books;
+        urls = call.books;
         session = new Session(call.options);
         // This flag is not raised, so it only seems so where the worker cannot read flags.
         return JSON.stringify(!caller.isAborted());
@@ -43,14 +47,16 @@ export function serve({ send, watch, read }: Host): (request: Request) => void {
       case "setNetwork":
         return void session.set_network(call.bytes);
       case "setBook":
-        return void session.set_book(call.bytes);
+        session.set_given_book(call.bytes);
+        hasGivenBook = true;
+        return;
       case "newGame":
         return void session.new_game();
       case "search":
-        await loadBookFor(call.position);
+        await chooseBook(call.position);
         return session.search(call.position, call.limits, abortable, caller);
       case "review":
-        return session.review(call.game, call.isText, call.limits, caller);
+        return session.review(call.start, call.game, call.limits, caller);
       case "evaluate":
         return session.evaluate(call.position);
       case "bench":

@@ -22,21 +22,9 @@ export type Tree = readonly Node[];
 
 type Path = readonly Move[];
 
-/** A node as it crosses to WebAssembly, in a list in which each node comes before its replies. */
-export type FlatNode = Omit<Node, "replies"> & { ply: number };
-
-export function flatten(tree: Tree, ply = 0): FlatNode[] {
+/** The nodes as WebAssembly takes them: each comes before its replies. */
+export function flatten(tree: Tree, ply = 0): object[] {
   return tree.flatMap(({ replies, ...node }) => [{ ...node, ply }, ...flatten(replies, ply + 1)]);
-}
-
-export function unflatten(nodes: FlatNode[]): Tree {
-  const levels: Node[][] = [[]];
-  for (const { ply, ...node } of nodes) {
-    const replies: Node[] = [];
-    levels[ply]?.push({ ...node, replies });
-    levels[ply + 1] = replies;
-  }
-  return levels[0] ?? [];
 }
 
 export function mainLine([main]: Tree): Move[] {

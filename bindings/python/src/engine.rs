@@ -57,7 +57,7 @@ impl Session {
 
     /// The game and the tiebreak, where they were given.
     fn rules(&self) -> PyResult<(Option<String>, Option<String>)> {
-        let Rules { game, tiebreak } = self.lock()?.rules();
+        let Rules { game, tiebreak } = self.lock()?.rules;
         Ok((game.map(|game| game.to_string()), tiebreak.map(|tiebreak| tiebreak.to_string())))
     }
 
@@ -100,7 +100,7 @@ impl Session {
         limits: Vec<Argument>,
     ) -> PyResult<String> {
         let (session, control) = (&mut *self.lock()?, engine::Control::default());
-        let game = reading::restore(py, start.0, json, session.rules())?;
+        let game = reading::restore(py, start.0, json, session.rules)?;
         let review = interruptible(py, &control, None, |_| {
             session.review(&game, &limits, &control, |_| {})
         })?;

@@ -53,7 +53,7 @@ impl Entries {
         if let Some(label) = encoding {
             reading.settings.encoding = label.parse().map_err(value_error)?;
         }
-        let (stream, failure) = Stream::new(read);
+        let (stream, failure) = Stream::new(py, read);
         let reader = Reader::new(stream, &reading.settings);
         failure.check(py)?;
         Ok(Self { reader: Mutex::new(reader.map_err(value_error)?), reading, failure })

@@ -1,16 +1,16 @@
 //! A Python file as a Rust reader.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Cursor, Read};
 use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyBytes;
 
 /// Reads by calling a Python function that gives the next bytes, and none at the end. It checks for Ctrl-C each time.
 pub struct Stream {
     read: Py<PyAny>,
-    chunk: Option<PyBackedBytes>,
-    consumed: usize,
+    chunk: Cursor<PyBackedBytes>,
     failure: Failure,
 }
 
@@ -25,9 +25,9 @@ impl Failure {
 }
 
 impl Stream {
-    pub fn new(read: Py<PyAny>) -> (Self, Failure) {
-        let failure = Failure::default();
-        (Self { read, chunk: None, consumed: 0, failure: failure.clone() }, failure)
+    pub fn new(py: Python<'_>, read: Py<PyAny>) -> (Self, Failure) {
+        let (chunk, failure) = (Cursor::new(PyBytes::new(py, &[]).into()), Failure::default());
+        (Self { read, chunk, failure: failure.clone() }, failure)
     }
 
     /// Runs `work` on a stream without the GIL. An exception from the file is raised in place of the work's result.
@@ -36,34 +36,29 @@ impl Stream {
         read: Py<PyAny>,
         work: impl FnOnce(Self) -> T + Send,
     ) -> PyResult<T> {
-        let (stream, failure) = Self::new(read);
+        let (stream, failure) = Self::new(py, read);
         let result = py.detach(|| work(stream));
         failure.check(py).map(|()| result)
-    }
-
-    fn rest(&self) -> &[u8] {
-        self.chunk.as_ref().map_or(&[], |chunk| &chunk[self.consumed..])
     }
 }
 
 impl BufRead for Stream {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.rest().is_empty() {
+        if self.chunk.fill_buf()?.is_empty() {
             let next = Python::attach(|py| -> PyResult<PyBackedBytes> {
                 py.check_signals()?;
                 Ok(self.read.call0(py)?.extract(py)?)
             });
-            let next = next.map_err(|exception| {
+            self.chunk = next.map(Cursor::new).map_err(|exception| {
                 self.failure.0.set(exception).ok();
                 io::ErrorKind::Other
             })?;
-            (self.chunk, self.consumed) = (Some(next), 0);
         }
-        Ok(self.rest())
+        self.chunk.fill_buf()
     }
 
     fn consume(&mut self, amount: usize) {
-        self.consumed += amount;
+        self.chunk.consume(amount);
     }
 }
 

@@ -26,7 +26,7 @@ pub fn describe(record: &Record) -> Value {
     // Some programs give the last position as `FEN`. Left in, that tag would get the game refused when it comes back.
     let tags: Vec<_> = game.tags.iter().filter(|tag| !contradicts(tag, game.start)).collect();
     json!({
-        "nodes": tree::nodes(game),
+        "tree": tree::nodes(&game.moves, &game.annotations, String::new()),
         "comment": game.comment,
         "result": Outcome::name_or_none(game.result.or(game.end().outcome())),
         "tags": tags,
@@ -64,9 +64,4 @@ fn contradicts((name, value): &(String, String), start: Position) -> bool {
         "variant" => value.parse::<Variant>().is_ok_and(|own| own != start.variant()),
         _ => false,
     }
-}
-
-/// Warnings as their messages.
-pub fn messages(warnings: &[impl ToString]) -> Vec<String> {
-    warnings.iter().map(ToString::to_string).collect()
 }

@@ -14,7 +14,8 @@ use crate::{Argument, arguments};
 pub struct Session {
     /// The engine. Its game and tiebreak are those of the latest search.
     pub engine: Engine,
-    rules: Rules,
+    /// The game and the tiebreak among the options that the caller has given.
+    pub rules: Rules,
     /// Made at the first review, as it has tables of its own.
     reviewer: Option<Reviewer>,
 }
@@ -40,11 +41,6 @@ impl Session {
         options.game = self.rules.game.unwrap_or_default();
         options.tiebreak = self.rules.tiebreak.unwrap_or_default();
         options
-    }
-
-    /// The game and the tiebreak among the options that the caller has given.
-    pub fn rules(&self) -> Rules {
-        self.rules
     }
 
     /// The position under the engine's rules.

@@ -1,10 +1,11 @@
 //! A game's tree as the packages hold it: each node has its replies, the main one first.
 //!
-//! It crosses as a flat list in which each node comes before its replies, as JSON readers limit the depth of nesting.
+//! A package gets it nested. It comes back as a flat list in which each node is before its replies, as `serde_json`
+//! limits the depth of what it reads.
 
 use std::iter::Peekable;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, ensure};
 use ninefold::game::{Move, Position};
 use ninefold::notation::{Annotation, Game, Variation};
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 pub struct Node {
     /// How many moves come before it.
+    #[serde(skip_serializing)]
     ply: usize,
     #[serde(rename = "move")]
     name: String,
@@ -21,46 +23,35 @@ pub struct Node {
     glyphs: Vec<u8>,
     #[serde(skip_serializing_if = "String::is_empty")]
     comment: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty", alias = "commentBefore")]
     comment_before: String,
+    #[serde(skip_deserializing)]
+    replies: Vec<Node>,
 }
 
-pub fn nodes(game: &Game) -> Vec<Node> {
-    let mut nodes = Vec::new();
-    add_nodes(0, &game.moves, &game.annotations, &mut nodes);
-    nodes
+/// A line's first move, with all that follows it, and then the variations on that move.
+pub fn nodes(moves: &[Move], annotations: &[Annotation], comment_before: String) -> Vec<Node> {
+    let Some((mv, later)) = moves.split_first() else { return Vec::new() };
+    let replies = nodes(later, annotations.get(1..).unwrap_or_default(), String::new());
+    let main = Node { name: mv.to_string(), comment_before, replies, ..Node::default() };
+    let Some(Annotation { glyphs, comment, variations }) = annotations.first() else {
+        return vec![main];
+    };
+    let mut tree = vec![Node { glyphs: glyphs.clone(), comment: comment.clone(), ..main }];
+    for line in variations {
+        tree.extend(nodes(&line.moves, &line.annotations, line.comment.clone()));
+    }
+    tree
 }
 
 /// The game of these nodes, if every move is legal.
 pub fn game(start: Position, comment: String, nodes: Vec<Node>) -> Result<Game> {
     let nodes = &mut nodes.into_iter().peekable();
     let main = lines(start, 0, nodes)?;
-    if nodes.next().is_some() {
-        bail!("a node has no parent");
-    }
+    ensure!(nodes.next().is_none(), "a node has no parent");
     let mut game = Game::new(start, main.moves);
     (game.comment, game.annotations) = (joined(comment, &main.comment), main.annotations);
     Ok(game)
-}
-
-/// Adds a line that starts after `first` moves. The later a variation branches off, the earlier it comes.
-fn add_nodes(first: usize, moves: &[Move], annotations: &[Annotation], nodes: &mut Vec<Node>) {
-    for (index, mv) in moves.iter().enumerate() {
-        let mut node = Node { ply: first + index, name: mv.to_string(), ..Node::default() };
-        if let Some(Annotation { glyphs, comment, .. }) = annotations.get(index) {
-            (node.glyphs, node.comment) = (glyphs.clone(), comment.clone());
-        }
-        nodes.push(node);
-    }
-    for (index, annotation) in annotations.iter().enumerate().rev() {
-        for variation in &annotation.variations {
-            let opening = nodes.len();
-            add_nodes(first + index, &variation.moves, &variation.annotations, nodes);
-            if let Some(node) = nodes.get_mut(opening) {
-                node.comment_before.clone_from(&variation.comment);
-            }
-        }
-    }
 }
 
 /// Takes the nodes that are played in `position`, with all below them. Gives the first one's line, which has the

@@ -101,17 +101,14 @@ class Game:
         return write_pgn(self.start, to_json(self))
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Game)
-            and (self.start, self.tags) == (other.start, other.tags)
-            and ((self.tree, self.result, self.comment) == (other.tree, other.result, other.comment))
-        )
+        names = ("start", "tags", "tree", "result", "comment")
+        return isinstance(other, Game) and all(getattr(self, name) == getattr(other, name) for name in names)
 
     @classmethod
     def _restore(cls, start: Position, text: str) -> Self:
         fields = json.loads(text)
         game = cls(start, result=fields["result"], tags=dict(fields["tags"]), comment=fields["comment"])
-        game.tree = _tree.unflatten(fields["nodes"])
+        game.tree = _tree.load(fields["tree"])
         return game
 
     def _route(self, path: Path) -> list[Node]:

@@ -30,13 +30,9 @@ def flatten(tree: Tree, ply: int = 0) -> Iterator[dict[str, Any]]:
         yield from flatten(node.replies, ply + 1)
 
 
-def unflatten(nodes: list[dict[str, Any]]) -> Tree:
-    levels: dict[int, list[Node]] = {}
-    for node in reversed(nodes):
-        ply = node.pop("ply")
-        replies = tuple(reversed(levels.pop(ply + 1, ())))
-        levels.setdefault(ply, []).append(Node(replies=replies, glyphs=tuple(node.pop("glyphs", ())), **node))
-    return tuple(reversed(levels.get(0, ())))
+def load(tree: list[dict[str, Any]]) -> Tree:
+    """The tree that the native half has sent."""
+    return tuple(Node(replies=load(node.pop("replies")), glyphs=tuple(node.pop("glyphs", ())), **node) for node in tree)
 
 
 def main_line(tree: Tree) -> list[str]:
