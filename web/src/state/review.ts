@@ -45,6 +45,16 @@ export class Review {
   });
   /** What there is to say about the last move shown. */
   readonly note = computed(() => this.findings.value?.moves[this.#ply.value - 1]);
+  /** The lines that the move shown has, if it is an error. */
+  readonly sidelines = computed((): Sideline[] => {
+    const [note, moves] = [this.note.value, this.moves.value];
+    if (!note || !isError(note)) return [];
+    const lines: Sideline[] = [
+      { kind: "refutation", before: moves.slice(0, note.ply), moves: note.refutation, shown: 0 },
+      { kind: "better", before: moves.slice(0, note.ply - 1), moves: note.pv, shown: 0 },
+    ];
+    return lines.filter((line) => line.moves.length > 0);
+  });
   readonly sideline = signal<Sideline | undefined>(undefined);
   /** The study with any sideline added to it, at the position that the board shows. */
   readonly shown = computed((): Study | undefined => {
@@ -101,11 +111,8 @@ export class Review {
   }
 
   /** Plays some moves of one of the shown error's lines on the board. */
-  showSideline(kind: Sideline["kind"], shown: number): void {
-    const note = this.note.peek();
-    if (!note) return;
-    const [plies, moves] = kind === "better" ? [note.ply - 1, note.pv] : [note.ply, note.refutation];
-    this.sideline.value = { kind, before: this.moves.peek().slice(0, plies), moves, shown };
+  showSideline(line: Sideline, shown: number): void {
+    this.sideline.value = { ...line, shown };
   }
 
   /** The ply of the next error, or of the previous one. */

@@ -1,12 +1,12 @@
 import { Position } from "ninefold";
 import { useMemo, useState } from "preact/hooks";
+import type { Editor } from "../state/editor";
 import { analysisLink, type Page, reviewLink } from "../state/page";
 import { played } from "../state/round";
 import { emptyStudy, isEmpty } from "../state/study";
 import { type Path, sharedLength } from "../state/tree";
 import { Bar } from "./Bar";
-import { Board } from "./Board";
-import { Button, Select, Stepper } from "./controls";
+import { Button, type ButtonProps, Select, Stepper } from "./controls";
 import { badgeOf, EngineCard } from "./EngineCard";
 import { ExplorerCard } from "./ExplorerCard";
 import { Export } from "./Export";
@@ -55,64 +55,25 @@ export function AnalyseTab({ page }: { page: Page }) {
   return (
     <Stage
       state={state}
-      head={
-        <>
-          <Status side={sideOf(state)} spoken={path.length > 0 && `After ${path.at(-1)}.`}>
-            {preview ? <b>Preview of a line, up to {preview.at(-1)}</b> : situation(state)}
-          </Status>
-          <AnalysisBar page={page} />
-        </>
+      status={
+        <Status side={sideOf(state)} spoken={path.length > 0 && `After ${path.at(-1)}.`}>
+          {preview ? <b>Preview of a line, up to {preview.at(-1)}</b> : situation(state)}
+        </Status>
       }
-      board={
-        <Board
-          key={state.game}
-          state={state}
-          onMove={preview ? undefined : (move) => editor.play([move])}
-          badges={badges}
-          isPreview={Boolean(preview)}
-        />
-      }
+      bar={<AnalysisBar page={page} />}
+      onMove={preview ? undefined : (move) => editor.play([move])}
+      badges={badges}
+      isPreview={Boolean(preview)}
       controls={<Stepper ply={path.length} last={line.length} onShow={(ply) => editor.show(line.slice(0, ply))} />}
       footer={
         <>
           <div class="row editing">
             <Select label="Rules" hidesLabel options={RULES} value={rulesOf(start)} onChange={changeRules} />
-            <Button
-              kind="bare"
-              icon="undo"
-              label="Undo"
-              shortcut="u"
-              repeats
-              disabled={!editor.canUndo.value}
-              onClick={() => editor.undo()}
-            />
-            <Button
-              kind="bare"
-              icon="redo"
-              label="Redo"
-              shortcut="r"
-              repeats
-              disabled={!editor.canRedo.value}
-              onClick={() => editor.redo()}
-            />
-            <Button
-              kind="bare"
-              icon="promote"
-              label="Make this the main line"
-              disabled={sharedLength(path, game.moves) === path.length}
-              onClick={() => editor.promote()}
-            />
-            <Button
-              kind="bare"
-              icon="remove"
-              label="Delete from this move"
-              disabled={path.length === 0}
-              onClick={() => editor.remove()}
-            />
+            <EditButtons editor={editor} />
           </div>
           <div class="row tools">
             <Import page={page} tab="analyse" rules={rulesOf(start)} />
-            <Export texts={() => ({ FEN: position.fen(), PGN: game.pgn() })} />
+            <Export game={game} position={position} />
             <Button
               icon="review"
               label="Review"
@@ -133,6 +94,20 @@ export function AnalyseTab({ page }: { page: Page }) {
       </MoveList>
     </Stage>
   );
+}
+
+function EditButtons({ editor }: { editor: Editor }) {
+  const { game, path } = editor.study.value;
+  const isOnMainLine = sharedLength(path, game.moves) === path.length;
+  const edits: ButtonProps[] = [
+    { icon: "undo", label: "Undo", shortcut: "u", disabled: !editor.canUndo.value, onClick: () => editor.undo() },
+    { icon: "redo", label: "Redo", shortcut: "r", disabled: !editor.canRedo.value, onClick: () => editor.redo() },
+    { icon: "promote", label: "Make this the main line", disabled: isOnMainLine, onClick: () => editor.promote() },
+    { icon: "remove", label: "Delete from this move", disabled: path.length === 0, onClick: () => editor.remove() },
+  ];
+  return edits.map((edit) => (
+    <Button key={edit.label} kind="bare" repeats={edit.shortcut ? true : undefined} {...edit} />
+  ));
 }
 
 /** It keeps the last position's value until the next comes, so that it slides and does not flicker. */

@@ -51,8 +51,8 @@ function Header({ page }: { page: Page }) {
     library.configure({ theme: other === system ? undefined : other });
   };
   return (
-    <header>
-      <span class="brand">
+    <header class="row">
+      <span class="row brand">
         <img src="icon.svg" alt="" width="26" height="26" />
         ninefold
       </span>

@@ -7,7 +7,7 @@ export function Bar({ expected, isProven }: { expected: number | undefined; isPr
   const figure = (number: number) => <b>{expected === undefined ? "–" : `${number}%`}</b>;
   const label = expected === undefined ? "No evaluation" : `Expected score: X ${share}%, O ${100 - share}%`;
   return (
-    <div class={expected === undefined ? "bar idle" : "bar"} role="img" aria-label={label}>
+    <div class={expected === undefined ? "row bar idle" : "row bar"} role="img" aria-label={label}>
       <Mark side="x" />
       {figure(share)}
       <div class="track">

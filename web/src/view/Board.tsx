@@ -23,7 +23,7 @@ export interface Badge {
   tone: string;
 }
 
-interface BoardProps {
+export interface BoardProps {
   state: State;
   /** Without it, the board takes no marks. */
   onMove?: ((move: Move) => void) | undefined;

@@ -20,7 +20,7 @@ export function EngineCard({ page, onPreview }: { page: Page; onPreview: (moves:
   const position = analysis.position.value;
   return (
     <section class="card engine" aria-label="Engine">
-      <div class="row">
+      <div class="row title">
         <Switch label="Engine" isOn={engine} onChange={(engine) => library.configure({ engine })} />
         {engine && (
           <Switch
@@ -42,11 +42,11 @@ export function EngineCard({ page, onPreview }: { page: Page; onPreview: (moves:
           </div>
           {LINES.map((rank) => {
             const value = thought?.lines[rank];
-            if (!value) return <div key={rank} class="pv" />;
+            if (!value) return <div key={rank} class="row pv" />;
             const moves = value.proven ? value.pv : value.pv.slice(0, LINE_PLIES);
             const { text, tone } = badgeOf(value, thought.values[0] ?? value);
             return (
-              <div key={rank} class="pv">
+              <div key={rank} class="row pv">
                 <span class={`score ${tone}`}>{value.proven ? text : `${text}%`}</span>
                 <Line
                   from={position}

@@ -21,7 +21,7 @@ export function ExplorerCard({ page, onPreview }: { page: Page; onPreview: (move
   if (!applies) return null;
 
   const row = (row: BookMove) => (
-    <li key={row.move} class="pv">
+    <li key={row.move} class="row pv">
       <span class="score">{scoreOf(row)}</span>
       <Chances {...row} />
       <Line

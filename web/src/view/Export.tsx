@@ -1,23 +1,15 @@
 // Games out of the page, as text to copy.
 
+import type { Game, Position } from "ninefold";
 import { useId, useRef, useState } from "preact/hooks";
-import { Button, Dialog } from "./controls";
+import { Button, DialogButton } from "./controls";
 
-/** The dialog for copying. `texts` is called only when it opens. */
-export function Export({ texts }: { texts: () => Record<string, string> }) {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <Button icon="share" label="Copy" onClick={() => setOpen(true)} />
-      {isOpen && (
-        <Dialog title="Copy" onClose={() => setOpen(false)}>
-          {Object.entries({ Link: location.href, ...texts() }).map(([label, text]) => (
-            <Copyable key={label} label={label} text={text} />
-          ))}
-        </Dialog>
-      )}
-    </>
-  );
+export function Export({ game, position }: { game: Game; position: Position }) {
+  const fields = () => {
+    const texts = { Link: location.href, FEN: position.fen(), PGN: game.pgn() };
+    return Object.entries(texts).map(([label, text]) => <Copyable key={label} label={label} text={text} />);
+  };
+  return <DialogButton icon="share" label="Copy" content={fields} />;
 }
 
 function Copyable({ label, text }: { label: string; text: string }) {

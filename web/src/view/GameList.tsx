@@ -1,22 +1,12 @@
-import type { ComponentChildren } from "preact";
 import { linkTo, type Page, reviewLink } from "../state/page";
 import { playQuery } from "../state/play";
 import { fullMoves, gameOf, isOver, nameOf, type Round } from "../state/round";
 import { studyOf } from "../state/study";
 import { Button, LinkButton } from "./controls";
-import { List, Row } from "./List";
+import { List, type ListProps, Row } from "./List";
 import { count, letter, rulesName, verdict } from "./words";
 
-interface GameListProps {
-  page: Page;
-  title: string;
-  rounds: Round[];
-  action?: ComponentChildren;
-  /** What shows while there are no games. */
-  children?: ComponentChildren;
-}
-
-export function GameList({ page: { library, play }, title, rounds, action, children }: GameListProps) {
+export function GameList({ page: { library, play }, ...list }: Omit<ListProps<Round>, "row"> & { page: Page }) {
   const row = (round: Round) => (
     <Row
       key={round.id}
@@ -40,11 +30,7 @@ export function GameList({ page: { library, play }, title, rounds, action, child
       <Button kind="bare" icon="remove" label="Delete" onClick={() => library.deleteGame(round)} />
     </Row>
   );
-  return (
-    <List title={title} items={rounds} row={row} action={action}>
-      {children}
-    </List>
-  );
+  return <List {...list} row={row} />;
 }
 
 function outcome(round: Round, viewer: string): string {

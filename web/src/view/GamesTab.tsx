@@ -29,11 +29,11 @@ export function GamesTab({ page }: { page: Page }) {
   return (
     <div class="sheet">
       <Leaderboard page={page} />
-      <GameList page={page} title="Unfinished games" rounds={library.unfinished.value} />
+      <GameList page={page} title="Unfinished games" items={library.unfinished.value} />
       <GameList
         page={page}
         title="Past games"
-        rounds={finished}
+        items={finished}
         action={<Button kind="quiet" icon="paste" label="Save as PGN" onClick={savePgn} />}
       >
         The games that you finish will be here. They stay in this browser.

@@ -102,7 +102,7 @@ export function ImportForm({ first, onDone, ...props }: ImportProps & { first?: 
           onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(event)}
         />
       </label>
-      <div class="row">
+      <div class="row wrapping">
         <Select label="Rules, unless it names them" options={RULES} value={rules} onChange={setRules} />
         <Select label="Notation" options={NOTATIONS} value={notation} onChange={setNotation} />
       </div>

@@ -5,7 +5,7 @@ import { Button } from "./controls";
 const PAGE = 15;
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-interface ListProps<T> {
+export interface ListProps<T> {
   title: string;
   items: readonly T[];
   row: (item: T, index: number) => ComponentChildren;

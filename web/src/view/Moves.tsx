@@ -69,15 +69,12 @@ export function MoveList({ start, tree, path, onShow, comment, notes, children }
     const [to, { number, side }] = [[...before, main.move], numberOf(before.length)];
     const label = notes?.[before.length]?.label;
     const glyph = label && GLYPHS[label];
-    const verdict = glyph && [
-      <b key="glyph" aria-hidden="true">
-        {glyph}
-      </b>,
-      <span key="label" class="unseen">
-        {" "}
-        {label}
-      </span>,
-    ];
+    const verdict = glyph && (
+      <>
+        <b aria-hidden="true">{glyph}</b>
+        <span class="unseen"> {label}</span>
+      </>
+    );
     const paragraph = (key: string, text: string | undefined) =>
       text && (
         <p key={`${to}${key}`} class="comment">

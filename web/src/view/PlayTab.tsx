@@ -17,7 +17,6 @@ import {
   winnerOf,
 } from "../state/round";
 import { type Study, studyOf } from "../state/study";
-import { Board } from "./Board";
 import { Button, Confirm, LinkButton, type Question, Stepper } from "./controls";
 import { NamedMark } from "./Icon";
 import { MoveList } from "./Moves";
@@ -42,19 +41,14 @@ export function PlayTab({ page }: { page: Page }) {
 
   return (
     <Stage
-      state={state}
-      head={<PlayStatus page={page} state={state} />}
-      board={
-        <Board
-          key={round.id}
-          // A resigned game has no board left to play in.
-          state={hasEnded && ply === round.moves.length ? { ...state, playable: [] } : state}
-          onMove={play.canMove.value ? (move) => play.move(move) : undefined}
-          hint={play.canMove.value ? play.hint.value?.move : undefined}
-          ownsArrows
-          takesFocus={askedFor === round.id}
-        />
-      }
+      status={<PlayStatus page={page} state={state} />}
+      boardKey={round.id}
+      // A resigned game has no board left to play in.
+      state={hasEnded && ply === round.moves.length ? { ...state, playable: [] } : state}
+      onMove={play.canMove.value ? (move) => play.move(move) : undefined}
+      hint={play.canMove.value ? play.hint.value?.move : undefined}
+      ownsArrows
+      takesFocus={askedFor === round.id}
       controls={<Actions page={page} study={study} onRestart={restart} />}
     >
       <Players round={round} state={state} />
@@ -186,7 +180,7 @@ function Players({ round, state }: { round: Round; state: State }) {
   return (
     <section class="card players" aria-label="Players">
       {(["x", "o"] as const).map((side) => (
-        <p key={side} class={state.toMove === side && !isOver(round) ? "to-move" : undefined}>
+        <p key={side} class={state.toMove === side && !isOver(round) ? "row to-move" : "row"}>
           <NamedMark side={side} />
           <bdi>{nameOf(round, side)}</bdi>
           {state.game === "ultimate" && (
@@ -194,7 +188,7 @@ function Players({ round, state }: { round: Round; state: State }) {
           )}
         </p>
       ))}
-      <p class="aside">
+      <p class="row aside">
         {rulesName(round.setup)} · {capital(stakes(round))}
       </p>
     </section>

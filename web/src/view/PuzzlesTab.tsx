@@ -4,7 +4,6 @@ import { analysisLink, linkTo, type Page } from "../state/page";
 import { PUZZLES, puzzleQuery, type Step } from "../state/puzzles";
 import { opponentOf, played } from "../state/round";
 import { studyOf } from "../state/study";
-import { Board } from "./Board";
 import { Button, Choice, LinkButton, Stepper } from "./controls";
 import { Line } from "./Moves";
 import { WRONG } from "./Remark";
@@ -26,7 +25,7 @@ export function PuzzlesTab({ page }: { page: Page }) {
   return (
     <Stage
       state={state}
-      head={
+      status={
         <Status
           side={start.toMove()}
           spoken={step.kind === "yours" && moves.length > 0 && `${they} played ${moves.at(-1)}.`}
@@ -35,16 +34,11 @@ export function PuzzlesTab({ page }: { page: Page }) {
           {prompt(step, moves.length, you, they)}
         </Status>
       }
-      board={
-        <Board
-          key={index}
-          state={state}
-          onMove={step.kind === "yours" ? (move) => puzzles.try(move) : undefined}
-          hint={step.kind === "yours" ? step.hint : undefined}
-          badges={wrong ? { [wrong]: WRONG } : undefined}
-          ownsArrows={step.kind !== "wrong"}
-        />
-      }
+      boardKey={index}
+      onMove={step.kind === "yours" ? (move) => puzzles.try(move) : undefined}
+      hint={step.kind === "yours" ? step.hint : undefined}
+      badges={wrong ? { [wrong]: WRONG } : undefined}
+      ownsArrows={step.kind !== "wrong"}
       controls={
         <div class="row">
           {step.kind === "wrong" ? (
@@ -114,7 +108,7 @@ function Collection({ page }: { page: Page }) {
     puzzle.grade === grade ? [{ index, solved: library.solved.get(puzzle.fen) }] : [],
   );
   return (
-    <section class="card setup collection" aria-label="All puzzles">
+    <section class="card prose" aria-label="All puzzles">
       <Choice
         label="Grade"
         options={GRADES}

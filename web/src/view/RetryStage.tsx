@@ -1,7 +1,7 @@
 import type { MoveReview, Position } from "ninefold";
 import { useMemo } from "preact/hooks";
 import type { Attempt, Progress, Retry } from "../state/retry";
-import { type Badge, Board } from "./Board";
+import type { Badge } from "./Board";
 import { Button } from "./controls";
 import { flagOf, moveText, Remark, RIGHT, WRONG } from "./Remark";
 import { Stage, Status } from "./Stage";
@@ -31,21 +31,16 @@ export function RetryStage({ retry, fallback, onGo }: RetryProps) {
   return (
     <Stage
       state={state}
-      head={
+      status={
         <Status side={retry.side} isBusy={attempt?.verdict === "checking"}>
           {error
             ? feedback(error, attempt)
             : `You put ${retry.corrected.value.length} of ${count(retry.errors.length, "error")} right`}
         </Status>
       }
-      board={
-        <Board
-          state={state}
-          onMove={error && !isPlayed ? (move) => retry.try(move) : undefined}
-          badges={badges}
-          ownsArrows
-        />
-      }
+      onMove={error && !isPlayed ? (move) => retry.try(move) : undefined}
+      badges={badges}
+      ownsArrows
       controls={
         <div class="row">
           {error && (

@@ -1,13 +1,12 @@
-import type { Review as Findings, Game, Move, MoveReview, Position } from "ninefold";
+import type { Review as Findings, Move, Position } from "ninefold";
 import { useMemo } from "preact/hooks";
 import { analysisLink, linkTo, type Page } from "../state/page";
-import { isError, type Progress } from "../state/retry";
-import type { Review, Sideline } from "../state/review";
+import type { Progress } from "../state/retry";
+import type { Review } from "../state/review";
 import { played, winnerOf } from "../state/round";
 import { edited, playerOf, type Study } from "../state/study";
 import { withoutVariations } from "../state/tree";
 import { Bar } from "./Bar";
-import { Board } from "./Board";
 import { Chart, scoreAt } from "./Chart";
 import { Button, LinkButton, Stepper } from "./controls";
 import { Export } from "./Export";
@@ -42,7 +41,7 @@ function Chooser({ page }: { page: Page }) {
         <p class="aside">The engine judges each move, says why an error was one, and lets you try it again.</p>
         <ImportForm page={page} tab="review" rules="ultimate" />
       </section>
-      <GameList page={page} title="Or one of your games" rounds={page.library.finished.value}>
+      <GameList page={page} title="Or one of your games" items={page.library.finished.value}>
         The games that you finish will be here.
       </GameList>
     </div>
@@ -78,7 +77,7 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
   /** The next move of the line shown steps on. Any other opens the analysis board with it. */
   const onMove = (move: Move) => {
     const path = [...shown.path, move];
-    if (sideline && move === sideline.moves[sideline.shown]) review.showSideline(sideline.kind, sideline.shown + 1);
+    if (sideline && move === sideline.moves[sideline.shown]) review.showSideline(sideline, sideline.shown + 1);
     else if (!sideline && move === game.moves[ply]) show(ply + 1);
     else page.go(analysed(edited(shown, path, (game) => game.add(path))));
   };
@@ -87,31 +86,23 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
   return (
     <Stage
       state={state}
-      head={
-        <>
-          <Status side={isResigned ? winnerOf(game.result) : sideOf(state)}>
-            {heading ? <b>{heading}</b> : isResigned ? resultName(game.result) : situation(state)}
-          </Status>
-          <Bar expected={score?.expected} isProven={score?.isProven ?? false} />
-        </>
+      status={
+        <Status side={isResigned ? winnerOf(game.result) : sideOf(state)}>
+          {heading ? <b>{heading}</b> : isResigned ? resultName(game.result) : situation(state)}
+        </Status>
       }
-      board={
-        <Board
-          key={state.game}
-          state={state}
-          onMove={onMove}
-          hint={(flag && !sideline && note.better) || undefined}
-          badges={flag ? { [note.move]: flag } : undefined}
-          isPreview={Boolean(sideline)}
-        />
-      }
+      bar={<Bar expected={score?.expected} isProven={score?.isProven ?? false} />}
+      onMove={onMove}
+      hint={(flag && !sideline && note.better) || undefined}
+      badges={flag ? { [note.move]: flag } : undefined}
+      isPreview={Boolean(sideline)}
       controls={
         sideline ? (
           <div class="row">
             <Stepper
               ply={sideline.shown}
               last={sideline.moves.length}
-              onShow={(shown) => review.showSideline(sideline.kind, shown)}
+              onShow={(shown) => review.showSideline(sideline, shown)}
             />
             <Button label="Back to the game" onClick={() => show(ply)} />
           </div>
@@ -122,7 +113,7 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
       footer={
         <div class="row tools">
           <Import page={page} tab="review" rules={rulesOf(game.start)} />
-          <Export texts={() => ({ FEN: position.fen(), PGN: game.pgn() })} />
+          <Export game={game} position={position} />
           <LinkButton icon="analyse" label="Analyse" href={analysed(shown)} />
           <Button icon="add" label="Deeper" disabled={!review.canDeepen.value} onClick={() => review.deepen()} />
           <LinkButton icon="close" label="Close" href={linkTo("review")} />
@@ -144,8 +135,8 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
             <div aria-live="polite">
               {note ? <Remark note={note} /> : <p class="aside">Step through the game, or go straight to an error.</p>}
             </div>
-            {note && isError(note) && <Sidelines review={review} game={game} note={note} />}
-            <div class="row">
+            <Sidelines review={review} start={game.start} />
+            <div class="row title">
               {toError("Previous error", "previous", -1)}
               {toError("Next error", "next", 1)}
             </div>
@@ -166,26 +157,19 @@ function Reviewed({ page, study, position }: { page: Page; study: Study; positio
 }
 
 /** An error's refutation and the better move's line, each of which plays on the board. */
-function Sidelines({ review, game, note }: { review: Review; game: Game; note: MoveReview }) {
-  const sideline = review.sideline.value;
-  const row = (kind: Sideline["kind"], plies: number, moves: Move[]) =>
-    moves.length > 0 && (
-      <div class="pv">
-        <span class={`score ${kind === "better" ? "best" : "poor"}`}>{SIDELINES[kind]}</span>
-        <Line
-          from={played(game.start, game.moves.slice(0, plies))}
-          moves={moves}
-          shown={sideline?.kind === kind ? sideline.shown : 0}
-          onShow={(shown) => review.showSideline(kind, shown)}
-        />
-      </div>
-    );
-  return (
-    <>
-      {row("refutation", note.ply, note.refutation)}
-      {row("better", note.ply - 1, note.pv)}
-    </>
-  );
+function Sidelines({ review, start }: { review: Review; start: Position }) {
+  const open = review.sideline.value;
+  return review.sidelines.value.map((line) => (
+    <div key={line.kind} class="row pv">
+      <span class={`score ${line.kind === "better" ? "best" : "poor"}`}>{SIDELINES[line.kind]}</span>
+      <Line
+        from={played(start, line.before)}
+        moves={line.moves}
+        shown={open?.kind === line.kind ? open.shown : 0}
+        onShow={(shown) => review.showSideline(line, shown)}
+      />
+    </div>
+  ));
 }
 
 function Summary({ page, study, findings }: { page: Page; study: Study; findings: Findings }) {

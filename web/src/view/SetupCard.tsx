@@ -26,7 +26,7 @@ export function SetupCard({ page }: { page: Page }) {
     setup.fen && key in POINTS ? name : [name, " ", <small key={key}>{note}</small>],
   ]);
   return (
-    <section class="card setup" aria-label="Setup">
+    <section class="card prose setup" aria-label="Setup">
       {play.wasDeleted.value && (
         <p role="status">
           The game that was open here has been deleted. The trash is in <a href={linkTo("games")}>Games</a>.

@@ -1,13 +1,14 @@
-import type { Side, State } from "ninefold";
+import type { Side } from "ninefold";
 import type { ComponentChildren } from "preact";
+import { Board, type BoardProps } from "./Board";
 import { Mark } from "./Icon";
 
-interface StageProps {
-  /** What the board shows. */
-  state: State;
-  /** What stands above the board. */
-  head: ComponentChildren;
-  board: ComponentChildren;
+interface StageProps extends BoardProps {
+  /** The board starts afresh when this changes. The default is the kind of game. */
+  boardKey?: string | number;
+  /** These two stand above the board. */
+  status: ComponentChildren;
+  bar?: ComponentChildren;
   /** Right below the board on a phone, and below the panel on a wide screen. */
   controls: ComponentChildren;
   /** Below everything else. */
@@ -16,15 +17,17 @@ interface StageProps {
 }
 
 /** A board with its panel. */
-export function Stage({ state, head, board, controls, footer, children }: StageProps) {
+export function Stage({ boardKey, status, bar, controls, footer, children, ...board }: StageProps) {
+  const { game, result, moveNumber } = board.state;
   return (
     <div class="stage">
       <div class="table">
         <div class="head">
-          {head}
-          {state.result === "none" && <span class="aside move-number">Move {state.moveNumber}</span>}
+          {status}
+          {bar}
+          {result === "none" && <span class="aside move-number">Move {moveNumber}</span>}
         </div>
-        {board}
+        <Board key={boardKey ?? game} {...board} />
       </div>
       <div class="side">
         <div class="controls">{controls}</div>
@@ -45,7 +48,7 @@ interface StatusProps {
 
 export function Status({ side, spoken, isBusy, children }: StatusProps) {
   return (
-    <p class="status" role="status">
+    <p class="row status" role="status">
       {side && <Mark side={side} />}
       {spoken && <span class="unseen">{spoken} </span>}
       <span>{children}</span>

@@ -1,11 +1,11 @@
 // Small controls that every tab uses.
 
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useKeys } from "./hooks";
 import { Icon, type IconName } from "./Icon";
 
-interface ButtonProps {
+export interface ButtonProps {
   label: string;
   icon?: IconName;
   /** "bare" shows the icon alone. */
@@ -38,15 +38,11 @@ export function Button({ label, icon, kind, shortcut, disabled, repeats, onClick
   );
 }
 
-export function LinkButton({
-  label,
-  icon,
-  kind,
-  href,
-  onClick,
-}: Pick<ButtonProps, "label" | "icon" | "kind"> & { href: string; onClick?: () => void }) {
+type LinkProps = Pick<ButtonProps, "label" | "icon"> & { href: string; onClick?: () => void };
+
+export function LinkButton({ label, icon, href, onClick }: LinkProps) {
   return (
-    <a class={`button ${kind ?? ""}`} href={href} onClick={onClick} onAuxClick={onClick}>
+    <a class="button" href={href} onClick={onClick} onAuxClick={onClick}>
       {icon && <Icon name={icon} />}
       {label}
     </a>
@@ -75,13 +71,9 @@ export function Choice<T extends string>({ label, options, value, onChange }: Ch
   );
 }
 
-export function Select<T extends string>({
-  label,
-  options,
-  value,
-  onChange,
-  hidesLabel,
-}: ChoiceProps<T> & { hidesLabel?: boolean }) {
+type SelectProps<T extends string> = ChoiceProps<T> & { hidesLabel?: boolean };
+
+export function Select<T extends string>({ label, options, value, onChange, hidesLabel }: SelectProps<T>) {
   const id = useId();
   return (
     <div class="field">
@@ -118,28 +110,15 @@ interface StepperProps {
 export function Stepper({ ply, last, onShow, arrows = true }: StepperProps) {
   const to = (other: number) => () => other >= 0 && other <= last && onShow(other);
   useKeys(arrows ? { ArrowLeft: to(ply - 1), ArrowRight: to(ply + 1), Home: to(0), End: to(last) } : {});
+  const button = (icon: IconName, label: string, target: number, more?: Partial<ButtonProps>) => (
+    <Button kind="bare" icon={icon} label={label} disabled={target === ply} onClick={to(target)} {...more} />
+  );
   return (
     <div class="row stepper">
-      <Button kind="bare" icon="first" label="First position" disabled={ply === 0} onClick={to(0)} />
-      <Button
-        kind="bare"
-        icon="previous"
-        label="Previous move"
-        shortcut="k"
-        repeats
-        disabled={ply === 0}
-        onClick={to(ply - 1)}
-      />
-      <Button
-        kind="bare"
-        icon="next"
-        label="Next move"
-        shortcut="j"
-        repeats
-        disabled={ply === last}
-        onClick={to(ply + 1)}
-      />
-      <Button kind="bare" icon="last" label="Last move" disabled={ply === last} onClick={to(last)} />
+      {button("first", "First position", 0)}
+      {button("previous", "Previous move", Math.max(ply - 1, 0), { shortcut: "k", repeats: true })}
+      {button("next", "Next move", Math.min(ply + 1, last), { shortcut: "j", repeats: true })}
+      {button("last", "Last move", last)}
     </div>
   );
 }
@@ -179,6 +158,27 @@ export function Dialog({ title, onClose, children }: DialogProps) {
       {children}
       <Button kind="bare" icon="close" label="Close" onClick={onClose} />
     </dialog>
+  );
+}
+
+interface DialogButtonProps extends Pick<ButtonProps, "label" | "icon"> {
+  title?: string;
+  /** It is called only while the dialog is open. */
+  content: (close: () => void) => ComponentChildren;
+}
+
+export function DialogButton({ label, icon, title = label, content }: DialogButtonProps) {
+  const [isOpen, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  return (
+    <>
+      <Button icon={icon} label={label} onClick={() => setOpen(true)} />
+      {isOpen && (
+        <Dialog title={title} onClose={close}>
+          {content(close)}
+        </Dialog>
+      )}
+    </>
   );
 }
 

@@ -4,6 +4,7 @@ import type { Game, MoveReview, Result, Side, State } from "ninefold";
 import { profileKey } from "../state/profile";
 import { isWon, ownSide, type Round, resultOf, winnerOf } from "../state/round";
 import { playerOf } from "../state/study";
+import { RULES, rulesOf } from "./rules";
 
 const TITLE_MOVES = 6;
 const TITLE_NAME = 60;
@@ -21,8 +22,8 @@ export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function count(number: number, one: string, many = `${one}s`): string {
-  return `${number} ${number === 1 ? one : many}`;
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /** Only a proof shows as 0 or 100. */
@@ -81,7 +82,6 @@ export function titleOf(game: Game): string {
   return moves.slice(0, TITLE_MOVES).join(" ") + (moves.length > TITLE_MOVES ? " …" : "");
 }
 
-export function rulesName({ game, tiebreak }: Pick<State, "game" | "tiebreak">): string {
-  if (game === "classic") return "Classic";
-  return tiebreak === "count" ? "Ultimate, most boards" : "Ultimate";
+export function rulesName(rules: Pick<State, "game" | "tiebreak">): string {
+  return RULES[rulesOf(rules)];
 }
