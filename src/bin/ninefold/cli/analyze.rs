@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use ninefold::engine::{Options, Search};
@@ -51,7 +50,7 @@ pub struct Args {
     engine: EngineFlags,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<()> {
     let Args { file, input, batch, solve, each_move, format, shard, count, engine } = args;
     check_stdout([&file])?;
     engine.warn_of_unused(UNUSED);
@@ -68,7 +67,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if count {
         let count = entries.quiet().try_fold(0_u64, |sum, entry| entry.map(|_| sum + 1))?;
         writeln!(io::stdout(), "{count}")?;
-        return Ok(ExitCode::SUCCESS);
+        return Ok(());
     }
     let (path, base) = (file.clone(), options.clone());
     let progress = batch::progress(&file, "positions", move || {
@@ -90,7 +89,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         output.progress.say(&format!("warning: {} has no positions", input::name(&file)));
     }
     match (output.failures, output.first_failure) {
-        (_, None) => Ok(ExitCode::SUCCESS),
+        (_, None) => Ok(()),
         (1, Some(first)) => bail!("{first}"),
         (failures, Some(first)) => bail!("{first} (and {} more)", failures - 1),
     }

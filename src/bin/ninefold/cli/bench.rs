@@ -1,7 +1,6 @@
 //! `ninefold bench`.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use ninefold::bench::{self, SEARCHES, Tally};
 use ninefold::engine::Control;
@@ -13,7 +12,7 @@ pub struct Args {
     threads: u16,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut total = Tally::default();
     for &(search, depth) in SEARCHES {
         let tally = bench::run(search, depth, args.threads.into(), &Control::default())?;
@@ -21,5 +20,5 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         total += tally;
     }
     writeln!(io::stdout(), "{total}")?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use ninefold::book::{Book, Export, Exported};
@@ -118,13 +117,12 @@ pub struct BuildArgs {
     input: InputFlags,
 }
 
-pub fn run(command: &Command) -> Result<ExitCode> {
+pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::Show(args) => show(args),
         Command::Build(args) => build(args),
         Command::Export(args) => export(args),
     }
-    .map(|()| ExitCode::SUCCESS)
 }
 
 impl Place {

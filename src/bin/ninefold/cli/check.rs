@@ -1,7 +1,5 @@
 //! `ninefold check`.
 
-use std::process::ExitCode;
-
 use ninefold::protocol::codingame::TURN_MS;
 
 use super::exit::conclude;
@@ -17,7 +15,7 @@ pub struct Args {
     margin: Option<u64>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut run = args.common.run_of_one(Some(Limit::Movetime(TURN_MS)))?;
     let usual = if run.engines[0].is_bot() { 0 } else { 50 };
     run.settings.margin_ms = args.margin.unwrap_or(usual);

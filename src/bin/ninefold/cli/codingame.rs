@@ -1,7 +1,6 @@
 //! `ninefold codingame`.
 
 use std::io;
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use ninefold::engine::{Engine, Limits};
@@ -31,7 +30,7 @@ pub struct Args {
     engine: EngineFlags,
 }
 
-pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(mut args: Args) -> anyhow::Result<()> {
     let launched = Instant::now();
     if !args.engine.given.contains(&"Tiebreak") {
         args.engine.options.tiebreak = Tiebreak::Count;
@@ -48,5 +47,5 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         },
     };
     codingame::serve(&mut engine, &time_control, io::stdin().lock(), io::stdout())?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use ninefold::text::printable;
@@ -27,10 +26,7 @@ pub fn print(result: &(impl Serialize + Display), json: bool) -> anyhow::Result<
 }
 
 /// Prints the result, and then fails if the run fell short.
-pub fn conclude(
-    finished: Finished<impl Serialize + Display>,
-    json: bool,
-) -> anyhow::Result<ExitCode> {
+pub fn conclude(finished: Finished<impl Serialize + Display>, json: bool) -> anyhow::Result<()> {
     let printed = print(&finished.result, json);
-    finished.status.and(printed).map(|()| ExitCode::SUCCESS)
+    finished.status.and(printed)
 }

@@ -1,7 +1,5 @@
 //! `ninefold leaderboard`.
 
-use std::process::ExitCode;
-
 use super::exit::print;
 
 #[derive(clap::Args)]
@@ -11,7 +9,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: &Args) -> anyhow::Result<()> {
     let leaderboard = crate::play::leaderboard()?;
-    print(&leaderboard, args.json).map(|()| ExitCode::SUCCESS)
+    print(&leaderboard, args.json)
 }

@@ -1,7 +1,5 @@
 //! `ninefold match`.
 
-use std::process::ExitCode;
-
 use super::exit::{conclude, wrong_call};
 use super::game_flags::{Common, Series, games};
 use super::values::choice;
@@ -35,7 +33,7 @@ pub struct Args {
     shard: Option<Shard>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let Args { common, games, series, sprt, sprt_model, gauntlet, shard } = args;
     let mut run = common.run(None)?;
     if run.engines.len() < 2 {

@@ -98,7 +98,8 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Analyze(args)) => analyze::run(args),
-        Some(Command::Review(args)) => review::run(args),
+        // It may fail for some games, which it has already reported.
+        Some(Command::Review(args)) => return review::run(args),
         Some(Command::Book(command)) => book::run(&command),
         Some(Command::Selfplay(args)) => selfplay::run(args),
         None => ugi::run(cli.engine.options),
@@ -115,7 +116,8 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         #[cfg(feature = "play")]
         Some(Command::Leaderboard(args)) => leaderboard::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
-    }
+    }?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// A reader that has seen enough, such as `head`, is no failure. An error with added context came from elsewhere.

@@ -1,7 +1,5 @@
 //! `ninefold play`.
 
-use std::process::ExitCode;
-
 use ninefold::engine::Level;
 use ninefold::game::{Player, Tiebreak, Variant};
 
@@ -43,7 +41,7 @@ pub struct Args {
     seed: Option<u64>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let Args { variant, level, skill, side, two_player, tiebreak, profile, seed, .. } = args;
     let position = None;
     let mut request =
@@ -54,5 +52,5 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             .unwrap_or_else(|cause| wrong_call(&format!("--position: {cause}")));
     }
     play::run(request)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

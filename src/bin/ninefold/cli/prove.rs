@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use indicatif::HumanCount;
@@ -58,7 +57,7 @@ pub struct Args {
     job: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &Args) -> Result<()> {
     let mut options = Options::default();
     options.set("Hash", &args.hash).unwrap_or_else(|cause| wrong_call(&cause.to_string()));
     options.hash = (options.hash / args.jobs).max(1);
@@ -78,7 +77,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         run_estimate(args, (0..args.jobs).map(|_| worker()).collect::<Result<_>>()?)?
     };
     writeln!(io::stdout(), "{text}")?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 fn questions(args: &Args) -> Result<[Job; 2]> {

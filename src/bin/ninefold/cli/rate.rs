@@ -1,7 +1,5 @@
 //! `ninefold rate`.
 
-use std::process::ExitCode;
-
 use ninefold::game::Variant;
 use ninefold::protocol::codingame::TURN_MS;
 
@@ -21,7 +19,7 @@ pub struct Args {
     series: Series,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let mut run = args.common.run_of_one(Some(Limit::Movetime(TURN_MS)))?;
     if run.settings.game != Variant::Ultimate {
         wrong_call("the steps of Skill are measured in Ultimate only");

@@ -1,7 +1,6 @@
 //! `ninefold report`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use super::exit::{print, wrong_call};
 use crate::output::{Replacement, check_stdout};
@@ -23,7 +22,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: &Args) -> anyhow::Result<()> {
     let others: Vec<&Path> = args.journals.iter().chain(&args.out).map(PathBuf::as_path).collect();
     let pgn = args.pgn.as_ref().map(|path| prepare_pgn(path, &others)).transpose()?;
     let takes_stdout = pgn.as_ref().is_some_and(Replacement::is_stdout);
@@ -34,7 +33,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let summary = tournament::report(&args.journals, args.out.as_deref(), pgn.as_ref())?;
     summary.warn_of_repeats();
     if takes_stdout {
-        return Ok(ExitCode::SUCCESS);
+        return Ok(());
     }
-    print(&summary, args.json).map(|()| ExitCode::SUCCESS)
+    print(&summary, args.json)
 }

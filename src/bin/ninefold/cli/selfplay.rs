@@ -1,7 +1,6 @@
 //! `ninefold selfplay`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use ninefold::engine::Search;
 use ninefold::game::Variant;
@@ -34,7 +33,7 @@ pub struct Args {
     engine: EngineFlags,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let (tiebreak, options) = (args.engine.tiebreak(), args.engine.options);
     if options.game != Variant::Ultimate {
         wrong_call("selfplay plays Ultimate only: the classic game has no network");
@@ -44,5 +43,5 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let plan = Plan { options, tiebreak, nodes: args.nodes, games: args.games, shard: args.shard };
     selfplay::run(plan, &args.out, args.jobs)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

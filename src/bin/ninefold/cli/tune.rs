@@ -1,7 +1,5 @@
 //! `ninefold tune`.
 
-use std::process::ExitCode;
-
 use clap::value_parser;
 use ninefold::text::quoted;
 
@@ -33,7 +31,7 @@ pub struct Args {
     lookahead: Option<u64>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let Args { common, params, games, series, perturbation, step, lookahead } = args;
     let mut run = common.run_of_one(None)?;
     for (index, Param { name, .. }) in params.iter().enumerate() {

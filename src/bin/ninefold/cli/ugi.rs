@@ -1,7 +1,6 @@
 //! `ninefold` with no subcommand.
 
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 
 use ninefold::engine::{Engine, Options};
 
@@ -11,11 +10,11 @@ const HINT: &str = "ninefold reads UGI commands: try 'go movetime 1000', 'help' 
 const PLAY_HINT: &str =
     if cfg!(feature = "play") { " For a game, run 'ninefold play'." } else { "" };
 
-pub fn run(options: Options) -> anyhow::Result<ExitCode> {
+pub fn run(options: Options) -> anyhow::Result<()> {
     let engine = Engine::new(options)?;
     if io::stdin().is_terminal() {
         writeln!(io::stderr(), "{HINT}{PLAY_HINT}").ok();
     }
     ugi::serve(engine, io::stdin(), io::stdout())?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

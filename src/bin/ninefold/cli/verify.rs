@@ -2,7 +2,6 @@
 
 use std::io::{self, BufReader, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use ninefold::certificate;
@@ -18,7 +17,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &Args) -> Result<()> {
     let name = input::name(&args.certificate);
     let verdict = certificate::verify(BufReader::new(input::stream(&args.certificate)?));
     let (position, solution) = verdict.with_context(|| format!("{name} is refused"))?;
@@ -29,5 +28,5 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         format!("proven: {fen} is a {solution} for {} under the {tiebreak} rule", position.mover())
     };
     writeln!(io::stdout(), "{text}")?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
