@@ -110,11 +110,13 @@ fn a_wrong_position_or_a_flag_of_the_other_mode_is_refused() {
 
 #[test]
 fn an_estimate_is_near_the_proofs_cost() {
+    // One job refutes each of its six moves, so the network's choice of moves plays no part.
+    let lost = "o3oo3/3x1xox1/1xx2x3/oxx1x1xo1/1xooxx1o1/o2o1o1o1/7o1/o2x1xxo1/xx1oo4 x 19 a4";
     let nodes = |flags| {
-        prove(&Folder::new(), WON, &format!("--job-nodes=60000 {flags}")).json()["nodes"].take()
+        prove(&Folder::new(), lost, &format!("--job-nodes=12000 {flags}")).json()["nodes"].take()
     };
     let (estimate, nodes) = (nodes("--estimate --samples=200"), nodes("--out=.").as_f64().unwrap());
     let [low, mean, high] = ["low", "mean", "high"].map(|field| estimate[field].as_f64().unwrap());
     assert!(low < mean && mean < high);
-    assert!((0.1..10.0).contains(&(mean / nodes)), "{mean} for {nodes}");
+    assert!((0.8..1.25).contains(&(mean / nodes)), "{mean} for {nodes}");
 }
