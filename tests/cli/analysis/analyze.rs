@@ -100,10 +100,14 @@ fn limits_come_from_the_line_then_the_command_then_the_default() {
 
 #[test]
 fn each_line_is_answered_while_the_input_stays_open() {
-    let mut child =
-        ninefold(&["analyze", "--nodes=100", "-j2"]).stderr(Stdio::piped()).spawn().unwrap();
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    let mut child = ninefold(&["analyze", "--nodes=100", "-j2"])
+        .stdout(writer.try_clone().unwrap())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut answers = BufReader::new(reader).lines();
     let long = "e5 ".repeat(400_000);
     for (request, key) in [
         ("oops\n", "error"),
@@ -117,6 +121,8 @@ fn each_line_is_answered_while_the_input_stays_open() {
         assert!(answer.get(key).is_some(), "{answer}");
     }
     drop(answers);
+    // A child of another test may hold the pipe open for a moment.
+    while writer.write_all(b"\n").is_ok() {}
     stdin.write_all(b"\ne5\n").unwrap();
     // With nobody left to read, it ends quietly, though its input is still open.
     let output = child.wait_with_output().unwrap();
