@@ -54,6 +54,17 @@ test("an error is one key away, and explained", async ({ page }) => {
   expect([await press(page, "n"), await press(page, "End", "p")]).toEqual([4, 4]);
 });
 
+test("an error's refutation can be played, and left", async ({ page }) => {
+  expect(await press(page, "n", "r")).toBe(5);
+  await expect(page.locator("#fen")).toHaveText("x1o/1o1/x1x o 3");
+  await expect(page.locator("#board .played.x")).toHaveCount(1);
+  await page.click("#note button >> nth=2");
+  expect(await press(page)).toBe(7);
+  await expect(page.locator("#board .win")).toHaveCount(1);
+  expect([await press(page, "ArrowLeft"), await press(page, "r", "r")]).toEqual([6, 4]);
+  await expect(page.locator("#board .better")).toHaveCount(1);
+});
+
 test("the chart shows X's chances, and takes clicks", async ({ page }) => {
   const points = (await page.getAttribute("#chart .curve", "points"))?.split(" ");
   expect(points?.map((point) => Number(point.split(",")[1]))).toEqual([65, 65, 65, 65, 0, 0, 0, 0]);

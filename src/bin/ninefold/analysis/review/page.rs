@@ -25,11 +25,14 @@ struct Game<'a> {
     tallies: [String; 2],
     review: &'a Review,
     frames: Vec<Frame>,
+    /// For each move, the positions along its refutation.
+    refutations: Vec<Vec<Frame>>,
 }
 
 /// All that is drawn of a position, so that the page need not know the rules.
 #[derive(Serialize)]
 struct Frame {
+    fen: String,
     /// The marks, row by row from the top: `x`, `o` or a space.
     cells: String,
     boards: [BoardState; 9],
@@ -51,6 +54,7 @@ impl Frame {
         let mut playable: Vec<usize> = position.moves().into_iter().map(Move::board).collect();
         playable.dedup();
         Self {
+            fen: position.to_string(),
             cells: cells.map(symbol).collect(),
             boards: position.boards(),
             playable,
@@ -68,11 +72,17 @@ pub fn page(reviews: &[Review]) -> String {
 }
 
 fn game(review: &Review) -> Game<'_> {
+    let moves = review.body.moves.iter();
     Game {
         title: review.title(),
         ending: review.ending(),
         tallies: [review.body.summary.x.to_string(), review.body.summary.o.to_string()],
         review,
         frames: review.positions().map(Frame::new).collect(),
+        refutations: moves.map(|review| frames_along(review.reached, &review.refutation)).collect(),
     }
+}
+
+fn frames_along(mut position: Position, line: &[Move]) -> Vec<Frame> {
+    line.iter().map_while(|&mv| position.play(mv).ok().map(|()| Frame::new(&position))).collect()
 }

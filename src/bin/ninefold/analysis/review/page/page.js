@@ -7,9 +7,14 @@ const BOARD_SIZE = 90;
 
 let gameIndex = 0;
 let ply = 0;
+/** How many moves of the refutation are on the board. */
+let step = 0;
 
 const notes = () => games[gameIndex].review.moves;
+const refutation = () => notes()[ply - 1]?.refutation ?? [];
+const currentFrame = () => (step ? games[gameIndex].refutations[ply - 1][step - 1] : games[gameIndex].frames[ply]);
 const isError = (note) => ["inaccuracy", "mistake", "blunder"].includes(note.label);
+const sideAfter = (note, plies) => ((note.side === "x") === (plies % 2 === 0) ? "x" : "o");
 const moveName = (note) => `${note.number}. ${note.side.toUpperCase()} ${note.move}`;
 
 /** Only a proof is shown as 0 or 100. */
@@ -52,15 +57,15 @@ function ninth(box, place, inset = 0) {
 }
 
 function smallBoard(box, kind) {
-  const lines = [1, 2].map((step) => {
-    const [at, length] = [(step * box.size) / 3, box.size - 2];
+  const lines = [1, 2].map((third) => {
+    const [at, length] = [(third * box.size) / 3, box.size - 2];
     return `M${box.x + at} ${box.y + 1}v${length}M${box.x + 1} ${box.y + at}h${length}`;
   });
   return [square(box, 0, `small ${kind}`), svg("path", { d: lines.join(""), class: "grid" })];
 }
 
 function drawBoard() {
-  const frame = games[gameIndex].frames[ply];
+  const frame = currentFrame();
   const width = Math.sqrt(frame.cells.length);
   const isUltimate = width === 9;
   const whole = { x: 0, y: 0, size: BOARD_SIZE };
@@ -72,10 +77,10 @@ function drawBoard() {
   const isPlayable = (place) => isUltimate && frame.playable.includes(place);
 
   const parts = boards.flatMap((box, place) => smallBoard(box, isPlayable(place) ? "playable" : stateOf(place)));
-  for (let step = 0; step < width; step++) {
-    const { x, y, size } = cell(step, step);
-    parts.push(svg("text", { x: x + size / 2, y: BOARD_SIZE + 2.5 }, "abcdefghi"[step]));
-    parts.push(svg("text", { x: -2.5, y: y + size / 2 }, String(width - step)));
+  for (let at = 0; at < width; at++) {
+    const { x, y, size } = cell(at, at);
+    parts.push(svg("text", { x: x + size / 2, y: BOARD_SIZE + 2.5 }, "abcdefghi"[at]));
+    parts.push(svg("text", { x: -2.5, y: y + size / 2 }, String(width - at)));
   }
   [...frame.cells].forEach((side, at) => {
     const [column, row] = [at % width, Math.floor(at / width)];
@@ -86,14 +91,16 @@ function drawBoard() {
     if (["x", "o"].includes(stateOf(place))) parts.push(mark(box, stateOf(place), "won"));
   });
   const note = notes()[ply - 1];
-  if (note) parts.push(square(cellOf(note.move), 0.5, `played ${note.side}`));
-  if (note?.better) parts.push(square(cellOf(note.better), 0.7, "better"));
+  const played = note ? [note.move, ...refutation().slice(0, step)] : [];
+  if (note) parts.push(square(cellOf(played.at(-1)), 0.5, `played ${sideAfter(note, step)}`));
+  if (note?.better && !step) parts.push(square(cellOf(note.better), 0.7, "better"));
   if (frame.line) {
     const centres = frame.line.map((place) => ninth(whole, place, BOARD_SIZE / 6));
     parts.push(svg("polyline", { points: centres.map(({ x, y }) => `${x},${y}`).join(" "), class: "win" }));
   }
   byId("board").replaceChildren(...parts);
-  byId("board").setAttribute("aria-label", note ? `The board after ${moveName(note)}` : "The board at the start");
+  const when = note ? `after ${[moveName(note), ...played.slice(1)].join(" ")}` : "at the start";
+  byId("board").setAttribute("aria-label", `The board ${when}`);
 }
 
 /** X's chances at the start and after each move. */
@@ -141,15 +148,20 @@ function drawNote() {
     const chances = html("p", { class: "faint" }, `X's chances: ${percent(chancesOfX()[0])}`);
     return byId("note").replaceChildren(html("h2", {}, "Start"), chances);
   }
-  const line = (heading, kind, moves) =>
-    html("div", {}, html("b", { class: kind }, heading), html("span", { class: "faint" }, moves.slice(0, 8).join(" ")));
+  const line = (heading, kind, ...moves) =>
+    html("div", {}, html("b", { class: kind }, heading), html("span", { class: "faint" }, ...moves));
+  const replies = refutation().map((move, at) => {
+    const button = html("button", { tabindex: -1, "aria-current": at + 1 === step }, move);
+    button.addEventListener("click", () => show(ply, at + 1));
+    return button;
+  });
   const chances = `${note.side.toUpperCase()}'s chances: ${marked(note.before, note.before_proven)} → ${marked(note.after, note.after_proven)}`;
   byId("note").replaceChildren(
     html("h2", {}, `${moveName(note)} · `, html("span", { class: note.label }, note.label)),
     html("p", { class: "faint" }, chances),
     html("p", {}, note.reasons.map((reason) => reason.text).join("; ")),
-    note.better ? line(`${note.better} was better: `, "best", note.pv) : "",
-    note.refutation.length ? line("Best reply: ", "", note.refutation) : "",
+    note.better ? line(`${note.better} was better: `, "best", note.pv.slice(0, 8).join(" ")) : "",
+    replies.length ? line("Best reply: ", "", ...replies) : "",
   );
 }
 
@@ -181,13 +193,14 @@ function markCurrentMove() {
 const nextError = () => notes().find((note) => note.ply > ply && isError(note))?.ply;
 const previousError = () => notes().findLast((note) => note.ply < ply && isError(note))?.ply;
 
-function show(wanted = ply) {
+function show(wanted = ply, replies = 0) {
   ply = Math.min(notes().length, Math.max(0, wanted));
+  step = replies % (refutation().length + 1);
   drawBoard();
   drawChart();
   drawNote();
   markCurrentMove();
-  byId("fen").textContent = (notes()[ply - 1] ?? games[gameIndex].review).fen;
+  byId("fen").textContent = currentFrame().fen;
   byId("first").disabled = byId("back").disabled = ply === 0;
   byId("last").disabled = byId("forward").disabled = ply === notes().length;
   byId("error").disabled = nextError() === undefined;
@@ -206,7 +219,7 @@ function showGame(index) {
 
 const actions = {
   first: () => show(0),
-  back: () => show(ply - 1),
+  back: () => (step ? show(ply, step - 1) : show(ply - 1)),
   forward: () => show(ply + 1),
   last: () => show(Infinity),
   error: () => show(nextError()),
@@ -218,6 +231,7 @@ const keys = new Map([
   ["end", actions.last],
   ["n", actions.error],
   ["p", () => show(previousError())],
+  ["r", () => show(ply, step + 1)],
   ["[", () => showGame(gameIndex - 1)],
   ["]", () => showGame(gameIndex + 1)],
 ]);
