@@ -59,7 +59,7 @@ class Shape(NamedTuple):
 
 
 #: The shape of a network that is trained from nothing.
-SHAPE = Shape(board=(128, 128), grid=(64,), code=32)
+SHAPE = Shape(board=(256, 256), grid=(128, 128), code=64)
 
 
 class Output(NamedTuple):

@@ -60,12 +60,12 @@ def gradients(network: Network, chosen: Tensor) -> tuple[Tensor, ...]:
     standings = torch.column_stack([_STANDING[columns[:, :9]], columns[:, samples.COUNT_RULE]])
     # Each grid is encoded once too, as its image with the least key.
     keys, grid_turns = (standings.double() @ _TURNED_DIGITS).min(dim=1)
-    keys, grids = keys.long().unique(return_inverse=True)
+    keys, grids = torch.unique(keys.long(), return_inverse=True)
     standings = keys[:, None] // _DIGITS % 6
     turns = _TO_CANONICAL[8 * columns[:, samples.TARGET] + torch.arange(len(chosen)) % 8]
 
     codes, policy_biases = network.board(model.SEEN_FEATURES.on(chosen.device)).split([network.shape.code, 10], dim=1)
-    slots = network.projection.weight.unflatten(1, (11, -1)).transpose(0, 1)
+    slots = network.projection.weight.view(-1, 11, network.shape.code).transpose(0, 1)
     weights = [
         (codes @ slots[:10].flatten(0, 1).T).float(),
         policy_biases.contiguous().float(),
