@@ -14,6 +14,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import torch
+
 import calibrate
 import ladder
 from network import netfile
@@ -127,6 +129,8 @@ def main() -> None:
     args = parser.parse_args()
     if min(args.games, args.nodes, args.ladder_games, args.jobs) < 1:
         parser.error("--games, --nodes, --ladder-games and --jobs start at 1")
+    # On a busy machine PyTorch's threads spin while they wait for one another.
+    torch.set_num_threads(1)
     try:
         Adoption(args).run()
     except (ValueError, OSError, subprocess.CalledProcessError, EngineError) as error:

@@ -2,6 +2,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import torch
+
+# On a busy machine PyTorch's threads spin while they wait for one another, which takes minutes.
+torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")
