@@ -91,12 +91,12 @@ params! {
     child_value_limit = 270 in 50..=600;
 
     /// A move's share of the clock, in thousandths, is least + most / (1 + e^((plies left − middle) / width)).
-    time_least = 4 in 0..=40;
-    time_most = 300 in 100..=500;
-    time_middle = 49 in 35..=65;
+    time_least = 6 in 0..=40;
+    time_most = 380 in 100..=600;
+    time_middle = 51 in 35..=65;
     time_width = 6 in 2..=14;
     /// The percentage of the increment that is added to that.
-    time_per_increment = 70 in 0..=100;
+    time_per_increment = 95 in 0..=100;
     /// No iteration starts after this percentage of the soft limit, as it would take about as long again.
     time_scale = 74 in 40..=130;
     /// What each measure of the time scale adds to its logarithm, in hundredths.
