@@ -4,8 +4,6 @@ A board's *pattern* is its nine cells in base 3, from the mover's side: 1 for an
 A *mask* is a set of the nine places of a grid, as bits in reading order.
 """
 
-import functools
-
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -85,10 +83,16 @@ class Table:
     """A NumPy array that tensors can index, on whichever device they are."""
 
     def __init__(self, array: NDArray[np.generic]) -> None:
-        self.on = functools.cache(lambda device: torch.from_numpy(array).to(device))
+        # `torch.compile` would look through `functools.cache`, and copy the array at every step.
+        self._array, self._copies = array, dict[torch.device, Tensor]()
+
+    def on(self, device: torch.device) -> Tensor:
+        if device not in self._copies:
+            self._copies[device] = torch.from_numpy(self._array).to(device)
+        return self._copies[device]
 
     def __getitem__(self, index: Tensor) -> Tensor:
-        table: Tensor = self.on(index.device)
+        table = self.on(index.device)
         return table.index_select(0, index.flatten()).view(*index.shape, *table.shape[1:])
 
 

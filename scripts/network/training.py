@@ -21,6 +21,10 @@ def measure(model: Network, held_out: Tensor) -> Losses:
     return losses(model, samples.batch(held_out, augment=False))
 
 
+def _total_loss(model: Network, chosen: Tensor, is_symmetric: bool) -> Tensor:
+    return losses(model, samples.batch(chosen, augment=True, canonical=is_symmetric)).total()
+
+
 def annealed(rate: float, steps: int) -> list[float]:
     """Learning rates that fall in a line from `rate` to nothing."""
     return [rate * (1 - step / steps) for step in range(steps)]
@@ -78,6 +82,7 @@ class Trainer:
         self.optimiser = Optimiser(self.model)
         self.steps = 0
         self._rate = torch.zeros((), device=self.device)
+        self._loss = _total_loss
         self._graph: torch.cuda.CUDAGraph | None = None
 
     def train(self, rates: Sequence[float]) -> Network:
@@ -89,8 +94,11 @@ class Trainer:
         for rate in rates:
             self.steps += 1
             self._rate.fill_(rate * min(self.steps / WARMUP_STEPS, 1))
-            # A step is hundreds of small kernels. Launched one by one, they would leave a GPU mostly idle.
-            if self.device.type == "cuda" and self.steps == 3:
+            # A step is hundreds of small kernels, so a GPU fuses them and launches them at once. The first step has
+            # copied the tables there by then.
+            if self.device.type == "cuda" and self.steps == 2:
+                self._loss = torch.compile(_total_loss, dynamic=False)
+            if self.device.type == "cuda" and self.steps == 4:
                 self._graph = torch.cuda.CUDAGraph()
                 with torch.cuda.graph(self._graph):
                     self._step()
@@ -109,6 +117,6 @@ class Trainer:
             if self.optimiser.tie and self.device.type == "cpu":
                 gradients = cpu.gradients(self.model, chosen)
             else:
-                batch = samples.batch(chosen, augment=True, canonical=self.optimiser.tie is not None)
-                gradients = torch.autograd.grad(losses(self.model, batch).total(), list(self.model.parameters()))
+                loss = self._loss(self.model, chosen, self.optimiser.tie is not None)
+                gradients = torch.autograd.grad(loss, list(self.model.parameters()))
             self.optimiser.step(gradients, self._rate)

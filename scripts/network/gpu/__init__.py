@@ -20,7 +20,7 @@ from . import tables
 
 SOURCE = Path(__file__).with_name("selfplay.cu")
 RECORD_BYTES = 336
-TABLE_BYTES = 16 << 13
+TABLE_BYTES = 16 << 15
 WARPS_PER_MULTIPROCESSOR = 32
 COMPILERS = {
     "cuda": ("nvcc", "-arch=native", "-maxrregcount=64", "-Xcompiler", "-fPIC"),

@@ -5,7 +5,7 @@
 
 constexpr int MATE = 30000, INFINITE = MATE + 1, PROVEN = MATE - 200;
 constexpr int NO_MOVE = 127;
-constexpr int TABLE_BITS = 13;
+constexpr int TABLE_BITS = 15;
 
 enum Bound { UPPER = 1, LOWER = 2, EXACT = UPPER | LOWER };
 
