@@ -121,7 +121,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("net", type=Path, help="the network file")
     parser.add_argument("--all", action="store_true", help="refit the ladder and the solver's cost model too")
-    parser.add_argument("--games", type=int, default=calibrate.GAMES, help="calibration games for each tiebreak")
+    parser.add_argument("--games", type=int, default=1200, help="calibration games for each tiebreak")
     parser.add_argument("--nodes", type=int, default=calibrate.NODES, help="nodes for a move in most of those")
     parser.add_argument("--ladder-games", type=int, default=1000, help="games for each step of the ladder")
     parser.add_argument("--reference", type=Path, help="an engine whose steps to keep; otherwise one is built from git")

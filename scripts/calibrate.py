@@ -28,7 +28,7 @@ OPENING_PLIES = 4
 BANDS = 5
 GAMES, NODES = 3000, 2000
 #: A fit also plays longer searches, up to those of `analyze`: so many times the nodes, in so many times fewer games.
-EFFORTS = {1: 1, 10: 6, 100: 60}
+EFFORTS = {1: 1, 10: 4, 100: 20}
 #: One pair of engines plays this many games. An interruption loses no more.
 CHUNK = 25
 #: Beyond this many centipawns, `wdl` has too few digits to give the drawishness.
