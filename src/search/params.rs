@@ -29,60 +29,60 @@ macro_rules! params {
 
 params! {
     /// The first aspiration window, to each side: these centipawns, plus these sixteenths of the root's uncertainty.
-    aspiration_window = 12 in 2..=50;
+    aspiration_window = 9 in 2..=50;
     aspiration_per_uncertainty = 2 in 0..=10;
 
     /// The depth that a move costs, by the safe moves that it is one of: 1, 2, 3 or 4, 5 to 9, and more.
-    single_reply_cost = 12 in 1..=22;
-    two_reply_cost = 15 in 6..=28;
-    few_reply_cost = 24 in 12..=34;
-    many_reply_cost = 26 in 14..=38;
-    free_move_cost = 41 in 18..=62;
+    single_reply_cost = 17 in 1..=22;
+    two_reply_cost = 11 in 6..=28;
+    few_reply_cost = 23 in 12..=34;
+    many_reply_cost = 30 in 14..=38;
+    free_move_cost = 42 in 18..=62;
     /// How much less a move costs if it wins a board.
-    board_win_extension = 10 in 0..=18;
+    board_win_extension = 12 in 0..=18;
 
     /// A node is searched this much deeper for each 64 centipawns of its uncertainty, up to a limit.
-    uncertainty_extension = 5 in 0..=10;
-    max_uncertainty = 170 in 60..=300;
+    uncertainty_extension = 6 in 0..=10;
+    max_uncertainty = 166 in 60..=300;
     /// The least that a move costs after all extensions.
     min_move_cost = 3 in 1..=12;
     /// Internal iterative reduction: added to the reduction of a cut node that the table has not searched.
     no_tt_move_reduction = 6 in 0..=24;
 
     /// Added to a static eval's uncertainty, in centipawns, before a margin is divided by it.
-    min_uncertainty = 14 in 1..=50;
+    min_uncertainty = 18 in 1..=50;
 
     /// A later move's LMR weight is base + per move · the moves before it + per gap · its policy gap / 16.
-    lmr_base = 8 in 1..=80;
-    lmr_per_move = 34 in 0..=70;
-    lmr_per_policy_gap = 20 in 0..=40;
+    lmr_base = 5 in 1..=80;
+    lmr_per_move = 33 in 0..=70;
+    lmr_per_policy_gap = 16 in 0..=40;
     /// The same at the root, which has no policy.
     root_lmr_base = 54 in 1..=150;
     root_lmr_per_move = 17 in 0..=50;
 
     /// The reduction for an LMR weight of 100: a fixed part, and a part for each sixteen plies of depth.
-    lmr_scale = 6 in 0..=14;
+    lmr_scale = 4 in 0..=14;
     lmr_scale_per_depth = 3 in 0..=60;
     /// The same for a margin of one uncertainty.
-    margin_scale = 77 in 20..=120;
-    margin_scale_per_depth = 63 in 0..=130;
+    margin_scale = 63 in 20..=120;
+    margin_scale_per_depth = 55 in 0..=130;
     /// A margin grows by these 1,024ths for each ply that is left beyond a middle game's.
     margin_per_phase = 6 in 0..=22;
     /// A margin of one uncertainty, up to two, adds these quarters for each move that the node has beyond five.
-    margin_per_move = 22 in 0..=60;
+    margin_per_move = 25 in 0..=60;
     /// A stored upper bound serves this much deeper for each uncertainty that it lies below beta.
-    upper_bound_reach = 28 in 0..=90;
+    upper_bound_reach = 30 in 0..=90;
     /// A negative margin is multiplied by this / 16, and lessens the reduction.
-    negative_margin_weight = 7 in 0..=28;
+    negative_margin_weight = 5 in 0..=28;
     /// A smaller reduction does not repay the second search that it risks.
-    min_reduction = 28 in 4..=52;
+    min_reduction = 29 in 4..=52;
     /// The sixteenths of a fail-soft value's distance from a null window that are taken back.
     fail_soft_damping = 5 in 0..=15;
 
     /// A move is pruned when its LMR weight passes base + per ply · depth + per margin · min(margin, 0).
-    lmp_base = 195 in 20..=400;
-    lmp_per_ply = 70 in 10..=220;
-    lmp_per_margin = 96 in 0..=250;
+    lmp_base = 217 in 20..=400;
+    lmp_per_ply = 49 in 10..=220;
+    lmp_per_margin = 120 in 0..=250;
 
     /// What a perfect history adds to a move's policy logit.
     history_weight = 235 in 0..=450;

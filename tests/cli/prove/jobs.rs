@@ -22,8 +22,10 @@ fn each_value_is_the_solvers_and_its_certificate_holds() {
         let mut engine = Engine::new(Options::for_rules(Variant::Ultimate, tiebreak)).unwrap();
         engine.play(engine.position().moves()[5 * game]).unwrap();
         // The last games are played to their end.
-        for _ in 0..if game < 14 { 40 + game % 2 } else { 81 } {
-            let Some(mv) = engine.search(&Limits::default().nodes(300)).unwrap().best_move() else {
+        for ply in 0..if game < 14 { 40 + game % 2 } else { 81 } {
+            // Equal players seldom lose, so in two games of three one side hardly searches.
+            let limits = Limits::default().nodes(if game % 3 == ply % 2 { 10 } else { 300 });
+            let Some(mv) = engine.search(&limits).unwrap().best_move() else {
                 break;
             };
             engine.play(mv).unwrap();
@@ -42,7 +44,7 @@ fn each_value_is_the_solvers_and_its_certificate_holds() {
         assert_eq!(verdict, json!({ "fen": fen, "tiebreak": tiebreak, "solution": value }));
         seen.insert(value);
     }
-    assert_eq!(seen.len(), 3);
+    assert_eq!(seen.len(), 3, "{seen:?}");
 }
 
 #[test]
