@@ -1,7 +1,8 @@
 """Makes a network the embedded one: calibrates it, embeds it and renews the pinned results.
 
 With --all it also refits the ladder, so that each `Skill` keeps its strength, and trains the solver's cost model again,
-which it keeps only if solves get shorter. After an interruption the same command resumes. It commits nothing.
+which it keeps only if solves get shorter. The embedded network may be given too, and keeps its calibration. After an
+interruption the same command resumes. It commits nothing.
 """
 
 import argparse
@@ -103,7 +104,9 @@ class Adoption:
         return weights.read_bytes() if highest_ratio < 1 else b""
 
     def run(self) -> None:
-        netfile.replace(netfile.EMBEDDED, self.once("calibrated.net", self.calibrated))
+        # Another calibration would change the embedded network's id, which the books record.
+        if self.folder.name != embedded_id():
+            netfile.replace(netfile.EMBEDDED, self.once("calibrated.net", self.calibrated))
         if self.args.all:
             mark_as_fitted(ladder.TABLE, self.once("ladder.rs", self.refitted_ladder).decode())
             if weights := self.once("cost-model.bin", self.better_cost_model):

@@ -97,12 +97,12 @@ def test_adoption_calibrates_embeds_renews_the_pins_and_resumes(frozen, tmp_path
     cargo.write_text(f"""#!/bin/sh
 echo "$1 $NINEFOLD_REPIN" >> calls
 [ "$1" = build ] && exec echo '{json.dumps({"executable": shutil.which("ninefold")})}'
-[ "$(grep -c test calls)" = 2 ] && printf '\\tbench\\t1234 nodes\\n' > tests/data/pins.tsv
+[ "$(grep -c test calls)" -ge 2 ] && printf '\\tbench\\t1234 nodes\\n' > tests/data/pins.tsv
 """)
     cargo.chmod(0o755)
 
-    def adopt():
-        command = [sys.executable, tmp_path / "scripts/adopt.py", frozen, "--games", "4", "--nodes", "10"]
+    def adopt(net=frozen):
+        command = [sys.executable, tmp_path / "scripts/adopt.py", net, "--games", "4", "--nodes", "10"]
         env = os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
         return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
 
@@ -113,3 +113,6 @@ echo "$1 $NINEFOLD_REPIN" >> calls
     given, adopted = netfile.read(frozen), netfile.read(embedded)
     assert all(map(torch.equal, given.parameters(), adopted.parameters()))
     assert adopted.calibration[:, :, 2:].any()
+
+    assert adopt(embedded).stdout == printed
+    assert (tmp_path / "calls").read_text().split().count("build") == 1
