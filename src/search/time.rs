@@ -11,6 +11,10 @@ const USUAL_CLOCK: Duration = Duration::from_millis(300);
 const PLIES_PER_DOUBLING: f64 = 1.2;
 /// The share of a clock that its last move may take. Any other takes half at most.
 const MOST_SHARE: f64 = 0.75;
+/// Games leave many cells empty, so a player seldom has more moves to come than one for each this many plies left.
+const PLIES_LEFT_PER_MOVE: u32 = 3;
+/// A clock that is too short for the overhead of those moves still gives each one this share.
+const LEAST_SHARE: f64 = 0.02;
 
 /// The soft and hard time limits of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,11 +38,15 @@ pub fn allocate(
     let moves_to_go = limits.moves_to_go.filter(|&moves| moves > 0).unwrap_or(u32::MAX);
     // A clock that is topped up soon is spent evenly, unless the game is decided sooner.
     let share = share(usable, plies_left).max(1.0 / f64::from(moves_to_go));
-    let gain = limits.increments[mover.index()] / 100;
+    let increment = limits.increments[mover.index()];
+    let gain = increment / 100;
     let soft = usable
         .mul_f64(share.min(MOST_SHARE))
         .saturating_add(gain.saturating_mul(params::time_per_increment() as u32));
-    let most = if moves_to_go == 1 { usable.mul_f64(MOST_SHARE) } else { usable / 2 };
+    let later_moves = (u32::from(plies_left) / PLIES_LEFT_PER_MOVE).min(moves_to_go - 1);
+    let spare = usable.saturating_sub(overhead.saturating_sub(increment) * later_moves);
+    let most = if moves_to_go == 1 { spare.mul_f64(MOST_SHARE) } else { spare / 2 };
+    let most = most.max(usable.mul_f64(LEAST_SHARE));
     let hard = soft.saturating_mul(3).min(most);
     Some(TimeLimits { soft: soft.min(hard), hard })
 }
@@ -93,13 +101,14 @@ mod tests {
     }
 
     #[test]
-    fn a_game_of_hard_limits_leaves_time_on_the_clock() {
-        let mut clock = Duration::from_secs(1);
-        for plies_left in (1..=81).rev().step_by(2) {
-            let limits = Limits::default().clock(Player::X, clock);
-            clock = clock
-                .saturating_sub(allocate(&limits, Player::X, plies_left, OVERHEAD).unwrap().hard);
+    fn the_longest_game_of_hard_limits_and_delays_leaves_a_little_on_the_clock() {
+        for mut clock in [500, 2000, 60_000].map(Duration::from_millis) {
+            for plies_left in (1..=81).rev().step_by(2) {
+                let limits = Limits::default().clock(Player::X, clock);
+                let hard = allocate(&limits, Player::X, plies_left, OVERHEAD).unwrap().hard;
+                clock = clock.checked_sub(hard + OVERHEAD / 2).expect("the flag does not fall");
+            }
+            assert!(clock < 2 * OVERHEAD, "{clock:?}");
         }
-        assert!((OVERHEAD..2 * OVERHEAD).contains(&clock), "{clock:?}");
     }
 }
