@@ -7,7 +7,6 @@ network into a candidate, and tests that by games. The best network so far is DI
 import argparse
 import copy
 import math
-import shutil
 import subprocess
 import sys
 import time
@@ -39,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="a new run's seed: use another in each DIR")
     parser.add_argument("--generations", type=int, default=300, help="the generation to stop after")
     parser.add_argument("--minutes", type=float, help="start no generation after this long")
-    parser.add_argument("--commit", action="store_true", help="commit the checkpoint to git every 20 minutes")
+    parser.add_argument("--commit", action="store_true", help="commit the checkpoint and best.net to git now and then")
     parser.add_argument("--games", type=int, default=25_000, help="self-play games in each generation")
     parser.add_argument("--nodes", type=int, default=250, help="nodes for a move of self-play")
     parser.add_argument("--window", type=int, default=30, help="how many generations' games to train on")
@@ -64,14 +63,15 @@ class Run:
     def __init__(self, args: argparse.Namespace) -> None:
         self.args, self.folder = args, Path(args.dir).resolve()
         self.checkpoint, self.best = self.folder / "checkpoint", self.folder / "best.net"
+        self.candidate = self.folder / "candidate.net"
         self.folder.mkdir(parents=True, exist_ok=True)
         if not self.checkpoint.exists():
             torch.manual_seed(args.seed)
             model = Network(SHAPE) if args.from_scratch else netfile.read(args.start)
             checkpoint.write(self.checkpoint, checkpoint.Progress(args.seed), model)
-        if not self.best.exists() and not args.from_scratch:
-            shutil.copyfile(args.start, self.best)
         self.progress, self.average = checkpoint.read(self.checkpoint)
+        if not self.best.exists() and not args.from_scratch:
+            netfile.write(self.average, self.best)
         self.average.to(args.device).reset_calibration()
 
         self.window = training.Window(args.window * args.games * SAMPLES_PER_GAME, args.device)
@@ -121,58 +121,64 @@ class Run:
         counts = f"{progress.positions:,} positions, {progress.samples:,} samples"
         print(f"generation {generation}: {counts}; on fresh games, {unseen}", flush=True)
 
-    def anneal(self) -> Network:
-        trainer = self.new_trainer()
-        trainer.train(training.annealed(self.args.rate, self.steps(self.args.anneal)))
-        return trainer.model
+    def gated(self) -> Path:
+        """Where this generation's candidate goes after its gate."""
+        return self.folder / f"{self.progress.generations}.net"
 
-    def save_annealed(self, model: Network) -> None:
-        """Makes it the checkpoint. Nothing else has learned much from the latest games, which may now be lost."""
-        self.progress.samples += self.steps(self.args.anneal) * self.args.batch
-        checkpoint.write(self.checkpoint, self.progress, model)
+    def try_candidate(self, *, is_last: bool) -> None:
+        """Anneals a copy of the network and gates it, unless that is done."""
+        if not self.args.anneal or not self.progress.generations or self.gated().exists():
+            return
+        trainer, steps = self.new_trainer(), self.steps(self.args.anneal)
+        if steps:
+            trainer.train(training.annealed(self.args.rate, steps))
+        netfile.write(trainer.model, self.candidate)
+        if is_last and steps:
+            # Nothing else has learned much from the latest games, which may now be lost.
+            self.progress.samples += steps * self.args.batch
+            checkpoint.write(self.checkpoint, self.progress, trainer.model)
+            self.commit()
+        self.gate()
 
-    def try_candidate(self, model: Network) -> None:
-        """Keeps it as the best network if it passes the gate."""
-        generation, args = self.progress.generations, self.args
-        # It gets its final name after its gate, so that a run that is interrupted there tries it again.
-        candidate, gated = self.folder / "candidate.net", self.folder / f"{generation}.net"
-        netfile.write(model, candidate)
+    def gate(self) -> None:
+        """Keeps the candidate as the best network if it passes."""
+        args = self.args
         if args.gate_games:
             gate = Gate(args.engine, args.gate_games, args.gate_nodes, args.jobs)
-            passes = not self.best.exists() or gate.passes(candidate, self.best, generation)
+            passes = not self.best.exists() or gate.passes(self.candidate, self.best, self.progress.generations)
             if passes:
-                netfile.replace(self.best, candidate.read_bytes())
-            print(f"{gated} {'passes, and is now best.net' if passes else 'fails its gate'}", flush=True)
-        candidate.replace(gated)
+                netfile.replace(self.best, self.candidate.read_bytes())
+                self.commit()
+            print(f"{self.gated()} {'passes, and is now best.net' if passes else 'fails its gate'}", flush=True)
+        self.candidate.replace(self.gated())
 
     def commit(self) -> None:
         if not self.args.commit:
             return
         message = f"Save the training run at {self.progress.positions:,} positions"
+        files = [path for path in (self.checkpoint, self.best) if path.exists()]
         for words in (("add", "--force"), ("commit", "--quiet", "--message", message)):
             # A busy or unchanged repository must not end the run. The next commit tries again.
-            subprocess.run(["git", *words, "--", self.checkpoint], cwd=self.folder, check=False)
+            subprocess.run(["git", *words, "--", *files], cwd=self.folder, check=False)
 
 
 def run(args: argparse.Namespace) -> None:
     started = committed = time.monotonic()
     job = Run(args)
+    # A candidate is left only by a gate that was interrupted.
+    if job.candidate.exists():
+        job.gate()
     while job.progress.generations < args.generations:
         if args.minutes is not None and time.monotonic() - started > 60 * args.minutes:
             break
-        generation = job.progress.generations + 1
-        job.advance(generation)
+        if job.progress.generations % args.candidate_every == 0:
+            job.try_candidate(is_last=False)
+        job.advance(job.progress.generations + 1)
         if time.monotonic() - committed > SECONDS_BETWEEN_COMMITS:
             job.commit()
             committed = time.monotonic()
-        if args.anneal and generation % args.candidate_every == 0 and generation < args.generations:
-            job.try_candidate(job.anneal())
     job.commit()
-    if args.anneal and len(job.window) and not (job.folder / f"{job.progress.generations}.net").exists():
-        last = job.anneal()
-        job.save_annealed(last)
-        job.commit()
-        job.try_candidate(last)
+    job.try_candidate(is_last=True)
 
 
 def main() -> None:

@@ -37,10 +37,10 @@ def test_a_fresh_clone_resumes_from_the_committed_checkpoint(frozen, tmp_path):
     assert loop(first / "run", "--start", frozen, "--generations", "5", "--anneal", "0", "--commit").returncode == 0
     assert sorted(path.name for path in (first / "run").glob("*.games")) == [f"{n}.games" for n in (2, 3, 4, 5)]
     git(tmp_path, "clone", first, clone)
-    assert git(clone, "ls-files").split() == ["run/checkpoint"]
+    assert git(clone, "ls-files").split() == ["run/best.net", "run/checkpoint"]
     before, _ = checkpoint.read(clone / "run/checkpoint")
 
-    assert loop(clone / "run", "--start", frozen, "--generations", "7", "--gate-games", "4").returncode == 0
+    assert loop(clone / "run", "--start", "gone.net", "--generations", "7", "--gate-games", "4").returncode == 0
     after, weights = checkpoint.read(clone / "run/checkpoint")
     assert (before.generations, after.generations) == (5, 7)
     fresh = after.positions - before.positions
@@ -51,14 +51,18 @@ def test_a_fresh_clone_resumes_from_the_committed_checkpoint(frozen, tmp_path):
     seeds = [seed_of(path) for path in tmp_path.glob("*/run/*.games")]
     assert len(set(seeds)) == len(seeds) == 6
     # Four games cannot pass an SPRT.
-    assert (clone / "run/best.net").read_bytes() == frozen.read_bytes() != (clone / "run/7.net").read_bytes()
+    start = netfile.to_bytes(netfile.read(frozen))
+    assert (clone / "run/best.net").read_bytes() == start != (clone / "run/7.net").read_bytes()
 
 
-def test_a_gate_that_did_not_finish_is_played_again(frozen, tmp_path):
-    flags = ["--start", frozen, "--generations", "1", "--gate-games", "4"]
-    assert loop(tmp_path, *flags, "--anneal", "0").returncode == 0
-    assert loop(tmp_path, *flags, "--engine", "false").returncode == 1
-    assert "1.net fails its gate" in loop(tmp_path, *flags).stdout
+@pytest.mark.parametrize("generations", ["1", "2"], ids=["the last", "an earlier one"])
+def test_a_gate_that_did_not_finish_is_played_again(frozen, tmp_path, generations):
+    flags = ["--start", frozen, "--candidate-every", "1", "--gate-games", "4", "--generations"]
+    assert loop(tmp_path, *flags, "1", "--anneal", "0").returncode == 0
+    assert loop(tmp_path, *flags, generations, "--engine", "false").returncode == 1
+    candidate = (tmp_path / "candidate.net").read_bytes()
+    assert "1.net fails its gate" in loop(tmp_path, *flags, generations).stdout
+    assert (tmp_path / "1.net").read_bytes() == candidate
 
 
 def test_a_damaged_checkpoint_is_refused_and_kept(frozen, tmp_path):
