@@ -8,17 +8,15 @@ use foldhash::HashMap;
 
 use super::graph::Graph;
 use super::minimax::Minimax;
-use crate::game::{Game, Move};
+use crate::game::{Game, Move, Tiebreak};
 
-/// The opponent plays a move e times less often for each this many centipawns that it loses.
-const OPPONENT_CENTIPAWNS: f64 = 12.0;
 /// The shares of the opponent's moves that go by the backed-up values, by the position's own search, by the votes of
 /// a quick search, and by chance.
 const OPPONENT_SHARES: [f64; 4] = [0.1, 0.33, 0.55, 0.02];
 /// The weight of a move of the book's side that is level with its best. Such a move may yet prove better.
 const ALTERNATIVE_WEIGHT: f64 = 0.15;
-/// That weight falls e times for each this many centipawns that the move loses.
-const ALTERNATIVE_CENTIPAWNS: f64 = 8.0;
+/// That weight falls with the move's loss this many times as fast as the opponent's chance does.
+const ALTERNATIVE_SHARPNESS: f64 = 1.5;
 /// A move whose value is proven is followed only when little else is left.
 const PROVEN_WEIGHT: f64 = 1e-6;
 
@@ -57,7 +55,7 @@ impl Frontier {
             for (edge, as_opponent) in edges.zip(opponent_policy(graph, &minimax, node)) {
                 let scale = if minimax.values[edge].is_exact { PROVEN_WEIGHT } else { 1.0 };
                 let mut weights = [as_opponent; 2];
-                weights[mover] = own_weight(&minimax, node, edge);
+                weights[mover] = own_weight(graph, &minimax, node, edge);
                 let [x, o] = [0, 1].map(|side| chance[side] * weights[side] * scale);
                 let (key, mv) = (graph.keys_after[edge], graph.edges[edge].mv);
                 if let Some(child) = minimax.children[edge] {
@@ -77,10 +75,20 @@ impl Frontier {
     }
 }
 
-fn own_weight(minimax: &Minimax, node: usize, edge: usize) -> f64 {
+/// The opponent plays a move e times less often for each this many centipawns that it loses.
+fn temperature(graph: &Graph) -> f64 {
+    // The same error in an opening costs far less of the expected score where nearly all games are drawn.
+    match graph.tiebreak {
+        Tiebreak::Draw => 5.0,
+        Tiebreak::Count => 24.0,
+    }
+}
+
+fn own_weight(graph: &Graph, minimax: &Minimax, node: usize, edge: usize) -> f64 {
     let best = minimax.best[node];
     let loss = minimax.values[best].rank() - minimax.values[edge].rank();
-    let alternative = ALTERNATIVE_WEIGHT * libm::exp(-f64::from(loss) / ALTERNATIVE_CENTIPAWNS);
+    let exponent = -ALTERNATIVE_SHARPNESS * f64::from(loss) / temperature(graph);
+    let alternative = ALTERNATIVE_WEIGHT * libm::exp(exponent);
     if edge == best { 1.0 } else { alternative }
 }
 
@@ -89,8 +97,8 @@ fn opponent_policy(graph: &Graph, minimax: &Minimax, node: usize) -> Vec<f64> {
     let range = graph.nodes[node].edges.clone();
     let edges = &graph.edges[range.clone()];
     let weights = [
-        softmax(minimax.values[range].iter().map(|value| value.rank())),
-        softmax(edges.iter().map(|edge| edge.value.rank())),
+        softmax(minimax.values[range].iter().map(|value| value.rank()), temperature(graph)),
+        softmax(edges.iter().map(|edge| edge.value.rank()), temperature(graph)),
         edges.iter().map(|edge| f64::from(edge.votes)).collect(),
         vec![1.0; edges.len()],
     ];
@@ -104,7 +112,7 @@ fn opponent_policy(graph: &Graph, minimax: &Minimax, node: usize) -> Vec<f64> {
 }
 
 /// Weights that fall with each rank's distance from the highest, which gets 1.
-fn softmax(ranks: impl Iterator<Item = i32> + Clone) -> Vec<f64> {
+fn softmax(ranks: impl Iterator<Item = i32> + Clone, temperature: f64) -> Vec<f64> {
     let top = ranks.clone().max().unwrap_or_default();
-    ranks.map(|rank| libm::exp(f64::from(rank - top) / OPPONENT_CENTIPAWNS)).collect()
+    ranks.map(|rank| libm::exp(f64::from(rank - top) / temperature)).collect()
 }
