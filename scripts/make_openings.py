@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ninefold import Engine, Position
 
-PLIES = 6
+PLIES = 8
 #: The favourite's expected score.
 LOWEST, HIGHEST = 0.67, 0.80
 #: A search of this many nodes rejects the openings that are far from the range, before the full one.
