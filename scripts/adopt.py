@@ -48,7 +48,7 @@ def mark_as_fitted(path: Path, source: str) -> None:
 
 
 class Adoption:
-    """The steps of adopting one network. Each keeps its work in `folder`."""
+    """The steps of adopting one network. Each keeps its work in `folder`, until all are done."""
 
     def __init__(self, args: argparse.Namespace) -> None:
         self.args = args
@@ -86,7 +86,8 @@ class Adoption:
 
         def gain(skill: int) -> float:
             player = [f"option.Skill={skill}"]
-            elo = self.once(f"skill-{skill}", lambda: b"%f" % matches.lead(player, [f"cmd={reference}", *player])[0])
+            name = f"skill-{skill}-{matches.games}"
+            elo = self.once(name, lambda: b"%f" % matches.lead(player, [f"cmd={reference}", *player])[0])
             print(f"Skill {skill} has gained {float(elo):+.0f} Elo", file=sys.stderr)
             return float(elo)
 
@@ -104,15 +105,17 @@ class Adoption:
         return weights.read_bytes() if highest_ratio < 1 else b""
 
     def run(self) -> None:
+        args = self.args
         # Another calibration would change the embedded network's id, which the books record.
         if self.folder.name != embedded_id():
-            netfile.replace(netfile.EMBEDDED, self.once("calibrated.net", self.calibrated))
-        if self.args.all:
-            mark_as_fitted(ladder.TABLE, self.once("ladder.rs", self.refitted_ladder).decode())
+            netfile.replace(netfile.EMBEDDED, self.once(f"calibrated-{args.games}-{args.nodes}.net", self.calibrated))
+        if args.all:
+            mark_as_fitted(ladder.TABLE, self.once(f"ladder-{args.ladder_games}.rs", self.refitted_ladder).decode())
             if weights := self.once("cost-model.bin", self.better_cost_model):
                 netfile.replace(COST_MODEL / "weights.bin", weights)
                 mark_as_fitted(COST_MODEL / "model.rs", (COST_MODEL / "model.rs").read_text())
         run("cargo", "test", "--test", "cli", "reproducibility::pins", NINEFOLD_REPIN="1")
+        shutil.rmtree(self.folder)
 
         signature = re.findall(r"\tbench\t(\d+)", (ROOT / "tests/data/pins.tsv").read_text())[0]
         print(f"Network {embedded_id()} is embedded, and the bench signature is {signature}.")

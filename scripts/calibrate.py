@@ -1,7 +1,8 @@
 """Measures how well `wdl` foretells the results of games, and fits a network's calibration to them.
 
-The engine plays itself from random four-ply openings. Each cell of the table is about the positions whose chance in
-`wdl` lay in the column's band: their mean chance, and how often that result came, in percent, with a 95% interval.
+The engine plays itself from random four-ply openings. Under the draw rule those seldom lead to a chance of a win, so
+half the games start from lopsided ones. Each cell of the table is about the positions whose chance in `wdl` lay in the
+column's band: their mean chance, and how often that result came, in percent, with a 95% interval.
 """
 
 import argparse
@@ -20,11 +21,12 @@ import torch
 from numpy.typing import NDArray
 
 from network import netfile
-from network.model import CALIBRATION_TERMS, Network
+from network.model import CALIBRATION_KNOTS, SLOPES, Network, no_calibration
 from ugi import Engine, EngineError
 
 TIEBREAKS = ("draw", "count")
 OPENING_PLIES = 4
+LOPSIDED = Path(__file__).resolve().parent.parent / "examples/lopsided-openings.txt"
 BANDS = 5
 GAMES, NODES = 3000, 2000
 #: A fit also plays longer searches, up to those of `analyze`: so many times the nodes, in so many times fewer games.
@@ -34,7 +36,7 @@ CHUNK = 25
 #: Beyond this many centipawns, `wdl` has too few digits to give the drawishness.
 FITTED_RANGE = 500
 #: Pulls the calibration towards none, where the games say little.
-RIDGE = 1e-4
+RIDGE = 2e-5
 
 #: A row for each position, with these columns. A mate's centipawns are NaN, and a result is 0, 1 or 2 as in `wdl`.
 Samples = NDArray[np.float64]
@@ -45,10 +47,10 @@ def board_of(move: str) -> int:
     return (9 - int(move[1])) // 3 * 3 + "abcdefghi".index(move[0]) // 3
 
 
-def play(engines: list[Engine], nodes: int, seed: int) -> Iterator[list[float]]:
+def play(engines: list[Engine], nodes: int, seed: int, openings: list[str]) -> Iterator[list[float]]:
     """The samples of one game. Each side has its own engine, as a shared table would make draws likelier."""
     rng, forecasts = random.Random(seed), []
-    moves: list[str] = []
+    moves = rng.choice(openings).split() if openings and seed % 2 else []
     for engine in engines:
         engine.send("uginewgame")
     while True:
@@ -86,6 +88,7 @@ class Games:
     def samples(self, tiebreak: str) -> Samples:
         name = f"{netfile.identity(self.net.read_bytes())}-{tiebreak}-{self.nodes}"
         flags = ("--eval-file", str(self.net), "--search", self.search, "--tiebreak", tiebreak, "--hash", "8")
+        openings = LOPSIDED.read_text().splitlines() if tiebreak == "draw" else []
 
         def chunk(first: int) -> Samples:
             games = range(first, min(first + CHUNK, self.count))
@@ -93,7 +96,7 @@ class Games:
             if not path.exists():
                 command = [self.engine, *flags, "--show-wdl"]
                 with Engine(command) as x, Engine(command) as o:
-                    rows = [row for game in games for row in play([x, o], self.nodes, self.seed << 32 | game)]
+                    rows = [row for game in games for row in play([x, o], self.nodes, self.seed << 32 | game, openings)]
                 netfile.replace(path, json.dumps(rows).encode())
             return np.array(json.loads(path.read_bytes()))
 
@@ -123,22 +126,25 @@ def fit(samples: Samples) -> torch.Tensor:
     """The likeliest calibration for samples that came through none. `src/eval/calibration.rs` has the same formulas."""
     rows = torch.from_numpy(samples[(np.abs(samples[:, CENTIPAWNS]) < FITTED_RANGE) & (samples[:, DRAW] < 1)])
     value = rows[:, CENTIPAWNS] * math.log(10) / 400
+    capped = (rows[:, CENTIPAWNS].clamp(-knot, knot) for knot in (0, *CALIBRATION_KNOTS, math.inf))
+    pieces = torch.stack(list(capped)).diff(dim=0) * math.log(10) / 400
     drawishness = (rows[:, DRAW] / (2 * (-value.abs()).sigmoid())).logit(0.002)
     both_may_win = (rows[:, WIN] > 0) & (rows[:, LOSS] > 0)
-    phase, effort = (rows[:, PLIES_LEFT] - 45) / 20, (rows[:, SEARCHED].log2().floor().clamp(10, 18) - 10) / 5
+    phase, effort = (rows[:, PLIES_LEFT] - 45) / 20, (rows[:, SEARCHED].log2().floor().clamp(10, 17) - 10) / 5
     terms = torch.stack([torch.ones_like(phase), drawishness, phase, phase.square(), effort, effort * phase])
 
-    none = torch.eye(3, CALIBRATION_TERMS, dtype=torch.float64) * torch.tensor([[1], [1], [0]])
-    # The value's scale ignores the drawishness, which jumps from one move to the next.
+    none = no_calibration().double()
+    # The slopes ignore the drawishness, which jumps from one move to the next.
     is_free = torch.ones_like(none)
-    is_free[0, 1] = 0
+    is_free[:SLOPES, 1] = 0
     change = torch.zeros_like(none, requires_grad=True)
     optimiser = torch.optim.LBFGS([change], max_iter=200, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
-        scale, level, per_value = (none + is_free * change) @ terms
-        logit = scale.abs() * value
+        weights = none + is_free * change
+        slopes = (weights[:SLOPES] @ terms).maximum(weights[:SLOPES, :1].abs() / 2)
+        logit, (level, per_value) = (slopes * pieces).sum(dim=0), weights[SLOPES:] @ terms
         expected, drawish = logit.sigmoid(), torch.where(both_may_win, (level + per_value * logit.abs()).sigmoid(), 1)
         half_draw = drawish * torch.minimum(expected, 1 - expected)
         chances = torch.stack([expected - half_draw, 2 * half_draw, 1 - expected - half_draw], dim=1)

@@ -38,7 +38,8 @@ PRODUCT_UNITS = concatenate(
 
 HIDDEN, HEAD = 16, 32
 #: See `src/eval/calibration.rs`.
-CALIBRATION_TERMS = 6
+CALIBRATION_TERMS, CALIBRATION_KNOTS = 6, (60, 160)
+SLOPES = len(CALIBRATION_KNOTS) + 1
 
 # A symmetric encoder need only see one image of each board. For the others, its outputs change places.
 _canonical = TURNED_CLASS.min(axis=0)
@@ -120,6 +121,13 @@ def _encoder(inputs: Ints, widths: tuple[int, ...], outputs: Ints) -> nn.Sequent
     return nn.Sequential(*(part for pair in pairwise(units) for part in (Layer(*pair), nn.ReLU())))[:-1]
 
 
+def no_calibration() -> Tensor:
+    """The weights that change nothing: a row for each slope, for the drawishness, and for its gain with the value."""
+    weights = torch.zeros(SLOPES + 2, CALIBRATION_TERMS)
+    weights[:SLOPES, 0] = weights[SLOPES, 1] = 1
+    return weights
+
+
 class Network(nn.Module):
     """A new one is symmetric: the layers up to the products, and the policy, are tied."""
 
@@ -147,8 +155,7 @@ class Network(nn.Module):
 
     def reset_calibration(self) -> None:
         """Training makes a calibration wrong, so the trainer drops it. `calibrate.py` fits a new one."""
-        self.calibration = torch.zeros(2, 3, CALIBRATION_TERMS)
-        self.calibration[:, 0, 0] = self.calibration[:, 1, 1] = 1
+        self.calibration = no_calibration().repeat(2, 1, 1)
 
     def tie(self) -> Tie:
         """The tie of the vector of all parameters."""

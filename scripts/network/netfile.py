@@ -55,8 +55,10 @@ def _parts(model: Network, version: int) -> Iterator[Part]:
         yield from _buckets(model.out, tiebreak, 1)
     yield from _layers(model.policy)
     if version == 2:
-        for scale, level, per_value in model.calibration:
+        for scale, *slopes, level, per_value in model.calibration:
             yield from ((number, *_CALIBRATION) for number in (scale[0], level[1], level[0], per_value[0]))
+            for slope in slopes:
+                slope.copy_(scale)
     if version == 3:
         yield model.calibration, *_CALIBRATION
 

@@ -18,7 +18,14 @@ from network import netfile
 from ugi import Engine
 
 ROOT = Path(__file__).resolve().parents[2]
-CALIBRATION = [[1.3, 0, -0.3, 0.1, -0.2, 0], [-0.5, 0.8, -0.6, 0.2, 0.7, 0.2], [-0.4, 0, 0.2, 0, 0.1, 0]]
+CALIBRATION = [
+    [0.9, 0, -0.3, 0.1, -0.2, 0],
+    [1.6, 0, -0.2, 0, 0, 0],
+    [1.2, 0, 0.2, 0, 0.1, 0],
+    [-0.5, 0.8, -0.6, 0.2, 0.7, 0.2],
+    [-0.4, 0, 0.2, 0, 0.1, 0],
+]
+KNOTS = np.array([60, 160]) * math.log(10) / 400
 
 
 def chances(value, drawishness):
@@ -29,13 +36,15 @@ def chances(value, drawishness):
 
 def calibrated(value, drawishness, plies_left, log_nodes):
     phase, effort = (plies_left - 45) / 20, (log_nodes - 10) / 5
-    scale, level, per_value = CALIBRATION @ np.array([phase**0, drawishness, phase, phase**2, effort, effort * phase])
-    return chances(scale * value, level + per_value * np.abs(scale * value))
+    *slopes, level, per_value = CALIBRATION @ np.array([phase**0, drawishness, phase, phase**2, effort, effort * phase])
+    pieces = np.diff([np.minimum(np.abs(value), knot) for knot in (0, *KNOTS, np.inf)], axis=0)
+    size = (slopes * pieces).sum(axis=0)
+    return chances(np.sign(value) * size, level + per_value * size)
 
 
 def test_the_fit_finds_the_calibration_that_made_the_results():
     rng, count = np.random.default_rng(1), 100_000
-    value, drawishness = rng.normal(0, 0.8, count), rng.normal(0, 1, count)
+    value, drawishness = rng.normal(0, 1.2, count), rng.normal(0, 1, count)
     plies_left, log_nodes = rng.integers(10, 78, count), rng.integers(10, 18, count)
     truth = calibrated(value, drawishness, plies_left, log_nodes)
     results = (rng.random((count, 1)) > truth.cumsum(axis=1)).sum(axis=1)
@@ -44,11 +53,12 @@ def test_the_fit_finds_the_calibration_that_made_the_results():
     assert found.numpy() == pytest.approx(np.array(CALIBRATION), abs=0.15)
 
 
-def test_the_engine_applies_the_calibration_that_is_fitted(frozen, tmp_path):
+@pytest.mark.parametrize("moves", ["e8", "b8", "e5 d6 a9"], ids=["first piece", "second", "third"])
+def test_the_engine_applies_the_calibration_that_is_fitted(frozen, tmp_path, moves):
     def wdl(model):
         netfile.write(model, tmp_path / "net")
         with Engine(["ninefold", "--eval-file", str(tmp_path / "net"), "--tiebreak", "count", "--show-wdl"]) as engine:
-            engine.set_position(["e5", "d6", "a9"])
+            engine.set_position(moves.split())
             engine.send("go nodes 5000")
             words = engine.read_until("bestmove")[-2].split()
         return np.array(words[words.index("wdl") + 1 :][:3], float) / 1000
@@ -59,7 +69,7 @@ def test_the_engine_applies_the_calibration_that_is_fitted(frozen, tmp_path):
     expected = win + draw / 2
     value, drawishness = (math.log(p / (1 - p)) for p in (expected, draw / 2 / min(expected, 1 - expected)))
     model.calibration[1] = torch.tensor(CALIBRATION)
-    assert wdl(model) == pytest.approx(calibrated(value, drawishness, 78, 12)[0], abs=0.005)
+    assert wdl(model) == pytest.approx(calibrated(value, drawishness, 81 - len(moves.split()), 12)[0], abs=0.005)
     assert wdl(model) != pytest.approx([win, draw, loss], abs=0.03)
 
 
@@ -88,7 +98,12 @@ def test_the_calibration_and_the_ladder_print_their_tables():
 
 def test_adoption_calibrates_embeds_renews_the_pins_and_resumes(frozen, tmp_path):
     shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
-    for path in ("src/eval/nnue/default.net", "src/engine/ladder.rs", "src/search/solve/cost/model.rs"):
+    for path in (
+        "src/eval/nnue/default.net",
+        "src/engine/ladder.rs",
+        "src/search/solve/cost/model.rs",
+        "examples/lopsided-openings.txt",
+    ):
         (tmp_path / path).parent.mkdir(parents=True)
         shutil.copy(ROOT / path, tmp_path / path)
     (tmp_path / "tests/data").mkdir(parents=True)

@@ -184,7 +184,7 @@ impl Reader<'_> {
                 Calibration::uniform(value_scale, scale, offset, per_value)
             }
             _ => Calibration {
-                value_scale: self.fractions()?,
+                slopes: [self.fractions()?, self.fractions()?, self.fractions()?],
                 drawishness: self.fractions()?,
                 drawishness_per_value: self.fractions()?,
             },
