@@ -17,6 +17,7 @@
 #[cfg(not(target_family = "wasm"))]
 mod background;
 mod book;
+mod delay;
 mod error;
 mod expand;
 mod ladder;
@@ -35,6 +36,7 @@ use rayon::ThreadPool;
 
 #[cfg(not(target_family = "wasm"))]
 pub use self::background::Running;
+use self::delay::DelayMeter;
 pub use self::error::Error;
 pub use self::ladder::SKILL_ELO;
 pub use self::network::{Evaluation, Network};
@@ -60,6 +62,7 @@ pub struct Engine {
     /// One for each thread.
     evaluators: Vec<Nnue>,
     book: Book,
+    delay: DelayMeter,
 }
 
 impl Engine {
@@ -74,7 +77,9 @@ impl Engine {
             (start_position(&options), Network::open(options.eval_file.as_deref())?);
         let evaluators = evaluators(&network, pool.get())?;
         let (state, book) = (SearchState::Nothing, book::open(options.book_file.as_deref())?);
-        let engine = Self { options, position, memory, pool, state, network, evaluators, book };
+        let delay = DelayMeter::default();
+        let engine =
+            Self { options, position, memory, pool, state, network, evaluators, book, delay };
         engine.preload_book();
         Ok(engine)
     }

@@ -36,6 +36,8 @@ impl Engine {
             Algorithm::LowerLevel(handicap) => handicap.cap(limits.clone()),
             _ => limits.clone(),
         };
+        let started = control.now();
+        capped.usual_delay = self.delay.start(&self.position, limits);
         let booked = self.uses_book(algorithm).then(|| self.look_up(&moves, &mut capped, control));
         let (bounds, booked) = ((&capped, control), booked.flatten());
         let report = match (self.position.outcome(), booked, *self.position.state()) {
@@ -59,6 +61,7 @@ impl Engine {
                 |state, algorithm, job, _| state.search_classic(algorithm, job),
             ),
         };
+        self.delay.finish(&self.position, limits, control.now().saturating_sub(started));
         on_report(&report);
         control.wait_while(|| self.options.is_unlimited(limits, control));
         Ok(report)

@@ -40,6 +40,8 @@ pub struct Limits {
     pub search_moves: Vec<Move>,
     /// For a solve of one line: a move, beside `search_moves`, that is already proven to draw. Only a win can beat it.
     pub(crate) drawing_move: Option<Move>,
+    /// What the clock has been charged for a move beyond its search, once that is known.
+    pub(crate) usual_delay: Option<Duration>,
 }
 
 impl Limits {

@@ -11,9 +11,7 @@ const USUAL_CLOCK: Duration = Duration::from_millis(300);
 const PLIES_PER_DOUBLING: f64 = 1.2;
 /// The share of a clock that its last move may take. Any other takes half at most.
 const MOST_SHARE: f64 = 0.75;
-/// Games leave many cells empty, so a player seldom has more moves to come than one for each this many plies left.
-const PLIES_LEFT_PER_MOVE: u32 = 3;
-/// A clock that is too short for the overhead of those moves still gives each one this share.
+/// A clock that is too short for the delays of the later moves still gives each one this share.
 const LEAST_SHARE: f64 = 0.02;
 
 /// The soft and hard time limits of a move.
@@ -43,8 +41,10 @@ pub fn allocate(
     let soft = usable
         .mul_f64(share.min(MOST_SHARE))
         .saturating_add(gain.saturating_mul(params::time_per_increment() as u32));
-    let later_moves = (u32::from(plies_left) / PLIES_LEFT_PER_MOVE).min(moves_to_go - 1);
-    let spare = usable.saturating_sub(overhead.saturating_sub(increment) * later_moves);
+    let later_moves = u32::from(plies_left / 2).min(moves_to_go - 1);
+    // Time that is kept back for delays that never come costs strength.
+    let delay = limits.usual_delay.map_or(overhead, |delay| delay.saturating_mul(2).min(overhead));
+    let spare = usable.saturating_sub(delay.saturating_sub(increment) * later_moves);
     let most = if moves_to_go == 1 { spare.mul_f64(MOST_SHARE) } else { spare / 2 };
     let most = most.max(usable.mul_f64(LEAST_SHARE));
     let hard = soft.saturating_mul(3).min(most);
@@ -101,12 +101,28 @@ mod tests {
     }
 
     #[test]
+    fn nothing_is_kept_back_for_later_moves_that_have_no_delay() {
+        let hard = |usual_delay| {
+            let limits = Limits::default().clock(Player::X, Duration::from_millis(210));
+            allocate(&Limits { usual_delay, ..limits }, Player::X, 30, OVERHEAD)
+                .unwrap()
+                .hard
+                .as_millis()
+        };
+        assert_eq!([None, Some(OVERHEAD / 5), Some(Duration::ZERO)].map(hard), [25, 70, 100]);
+    }
+
+    #[test]
     fn the_longest_game_of_hard_limits_and_delays_leaves_a_little_on_the_clock() {
-        for mut clock in [500, 2000, 60_000].map(Duration::from_millis) {
+        let delay = OVERHEAD * 3 / 4;
+        for mut clock in [700, 2000, 60_000].map(Duration::from_millis) {
             for plies_left in (1..=81).rev().step_by(2) {
-                let limits = Limits::default().clock(Player::X, clock);
+                let limits = Limits {
+                    usual_delay: Some(delay),
+                    ..Limits::default().clock(Player::X, clock)
+                };
                 let hard = allocate(&limits, Player::X, plies_left, OVERHEAD).unwrap().hard;
-                clock = clock.checked_sub(hard + OVERHEAD / 2).expect("the flag does not fall");
+                clock = clock.checked_sub(hard + delay).expect("the flag does not fall");
             }
             assert!(clock < 2 * OVERHEAD, "{clock:?}");
         }
