@@ -22,7 +22,7 @@ impl DelayMeter {
             && marks == position.mark_count()
         {
             let delay = expected.saturating_sub(clock);
-            self.mean = Some(self.mean.map_or(delay, |mean| mean - mean / 4 + delay / 4));
+            self.mean = Some(self.mean.map_or(delay, |mean| mean / 4 * 3 + delay / 4));
         }
         self.mean
     }
