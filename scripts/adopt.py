@@ -54,7 +54,8 @@ class Adoption:
         self.args = args
         # Reading it refuses a damaged file before any work is done.
         netfile.read(args.net)
-        self.folder = ROOT / "runs/adopt" / netfile.identity(args.net.read_bytes())
+        self.id = netfile.identity(args.net.read_bytes())
+        self.folder = ROOT / "runs/adopt" / self.id
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def once(self, name: str, make: Callable[[], bytes]) -> bytes:
@@ -107,7 +108,7 @@ class Adoption:
     def run(self) -> None:
         args = self.args
         # Another calibration would change the embedded network's id, which the books record.
-        if self.folder.name != embedded_id():
+        if self.id != embedded_id():
             netfile.replace(netfile.EMBEDDED, self.once(f"calibrated-{args.games}-{args.nodes}.net", self.calibrated))
         if args.all:
             mark_as_fitted(ladder.TABLE, self.once(f"ladder-{args.ladder_games}.rs", self.refitted_ladder).decode())
@@ -121,6 +122,8 @@ class Adoption:
         print(f"Network {embedded_id()} is embedded, and the bench signature is {signature}.")
         for name, path in (("The ladder", ladder.TABLE), ("The solver's cost model", COST_MODEL / "model.rs")):
             print(f"{name} is fitted for network {FITTED.findall(path.read_text())[0]}.")
+        for book in sorted((ROOT / "src/book").glob("*.book")):
+            print(f"{book.name} is built with network {book.read_bytes().split()[3].decode()}.")
 
 
 def main() -> None:

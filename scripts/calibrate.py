@@ -125,10 +125,9 @@ def table_rows(tiebreak: str, samples: Samples) -> Iterator[str]:
 def fit(samples: Samples) -> torch.Tensor:
     """The likeliest calibration for samples that came through none. `src/eval/calibration.rs` has the same formulas."""
     rows = torch.from_numpy(samples[(np.abs(samples[:, CENTIPAWNS]) < FITTED_RANGE) & (samples[:, DRAW] < 1)])
-    value = rows[:, CENTIPAWNS] * math.log(10) / 400
     capped = (rows[:, CENTIPAWNS].clamp(-knot, knot) for knot in (0, *CALIBRATION_KNOTS, math.inf))
     pieces = torch.stack(list(capped)).diff(dim=0) * math.log(10) / 400
-    drawishness = (rows[:, DRAW] / (2 * (-value.abs()).sigmoid())).logit(0.002)
+    drawishness = (rows[:, DRAW] / (2 * (-pieces.sum(dim=0).abs()).sigmoid())).logit(0.002)
     both_may_win = (rows[:, WIN] > 0) & (rows[:, LOSS] > 0)
     phase, effort = (rows[:, PLIES_LEFT] - 45) / 20, (rows[:, SEARCHED].log2().floor().clamp(10, 17) - 10) / 5
     terms = torch.stack([torch.ones_like(phase), drawishness, phase, phase.square(), effort, effort * phase])

@@ -9,27 +9,27 @@ const STEPS: usize = FULL_SKILL as usize - 1;
 /// `Skill` 1 and up. The ratings never change, so that those measured by different versions can be compared:
 /// `scripts/adopt.py --all` rewrites the other numbers to keep them true.
 ///
-/// Fitted for network 8edd437c.
+/// Fitted for network 007c1427.
 const LADDER: [Step; STEPS] = [
     careless(0, 0, 1500),
-    careless(109, 7, 450),
-    careless(214, 22, 290),
-    careless(344, 40, 215),
-    careless(456, 56, 178),
-    careless(566, 71, 148),
-    careless(680, 83, 120),
-    careless(805, 92, 90),
-    careless(905, 97, 55),
-    careless(993, 100, 15),
-    short_search(1140, 32),
-    short_search(1270, 60),
-    short_search(1394, 145),
-    short_search(1513, 290),
-    short_search(1637, 580),
-    short_search(1754, 1200),
-    short_search(1887, 2700),
-    short_search(2017, 7800),
-    short_search(2140, 26_000),
+    careless(109, 7, 487),
+    careless(214, 22, 289),
+    careless(344, 41, 213),
+    careless(456, 54, 182),
+    careless(566, 69, 152),
+    careless(680, 81, 124),
+    careless(805, 90, 97),
+    careless(905, 95, 65),
+    careless(993, 99, 28),
+    short_search(1140, 26),
+    short_search(1270, 45),
+    short_search(1394, 90),
+    short_search(1513, 187),
+    short_search(1637, 368),
+    short_search(1754, 744),
+    short_search(1887, 1598),
+    short_search(2017, 3694),
+    short_search(2140, 11_070),
 ];
 
 /// The Elo of `Skill` 1 to 19 over `Skill` 1. `Skill` 20 has no cap on its nodes, and so no fixed strength.

@@ -9,7 +9,7 @@ use crate::game::Player;
 const USUAL_CLOCK: Duration = Duration::from_millis(300);
 /// Twice the time sees the result about this many plies sooner, so the game is decided that much sooner too.
 const PLIES_PER_DOUBLING: f64 = 1.2;
-/// The share of a clock that its last move may take. Any other takes half at most.
+/// The share of the spare time that a clock's last move may take. Any other takes half at most.
 const MOST_SHARE: f64 = 0.75;
 /// A clock that is too short for the delays of the later moves still gives each one this share.
 const LEAST_SHARE: f64 = 0.02;
