@@ -19,3 +19,18 @@ pub fn openings(tiebreak: Tiebreak) -> Result<&'static Openings, Cause> {
     let read = || Openings::new(file::read(bytes).expect("a test reads the shipped book"));
     Ok(READ[tiebreak as usize].get_or_init(read))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_tiebreak_has_a_deep_book() {
+        for tiebreak in [Tiebreak::Draw, Tiebreak::Count] {
+            let graph = &openings(tiebreak).unwrap().graph;
+            assert_eq!(graph.tiebreak, tiebreak);
+            assert!(graph.nodes.len() >= 5000, "{} positions", graph.nodes.len());
+            assert!(graph.search_nodes >= 1_000_000, "{} nodes", graph.search_nodes);
+        }
+    }
+}
