@@ -92,25 +92,25 @@ impl<'a> Reader<'a> {
         let (state, parent) = match u32::from_le_bytes(self.take()?) {
             NO_PARENT => (self.fen(graph.tiebreak)?, None),
             parent => {
-                let mut state = graph.nodes.get(parent as usize)?.state;
-                let mv = self.play(&mut state)?;
-                (state, Some((parent as usize, mv)))
+                let before = &graph.nodes.get(parent as usize)?.state;
+                let mv = self.legal_move(before)?;
+                (before.after(mv), Some((parent as usize, mv)))
             }
         };
         let [depth, count] = self.take()?;
         edges.clear();
         for _ in 0..count {
-            edges.push(self.edge(state)?);
+            edges.push(self.edge(&state)?);
         }
         graph.push(state, parent, depth, edges)
     }
 
-    fn edge(&mut self, mut state: Ultimate) -> Option<Edge> {
-        let mv = self.play(&mut state)?;
+    fn edge(&mut self, state: &Ultimate) -> Option<Edge> {
+        let mv = self.legal_move(state)?;
         let [flags, low, high, draw] = self.take()?;
         let number = i16::from_le_bytes([low, high]).into();
         let score = if flags & MATE == 0 { Score::Centipawns(number) } else { Score::Mate(number) };
-        let tail = (0..usize::from(flags) & LONGEST_TAIL).map(|_| self.play(&mut state));
+        let tail = (0..usize::from(flags) & LONGEST_TAIL).map(|_| self.any_move());
         Some(Edge {
             mv,
             value: Value { score, draw, is_exact: flags & EXACT != 0 },
@@ -119,12 +119,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Reads a move, and plays it.
-    fn play(&mut self, state: &mut Ultimate) -> Option<Move> {
+    fn legal_move(&mut self, state: &Ultimate) -> Option<Move> {
+        self.any_move().filter(|&mv| state.is_legal(mv))
+    }
+
+    fn any_move(&mut self) -> Option<Move> {
         let [index] = self.take()?;
-        let mv = Move::from_index(index.into()).filter(|&mv| state.is_legal(mv))?;
-        *state = state.after(mv);
-        Some(mv)
+        Move::from_index(index.into())
     }
 
     fn fen(&mut self, tiebreak: Tiebreak) -> Option<Ultimate> {

@@ -6,9 +6,9 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
 
-use super::key::{Images, key};
+use super::key::Images;
 use super::value::Value;
-use crate::game::{Game, Move, Symmetry, Tiebreak, Ultimate};
+use crate::game::{Move, Symmetry, Tiebreak, Ultimate};
 use crate::search::Line;
 
 /// The most moves of a search's line that are kept after its first.
@@ -22,7 +22,7 @@ pub struct Edge {
     pub value: Value,
     /// How often a quick search chose it, up to [`MOST_VOTES`]. It predicts what an opponent plays.
     pub votes: u8,
-    /// The line that the search expects after it.
+    /// The line that the search expects after it. Reading a file does not check that it is legal.
     pub tail: ArrayVec<Move, LONGEST_TAIL>,
 }
 
@@ -104,7 +104,7 @@ impl Graph {
         let places = self.edges.len()..self.edges.len() + edges.len();
         self.nodes.push(Node { state, to_canonical, parent, depth, edges: places });
         self.edges.extend_from_slice(edges);
-        self.keys_after.extend(edges.iter().map(|edge| key(&state.after(edge.mv))));
+        self.keys_after.extend(edges.iter().map(|edge| images.after(&state, edge.mv).key()));
         Some(())
     }
 }

@@ -5,7 +5,7 @@
 use std::array;
 use std::sync::LazyLock;
 
-use crate::game::{BoardState, Game, Player, Symmetry, Ultimate, grid, scramble};
+use crate::game::{BoardState, Game, Move, Player, Symmetry, Ultimate, grid, scramble};
 
 /// A number for each symmetry, in the order of [`Symmetry::all`].
 type Lanes = [u64; 8];
@@ -53,6 +53,20 @@ impl Images {
         Self(lanes)
     }
 
+    /// The hashes after a move from `state`, whose hashes these are.
+    pub fn after(&self, state: &Ultimate, mv: Move) -> Self {
+        let next = state.after(mv);
+        if next.board_state(mv.board()) != BoardState::Open {
+            return Self::of(&next);
+        }
+        let mut lanes = self.0.map(|hash| hash ^ 1);
+        let mut add = |keys: &Lanes| lanes = array::from_fn(|lane| lanes[lane] ^ keys[lane]);
+        add(&ZOBRIST[mv.board()][9 * state.mover().index() + mv.cell()]);
+        state.target().into_iter().for_each(|board| add(&ZOBRIST[board][TARGET]));
+        next.target().into_iter().for_each(|board| add(&ZOBRIST[board][TARGET]));
+        Self(lanes)
+    }
+
     /// The hash of the canonical image, which is the one with the least.
     pub fn key(&self) -> u64 {
         self.0.into_iter().fold(u64::MAX, u64::min)
@@ -87,6 +101,7 @@ mod tests {
                 assert!(Symmetry::all().all(|image| key(&state.transformed(image)) == key(&state)));
                 let canonical = state.canonical().key();
                 assert_eq!(*seen.entry(key(&state)).or_insert(canonical), canonical);
+                assert_eq!(Images::of(&state).after(&state, mv).0, Images::of(&state.after(mv)).0);
                 state = state.after(mv);
             }
         }

@@ -97,7 +97,8 @@ impl Openings {
             let agrees =
                 |node: usize| !is_proven || self.minimax.values[self.minimax.best[node]].is_exact;
             let Some((node, next)) = self.find(&state).filter(|(node, _)| agrees(*node)) else {
-                line.extend(stored.tail.iter().map(|&mv| turn.apply(mv)));
+                let play = |mv| state.is_legal(mv).then(|| state = state.after(mv)).map(|()| mv);
+                line.extend(stored.tail.iter().map(|&mv| turn.apply(mv)).map_while(play));
                 return line;
             };
             (edge, turns) = (self.minimax.best[node], next);

@@ -164,6 +164,11 @@ fn a_damaged_or_foreign_file_is_refused_with_its_cause() {
         damaged[end..].copy_from_slice(&checksum.to_le_bytes());
         if let Ok(book) = Book::from_bytes(damaged) {
             Export::default().pgn(&book, &book.roots()).unwrap();
+            for root in book.roots() {
+                for row in book.moves(&root).unwrap() {
+                    row.pv.into_iter().fold(root, after);
+                }
+            }
         }
     }
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("cut short"));
