@@ -68,7 +68,7 @@ class Adoption:
 
     def calibrated(self) -> bytes:
         games = calibrate.Games(build(), self.args.net, self.args.games, self.args.jobs, self.folder, self.args.nodes)
-        return netfile.to_bytes(calibrate.fitted(games))
+        return netfile.to_bytes(calibrate.fitted(games, self.args.long_games))
 
     def reference(self) -> str:
         """The engine that the ladder's numbers were last fitted for."""
@@ -109,7 +109,8 @@ class Adoption:
         args = self.args
         # Another calibration would change the embedded network's id, which the books record.
         if self.id != embedded_id():
-            netfile.replace(netfile.EMBEDDED, self.once(f"calibrated-{args.games}-{args.nodes}.net", self.calibrated))
+            name = f"calibrated-{args.games}-{args.long_games}-{args.nodes}.net"
+            netfile.replace(netfile.EMBEDDED, self.once(name, self.calibrated))
         if args.all:
             mark_as_fitted(ladder.TABLE, self.once(f"ladder-{args.ladder_games}.rs", self.refitted_ladder).decode())
             if weights := self.once("cost-model.bin", self.better_cost_model):
@@ -132,12 +133,13 @@ def main() -> None:
     parser.add_argument("--all", action="store_true", help="refit the ladder and the solver's cost model too")
     parser.add_argument("--games", type=int, default=1200, help="calibration games for each tiebreak")
     parser.add_argument("--nodes", type=int, default=calibrate.NODES, help="nodes for a move in most of those")
+    parser.add_argument("--long-games", type=int, metavar="N", help=calibrate.LONG_GAMES_HELP)
     parser.add_argument("--ladder-games", type=int, default=1000, help="games for each step of the ladder")
     parser.add_argument("--reference", type=Path, help="an engine whose steps to keep; otherwise one is built from git")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="the cores to use")
     args = parser.parse_args()
-    if min(args.games, args.nodes, args.ladder_games, args.jobs) < 1:
-        parser.error("--games, --nodes, --ladder-games and --jobs start at 1")
+    if any(n is not None and n < 1 for n in (args.games, args.long_games, args.nodes, args.ladder_games, args.jobs)):
+        parser.error("--games, --long-games, --nodes, --ladder-games and --jobs start at 1")
     # On a busy machine PyTorch's threads spin while they wait for one another.
     torch.set_num_threads(1)
     try:

@@ -1,8 +1,8 @@
 """Measures how well `wdl` foretells the results of games, and fits a network's calibration to them.
 
 The engine plays itself from random four-ply openings. Under the draw rule those seldom lead to a chance of a win, so
-half the games start from lopsided ones. Each cell of the table is about the positions whose chance in `wdl` lay in the
-column's band: their mean chance, and how often that result came, in percent, with a 95% interval.
+three games in four start from lopsided ones. Each cell of the table is about the positions whose chance in `wdl` lay in
+the column's band: their mean chance, and how often that result came, in percent, with a 95% interval.
 """
 
 import argparse
@@ -29,8 +29,7 @@ OPENING_PLIES = 4
 LOPSIDED = Path(__file__).resolve().parent.parent / "examples/lopsided-openings.txt"
 BANDS = 5
 GAMES, NODES = 3000, 2000
-#: A fit also plays longer searches, up to those of `analyze`: so many times the nodes, in so many times fewer games.
-EFFORTS = {1: 1, 10: 4, 100: 20}
+LONG_GAMES_HELP = "a fit's games for each tiebreak at 100 times the nodes; otherwise a twentieth of --games"
 #: One pair of engines plays this many games. An interruption loses no more.
 CHUNK = 25
 #: Beyond this many centipawns, `wdl` has too few digits to give the drawishness.
@@ -47,10 +46,9 @@ def board_of(move: str) -> int:
     return (9 - int(move[1])) // 3 * 3 + "abcdefghi".index(move[0]) // 3
 
 
-def play(engines: list[Engine], nodes: int, seed: int, openings: list[str]) -> Iterator[list[float]]:
+def play(engines: list[Engine], nodes: int, seed: int, opening: str) -> Iterator[list[float]]:
     """The samples of one game. Each side has its own engine, as a shared table would make draws likelier."""
-    rng, forecasts = random.Random(seed), []
-    moves = rng.choice(openings).split() if openings and seed % 2 else []
+    rng, moves, forecasts = random.Random(seed), opening.split(), []
     for engine in engines:
         engine.send("uginewgame")
     while True:
@@ -84,11 +82,21 @@ class Games:
     nodes: int = NODES
     search: str = "auto"
     seed: int = 0
+    for_fit: bool = False
+
+    def openings(self, tiebreak: str) -> list[str]:
+        """Each game's lopsided opening, or none.
+
+        An opening always gives the same game, so none is used twice, and a fit and a measurement share none.
+        """
+        unused = LOPSIDED.read_text().splitlines()[not self.for_fit :: 2] if tiebreak == "draw" else []
+        random.Random(self.seed).shuffle(unused)
+        return [unused.pop() if unused and game % 4 else "" for game in range(self.count)]
 
     def samples(self, tiebreak: str) -> Samples:
         name = f"{netfile.identity(self.net.read_bytes())}-{tiebreak}-{self.nodes}"
         flags = ("--eval-file", str(self.net), "--search", self.search, "--tiebreak", tiebreak, "--hash", "8")
-        openings = LOPSIDED.read_text().splitlines() if tiebreak == "draw" else []
+        openings, seed = self.openings(tiebreak), self.seed << 32
 
         def chunk(first: int) -> Samples:
             games = range(first, min(first + CHUNK, self.count))
@@ -96,7 +104,7 @@ class Games:
             if not path.exists():
                 command = [self.engine, *flags, "--show-wdl"]
                 with Engine(command) as x, Engine(command) as o:
-                    rows = [row for game in games for row in play([x, o], self.nodes, self.seed << 32 | game, openings)]
+                    rows = [row for game in games for row in play([x, o], self.nodes, seed | game, openings[game])]
                 netfile.replace(path, json.dumps(rows).encode())
             return np.array(json.loads(path.read_bytes()))
 
@@ -157,15 +165,16 @@ def fit(samples: Samples) -> torch.Tensor:
     return (none + is_free * change).detach()
 
 
-def fitted(games: Games) -> Network:
-    """The network of these games, with a calibration fitted to them and to some of longer searches."""
+def fitted(games: Games, long_games: int | None) -> Network:
+    """The network of these games, with a calibration fitted to them and to some of 10 and 100 times the nodes."""
+    counts = {1: games.count, 10: math.ceil(games.count / 4), 100: long_games or math.ceil(games.count / 20)}
     model, plain = netfile.read(games.net), games.cache / "uncalibrated.net"
     model.reset_calibration()
     netfile.write(model, plain)
     for place, tiebreak in enumerate(TIEBREAKS):
         parts = []
-        for times, fewer in EFFORTS.items():
-            part = replace(games, net=plain, nodes=games.nodes * times, count=math.ceil(games.count / fewer))
+        for times, count in counts.items():
+            part = replace(games, net=plain, nodes=games.nodes * times, count=count, for_fit=True)
             print(f"{tiebreak} rule: {part.count} games at {part.nodes} nodes", file=sys.stderr, flush=True)
             parts.append(replace(part, seed=games.seed + times).samples(tiebreak))
         model.calibration[place] = fit(np.concatenate(parts))
@@ -175,7 +184,7 @@ def fitted(games: Games) -> Network:
 def run(args: argparse.Namespace, cache: Path) -> None:
     games = Games(args.engine, args.net, args.games, args.jobs, cache, args.nodes, args.search, args.seed)
     if args.fit:
-        netfile.write(fitted(games), args.fit)
+        netfile.write(fitted(games, args.long_games), args.fit)
         games = replace(games, net=args.fit)
     print("| Tiebreak | Result |", " | ".join(f"{20 * band}–{20 * band + 20}" for band in range(BANDS)), "|")
     print("|---" * (BANDS + 2) + "|")
@@ -190,12 +199,13 @@ def main() -> None:
     parser.add_argument("--search", default="auto", help="the engine's Search")
     parser.add_argument("--games", type=int, default=GAMES, help="games for each tiebreak")
     parser.add_argument("--nodes", type=int, default=NODES, help="nodes for each move")
+    parser.add_argument("--long-games", type=int, metavar="N", help=LONG_GAMES_HELP)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=1, help="games to play at once")
     parser.add_argument("--fit", type=Path, metavar="OUT", help="fit the calibration first, and write the network")
     args = parser.parse_args()
-    if min(args.games, args.nodes, args.jobs) < 1 or args.seed < 0:
-        parser.error("--games, --nodes and --jobs start at 1, and --seed at 0")
+    if any(n is not None and n < 1 for n in (args.games, args.long_games, args.nodes, args.jobs)) or args.seed < 0:
+        parser.error("--games, --long-games, --nodes and --jobs start at 1, and --seed at 0")
     if args.fit and not args.fit.parent.is_dir():
         parser.error(f"{args.fit.parent} is not a folder")
     torch.set_num_threads(1)

@@ -82,16 +82,15 @@ def refit(steps: list[Step], gains: list[float]) -> list[Step]:
 
 def run(args: argparse.Namespace) -> None:
     matches = Matches(args.engine, args.games, args.jobs, args.tiebreak)
-    print("| Player | Elo over the step below | Elo over `Skill` 1 |\n|---|---|---|")
-    ratings = {1: 0.0}
+    ratings = {skill: step.elo for skill, step in enumerate(read_steps(TABLE.read_text()), 1)}
+    print("| Player | Rating | Measured Elo over the step below |\n|---|---|---|")
     for skill in range(2, args.top + 1):
         step, error = matches.lead([f"option.Skill={skill}"], [f"option.Skill={skill - 1}"])
-        ratings[skill] = ratings[skill - 1] + step
-        print(f"| `Skill` {skill} | {step:+.0f} ± {error:.0f} | {ratings[skill]:.0f} |", flush=True)
+        print(f"| `Skill` {skill} | {ratings.get(skill, '')} | {step:+.0f} ± {error:.0f} |", flush=True)
     for level, skill in LEVELS.items():
-        if skill in ratings:
+        if skill <= args.top:
             step, _ = matches.lead([f"option.Level={level}"], [f"option.Skill={skill}"])
-            print(f"| `Level` {level} | | {ratings[skill] + step:.0f} |", flush=True)
+            print(f"| `Level` {level} | {ratings[skill] + step:.0f} | |", flush=True)
 
 
 def main() -> None:

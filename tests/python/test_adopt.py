@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -86,14 +87,23 @@ def test_a_refit_moves_each_step_back_to_its_rating():
     assert fitted[0].numbers < searches[0].numbers
 
 
+def test_no_lopsided_opening_is_played_twice_or_both_fitted_and_measured(tmp_path):
+    games = calibrate.Games("ninefold", netfile.EMBEDDED, 4000, 1, tmp_path)
+    measured, fitted = (replace(games, for_fit=for_fit).openings("draw") for for_fit in (False, True))
+    assert sorted(filter(None, measured + fitted)) == sorted(set(calibrate.LOPSIDED.read_text().splitlines()))
+    assert measured[:400].count("") == 100
+    assert not any(games.openings("count"))
+
+
 def test_the_calibration_and_the_ladder_print_their_tables():
     def rows(script, *flags):
         command = [sys.executable, ROOT / "scripts" / script, *flags]
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()[2:]
 
     assert len(rows("calibrate.py", "--games", "10", "--nodes", "20")) == 4
-    players = [row.split(" | ")[0] for row in rows("ladder.py", "--games", "40", "--top", "3")]
-    assert players == ["| `Skill` 2", "| `Skill` 3", "| `Level` easy"]
+    *steps, level = (row.split(" | ")[:2] for row in rows("ladder.py", "--games", "40", "--top", "3"))
+    assert steps == [["| `Skill` 2", "109"], ["| `Skill` 3", "214"]]
+    assert level[0] == "| `Level` easy"
 
 
 def test_adoption_calibrates_embeds_renews_the_pins_and_resumes(frozen, tmp_path):
@@ -118,10 +128,12 @@ echo "$1 $NINEFOLD_REPIN" >> calls
 
     def adopt(net=frozen):
         command = [sys.executable, tmp_path / "scripts/adopt.py", net, "--games", "4", "--nodes", "10"]
+        command += ["--long-games", "2"]
         env = os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
         return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
 
     assert adopt().returncode == 1
+    assert len(list(tmp_path.glob("runs/adopt/*/*-1000-0-2.json"))) == 2
     printed, embedded = adopt().stdout, tmp_path / "src/eval/nnue/default.net"
     assert (tmp_path / "calls").read_text().split() == ["build", "test", "1", "test", "1"]
     assert f"Network {netfile.identity(embedded.read_bytes())} is embedded, and the bench signature is 1234" in printed
