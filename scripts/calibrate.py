@@ -1,8 +1,9 @@
 """Measures how well `wdl` foretells the results of games, and fits a network's calibration to them.
 
 The engine plays itself from random four-ply openings. Under the draw rule those seldom lead to a chance of a win, so
-three games in four start from lopsided ones. Each cell of the table is about the positions whose chance in `wdl` lay in
-the column's band: their mean chance, and how often that result came, in percent, with a 95% interval.
+three games in four start from lopsided ones, until 2,000 have. Each cell of the table is about the positions whose
+chance in `wdl` lay in the column's band: their mean chance, and how often that result came, in percent, with a 95%
+interval.
 """
 
 import argparse
@@ -94,7 +95,7 @@ class Games:
         return [unused.pop() if unused and game % 4 else "" for game in range(self.count)]
 
     def samples(self, tiebreak: str) -> Samples:
-        name = f"{netfile.identity(self.net.read_bytes())}-{tiebreak}-{self.nodes}"
+        name = f"{netfile.identity(self.net.read_bytes())}-{self.seed}-{self.for_fit}-{tiebreak}-{self.nodes}"
         flags = ("--eval-file", str(self.net), "--search", self.search, "--tiebreak", tiebreak, "--hash", "8")
         openings, seed = self.openings(tiebreak), self.seed << 32
 
