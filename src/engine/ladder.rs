@@ -9,7 +9,7 @@ const STEPS: usize = FULL_SKILL as usize - 1;
 /// `Skill` 1 and up. The ratings never change, so that those measured by different versions can be compared:
 /// `scripts/adopt.py --all` rewrites the other numbers to keep them true.
 ///
-/// Fitted for network 8f109fd6.
+/// Fitted for network ed90d236.
 const LADDER: [Step; STEPS] = [
     careless(0, 0, 1500),
     careless(109, 7, 487),
