@@ -141,7 +141,14 @@ pub mod tune {
 
     pub type Values = [i32; ALL.len()];
 
-    static VALUES: [AtomicI32; ALL.len()] = [const { AtomicI32::new(0) }; ALL.len()];
+    static VALUES: [AtomicI32; ALL.len()] = {
+        let (mut values, mut index) = ([const { AtomicI32::new(0) }; ALL.len()], 0);
+        while index < ALL.len() {
+            values[index] = AtomicI32::new(ALL[index].default);
+            index += 1;
+        }
+        values
+    };
 
     pub fn defaults() -> Values {
         std::array::from_fn(|index| ALL[index].default)
