@@ -34,23 +34,22 @@ pub struct Images(Lanes);
 
 impl Images {
     pub fn of(state: &Ultimate) -> Self {
-        let mut lanes = [state.mover().index() as u64; 8];
-        let mut add = |keys: &Lanes| lanes = array::from_fn(|lane| lanes[lane] ^ keys[lane]);
+        let mut images = Self([state.mover().index() as u64; 8]);
         for (board, keys) in ZOBRIST.iter().enumerate() {
             match state.board_state(board) {
-                BoardState::X => add(&keys[WON]),
-                BoardState::O => add(&keys[WON + 1]),
-                BoardState::Dead => add(&keys[DEAD]),
+                BoardState::X => images.toggle(&keys[WON]),
+                BoardState::O => images.toggle(&keys[WON + 1]),
+                BoardState::Dead => images.toggle(&keys[DEAD]),
                 BoardState::Open => {
                     for side in [Player::X, Player::O] {
                         grid::places(state.marks(side, board))
-                            .for_each(|cell| add(&keys[9 * side.index() + cell]));
+                            .for_each(|cell| images.toggle(&keys[9 * side.index() + cell]));
                     }
                 }
             }
         }
-        state.target().into_iter().for_each(|board| add(&ZOBRIST[board][TARGET]));
-        Self(lanes)
+        images.toggle_target(state);
+        images
     }
 
     /// The hashes after a move from `state`, whose hashes these are.
@@ -59,12 +58,21 @@ impl Images {
         if next.board_state(mv.board()) != BoardState::Open {
             return Self::of(&next);
         }
-        let mut lanes = self.0.map(|hash| hash ^ 1);
-        let mut add = |keys: &Lanes| lanes = array::from_fn(|lane| lanes[lane] ^ keys[lane]);
-        add(&ZOBRIST[mv.board()][9 * state.mover().index() + mv.cell()]);
-        state.target().into_iter().for_each(|board| add(&ZOBRIST[board][TARGET]));
-        next.target().into_iter().for_each(|board| add(&ZOBRIST[board][TARGET]));
-        Self(lanes)
+        let mut images = Self(self.0.map(|hash| hash ^ 1));
+        images.toggle(&ZOBRIST[mv.board()][9 * state.mover().index() + mv.cell()]);
+        images.toggle_target(state);
+        images.toggle_target(&next);
+        images
+    }
+
+    fn toggle(&mut self, keys: &Lanes) {
+        self.0 = array::from_fn(|lane| self.0[lane] ^ keys[lane]);
+    }
+
+    fn toggle_target(&mut self, state: &Ultimate) {
+        if let Some(board) = state.target() {
+            self.toggle(&ZOBRIST[board][TARGET]);
+        }
     }
 
     /// The hash of the canonical image, which is the one with the least.
