@@ -34,6 +34,7 @@ LONG_GAMES_HELP = "a fit's games for each tiebreak at 100 times the nodes; other
 #: One pair of engines plays this many games. An interruption loses no more.
 CHUNK = 25
 #: In centipawns. Chances rise more slowly beyond it, so those positions would flatten the last slope where it matters.
+#: It must stay under 500, beyond which `wdl` has too few digits to give the drawishness.
 FITTED_RANGE = 280
 #: Pulls the calibration towards none, where the games say little.
 RIDGE = 2e-5
