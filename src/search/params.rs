@@ -3,6 +3,9 @@
 //! The Cargo feature `tune` makes each one a spin option of the same name. Depths are in sixteenths of a ply, and
 //! policy logits in hundredths.
 
+#[cfg(feature = "tune")]
+use std::sync::atomic::AtomicI32;
+
 /// Declares each parameter as a function: a constant one, or under `tune` one that reads [`tune`].
 macro_rules! params {
     ($($(#[$doc:meta])* $name:ident = $default:literal in $min:literal..=$max:literal;)*) => {
@@ -24,6 +27,9 @@ macro_rules! params {
         #[cfg(feature = "tune")]
         pub const ALL: &[tune::Param] =
             &[$(tune::Param { name: stringify!($name), default: $default, min: $min, max: $max }),*];
+
+        #[cfg(feature = "tune")]
+        static VALUES: [AtomicI32; ALL.len()] = [$(AtomicI32::new($default)),*];
     };
 }
 
@@ -127,10 +133,9 @@ params! {
 /// The values in force. A process has one set, so its engines must not search with different ones at once.
 #[cfg(feature = "tune")]
 pub mod tune {
-    use std::sync::atomic::AtomicI32;
     use std::sync::atomic::Ordering::Relaxed;
 
-    use super::ALL;
+    use super::{ALL, VALUES};
 
     pub struct Param {
         pub name: &'static str,
@@ -140,15 +145,6 @@ pub mod tune {
     }
 
     pub type Values = [i32; ALL.len()];
-
-    static VALUES: [AtomicI32; ALL.len()] = {
-        let (mut values, mut index) = ([const { AtomicI32::new(0) }; ALL.len()], 0);
-        while index < ALL.len() {
-            values[index] = AtomicI32::new(ALL[index].default);
-            index += 1;
-        }
-        values
-    };
 
     pub fn defaults() -> Values {
         std::array::from_fn(|index| ALL[index].default)
